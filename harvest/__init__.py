@@ -1,0 +1,1 @@
+"""Facts from English text, by learned surface patterns."""

@@ -1,0 +1,1 @@
+"""The knowledge-base folder: immutable versions behind a pointer file."""

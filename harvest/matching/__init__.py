@@ -1,0 +1,1 @@
+"""Symbols to matches: one automaton pass, then each relation's pairing model."""

@@ -1,0 +1,1 @@
+"""Questions to answers, by look-up."""

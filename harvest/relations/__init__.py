@@ -1,0 +1,1 @@
+"""Relations as users write and read them: seeds, wordings, patterns and weights."""

@@ -1,0 +1,1 @@
+"""The corpus jobs. No other package imports PySpark."""

@@ -1,0 +1,1 @@
+"""Scripts that make the shipped weights. They need the train extra."""

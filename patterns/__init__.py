@@ -1,0 +1,1 @@
+"""The shipped relations, one folder each."""
