@@ -1,0 +1,1 @@
+"""Files of every supported format, read as batches of documents."""
