@@ -1,0 +1,141 @@
+"""The one document type, and the cleaning and batching that every reader's output goes through."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from harvest.corpus import limits
+from harvest.corpus.tally import Tally
+
+NO_TEXT = "document without text"
+ROW_OVERHEAD = 64  # so that rows with little or no text still fill a batch
+
+
+class Document(NamedTuple):
+    """A newline in `text` separates paragraphs. A redirect has the alias as its title, and no text."""
+
+    id: str
+    text: str
+    title: str | None = None
+    url: str | None = None
+    date: str | None = None
+    redirect: str | None = None
+
+
+DOCUMENTS = pa.schema([(name, pa.string()) for name in ("id", "title", "url", "date", "text", "redirect")])
+TEXT = DOCUMENTS.get_field_index("text")
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_CUTS = (b"\n", b". ", b" ")
+
+
+def batch_documents(items: Iterable[Document | pa.RecordBatch], tally: Tally) -> Iterator[pa.RecordBatch]:
+    """Clean, count and regroup documents, which come one by one or as batches with the columns of `DOCUMENTS`."""
+    pending: list[pa.RecordBatch] = []
+    room = limits.BATCH_BYTES
+    for batch in _as_batches(items):
+        tally.documents += batch.column("redirect").null_count
+        batch = _cut_long_rows(_clean(batch))
+        offsets = _offsets(batch.column(TEXT))
+        tally.text_bytes += int(offsets[-1] - offsets[0])
+        costs = offsets + ROW_OVERHEAD * np.arange(len(offsets))
+        first = 0
+        while first < len(batch):
+            last = int(np.searchsorted(costs, costs[first] + room, side="right")) - 1
+            last = max(last, first if pending else first + 1)
+            pending.append(batch.slice(first, last - first))
+            room -= int(costs[last] - costs[first])
+            first = last
+            if last < len(batch):
+                yield _join(pending)
+                pending, room = [], limits.BATCH_BYTES
+    if pending:
+        yield _join(pending)
+
+
+def _as_batches(items: Iterable[Document | pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    rows: list[Document] = []
+    size = 0
+    for item in items:
+        if isinstance(item, Document):
+            rows.append(item)
+            size += len(item.text) + ROW_OVERHEAD
+            if size < limits.BLOCK_BYTES:
+                continue
+        if rows:
+            yield _from_rows(rows)
+            rows, size = [], 0
+        if not isinstance(item, Document):
+            yield item
+    if rows:
+        yield _from_rows(rows)
+
+
+def _from_rows(rows: list[Document]) -> pa.RecordBatch:
+    columns = dict(zip(Document._fields, zip(*rows, strict=True), strict=True))
+    return pa.record_batch([_strings(columns[name]) for name in DOCUMENTS.names], schema=DOCUMENTS)
+
+
+def _strings(values: Sequence[str | None]) -> pa.Array:
+    try:
+        return pa.array(values, pa.string())
+    except UnicodeEncodeError:
+        return pa.array([value and _SURROGATE.sub("\ufffd", value) for value in values], pa.string())
+
+
+def _offsets(column: pa.Array) -> np.ndarray:
+    return np.frombuffer(column.buffers()[1], np.int32, len(column) + 1, column.offset * 4)
+
+
+def _content(column: pa.Array) -> bytes:
+    offsets = _offsets(column)
+    return column.buffers()[2][offsets[0] : offsets[-1]].to_pybytes()
+
+
+def _clean(batch: pa.RecordBatch) -> pa.RecordBatch:
+    """Turn NUL into a space, and every kind of line end into a newline."""
+    columns = batch.columns
+    for index, column in enumerate(columns):
+        content = _content(column) if column.null_count < len(column) else b""
+        if b"\0" in content or b"\r" in content:
+            values = column.cast(pa.binary()).to_pylist()
+            cleaned = [v and v.replace(b"\0", b" ").replace(b"\r\n", b"\n").replace(b"\r", b"\n") for v in values]
+            columns[index] = pa.array(cleaned, pa.string())
+    return pa.record_batch(columns, schema=DOCUMENTS)
+
+
+def _cut_long_rows(batch: pa.RecordBatch) -> pa.RecordBatch:
+    """Give a long document several rows, alike in all but their text."""
+    if np.diff(_offsets(batch.column(TEXT))).max(initial=0) <= limits.ROW_BYTES:
+        return batch
+    parts = [list(_cut_text(text)) for text in batch.column(TEXT).cast(pa.binary()).to_pylist()]
+    rows = np.repeat(np.arange(len(parts)), [len(each) for each in parts])
+    columns = [column.take(rows) for column in batch.drop_columns("text").columns]
+    columns.insert(TEXT, pa.array([part for each in parts for part in each], pa.string()))
+    return pa.record_batch(columns, schema=DOCUMENTS)
+
+
+def _cut_text(text: bytes) -> Iterator[bytes]:
+    """Cut after a paragraph if possible, or else after a sentence, a word or a character."""
+    start = 0
+    while len(text) - start > limits.ROW_BYTES:
+        end = start + limits.ROW_BYTES
+        for mark in _CUTS:
+            found = text.rfind(mark, start + limits.ROW_BYTES // 2, end)
+            if found >= 0:
+                end = found + len(mark)
+                break
+        while text[end] & 0xC0 == 0x80:
+            end -= 1
+        yield text[start:end]
+        start = end
+    yield text[start:]
+
+
+def _join(batches: list[pa.RecordBatch]) -> pa.RecordBatch:
+    """One batch with buffers of its own, which start at offset zero."""
+    columns = zip(*(batch.columns for batch in batches), strict=True)
+    return pa.record_batch([pa.concat_arrays(parts) for parts in columns], schema=DOCUMENTS)

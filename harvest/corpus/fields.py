@@ -1,0 +1,125 @@
+"""Finding the text, id, title, URL and date among the fields of a record or the columns of a table."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from harvest.corpus.documents import Document
+from harvest.corpus.source import Source
+from harvest.errors import HarvestError
+
+# In order of preference. They cover C4, Dolma, FineWeb, the Pile, RedPajama, OSCAR and news collections.
+NAMES = {
+    "text": "text content contents body raw_content article article_body maintext full_text document passage "
+    "paragraph sentence abstract",
+    "id": "id doc_id document_id uuid",
+    "title": "title headline",
+    "url": "url uri link source_url",
+    "date": "date published date_published publish_date date_publish timestamp created",
+    "redirect": "redirect",
+}
+METADATA = ("metadata", "meta")
+FIELDS_SHOWN = 20
+LAYOUTS_KEPT = 1000
+
+FieldPath = tuple[str, ...]
+Layout = dict[str, FieldPath]
+
+
+class NoTextField(HarvestError):
+    def __init__(self, found: Iterable[str], wanted: str | None) -> None:
+        names = ", ".join(name[:40] for name in list(found)[:FIELDS_SHOWN]) or "none"
+        missing = f"no field named {wanted!r}" if wanted else "no text field"
+        super().__init__(f"{missing} (fields found: {names}); name the one with the text with --text-field")
+
+
+def choose_fields(paths: Iterable[FieldPath], text_field: str | None) -> Layout:
+    """Map each role that is present to its field, ignoring case, spaces and underscores."""
+    present: dict[str, FieldPath] = {}
+    for path in paths:
+        present.setdefault(_plain(".".join(path)), path)
+    layout = {}
+    for role in NAMES:
+        names = NAMES[role].split()
+        if role == "text":
+            wanted = [text_field] if text_field else names
+        else:
+            wanted = [*names, *(f"{parent}.{name}" for parent in METADATA for name in names)]
+        for name in map(_plain, wanted):
+            if name in present:
+                layout[role] = present[name]
+                break
+    return layout
+
+
+def _plain(name: str) -> str:
+    return name.lower().replace("_", "").replace(" ", "").strip()
+
+
+class RecordReader:
+    """Makes documents of JSON records, whose fields may differ from one to the next."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._layouts: dict[tuple[str, ...], tuple[FieldPath, ...]] = {}
+        self._first_fields: list[str] | None = None
+        self.found_text = False
+
+    def document(self, record: Any, default_id: str) -> Document | None:
+        """The record's document, or None if it has no text field."""
+        if isinstance(record, str):
+            self.found_text = True
+            return Document(default_id, record)
+        if not isinstance(record, dict):
+            return None
+        shape = tuple(record)
+        for parent in METADATA:
+            if isinstance(record.get(parent), dict):
+                shape += (parent, *record[parent])
+        values: list[Any] = []
+        for path in self._layouts.get(shape) or self._learn(shape, record):
+            value = record.get(path[0]) if len(path) == 1 else _follow(record, path)
+            values.append(value if value is None or type(value) is str else _as_text(value))
+        text, id_, title, url, date, redirect = values
+        if text is None:
+            return None
+        self.found_text = True
+        if text and title and text.startswith(title) and text.startswith("\n\n", len(title)):
+            text = text[len(title) + 2 :]  # older WikiExtractor output repeats the title
+        return Document(id_ or default_id, text, title or None, url or None, date or None, None if text else redirect)
+
+    def finish(self) -> None:
+        """Raise if there were records and none had text."""
+        if self._first_fields is not None and not self.found_text:
+            raise NoTextField(self._first_fields, self._source.options.text_field)
+
+    def _learn(self, shape: tuple[str, ...], record: dict[str, Any]) -> tuple[FieldPath, ...]:
+        if self._first_fields is None:
+            self._first_fields = list(record)
+        if len(self._layouts) >= LAYOUTS_KEPT:
+            self._layouts.clear()
+        text_field = self._source.options.text_field
+        layout = choose_fields(_paths(record), text_field)
+        if text_field:
+            layout.setdefault("text", tuple(text_field.split(".")))
+        self._layouts[shape] = tuple(layout.get(role, ("\0",)) for role in NAMES)
+        return self._layouts[shape]
+
+
+def _paths(record: dict[str, Any]) -> Iterator[FieldPath]:
+    for key, value in record.items():
+        if isinstance(value, dict):
+            yield from ((key, inner) for inner in value)
+        else:
+            yield (key,)
+
+
+def _follow(value: Any, path: FieldPath) -> Any:
+    for key in path:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def _as_text(value: Any) -> str | None:
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return "\n".join(value)
+    return str(value) if type(value) in (int, float) else None
