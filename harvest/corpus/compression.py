@@ -24,7 +24,7 @@ _MAGIC = re.compile(
     rb"(?P<gzip>\x1f\x8b)|(?P<bzip2>BZh[1-9](?:1AY&SY|\x17rE8P\x90))|(?P<xz>\xfd7zXZ\0)"
     rb"|(?P<zstd>\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18)"
 )
-_LONG_WINDOW = {zstd.DecompressionParameter.window_log_max: 31}  # `zstd --long=31`, usual for Reddit archives
+_LONG_WINDOW = {int(zstd.DecompressionParameter.window_log_max): 31}  # for files made with `zstd --long=31`
 _OPENERS: dict[str, Callable[[Any], io.BufferedIOBase]] = {
     "gzip": lambda file: gzip.GzipFile(fileobj=file, mode="rb"),
     "bzip2": bz2.BZ2File,

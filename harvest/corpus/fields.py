@@ -17,6 +17,7 @@ NAMES = {
     "date": "date published date_published publish_date date_publish timestamp created",
     "redirect": "redirect",
 }
+NO_FIELD = "record without a text field"
 METADATA = ("metadata", "meta")
 FIELDS_SHOWN = 20
 LAYOUTS_KEPT = 1000
@@ -61,7 +62,7 @@ class RecordReader:
     def __init__(self, source: Source) -> None:
         self._source = source
         self._layouts: dict[tuple[str, ...], tuple[FieldPath, ...]] = {}
-        self._first_fields: list[str] | None = None
+        self._fields_seen: dict[str, None] = {}
         self.found_text = False
 
     def document(self, record: Any, default_id: str) -> Document | None:
@@ -89,12 +90,12 @@ class RecordReader:
 
     def finish(self) -> None:
         """Raise if there were records and none had text."""
-        if self._first_fields is not None and not self.found_text:
-            raise NoTextField(self._first_fields, self._source.options.text_field)
+        if self._fields_seen and not self.found_text:
+            raise NoTextField(self._fields_seen, self._source.options.text_field)
 
     def _learn(self, shape: tuple[str, ...], record: dict[str, Any]) -> tuple[FieldPath, ...]:
-        if self._first_fields is None:
-            self._first_fields = list(record)
+        if len(self._fields_seen) < FIELDS_SHOWN:
+            self._fields_seen |= dict.fromkeys(record)
         if len(self._layouts) >= LAYOUTS_KEPT:
             self._layouts.clear()
         text_field = self._source.options.text_field

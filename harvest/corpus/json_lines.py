@@ -8,12 +8,11 @@ import orjson
 
 from harvest.corpus import limits
 from harvest.corpus.documents import Document
-from harvest.corpus.fields import RecordReader
+from harvest.corpus.fields import NO_FIELD, RecordReader
 from harvest.corpus.source import TOO_LARGE, Source
 from harvest.errors import HarvestError
 
 NOT_JSON = "line that is not valid JSON"
-NO_FIELD = "record without a text field"
 
 # A piece learns its first line number by counting the lines before it, which is only cheap in a small file.
 # In a larger one that may be split, a record's place is its byte offset.

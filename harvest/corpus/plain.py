@@ -38,11 +38,15 @@ def decoded_blocks(source: Source) -> Iterator[str]:
         yield source.decode(unfinished)
 
 
+def typical_width(lines: list[str]) -> int:
+    lengths = sorted(len(line) for line in lines if line)
+    return lengths[len(lengths) * 9 // 10] if lengths else 0
+
+
 def wrap_width(lines: list[str]) -> int | None:
     """The column at which these lines were wrapped, or None if each is a paragraph, a sentence or an item."""
     lines = [line.rstrip() for line in lines[:SAMPLE_LINES]]
-    lengths = sorted(len(line) for line in lines if line)
-    width = lengths[len(lengths) * 9 // 10] if lengths else 0
+    width = typical_width(lines)
     if width not in WRAP_WIDTHS:
         return None
     full = [

@@ -120,9 +120,22 @@ class Source:
             if block.offset == 0 and block.data.startswith(codecs.BOM_UTF8):
                 block = Block(len(codecs.BOM_UTF8), block.data.removeprefix(codecs.BOM_UTF8), block.whole)
             if self.broken:
-                ending = separator if block.data.count(separator) else b"\n"
-                block = block._replace(data=block.data[: block.data.rfind(ending) + len(ending)])
+                ending = separator if separator in block.data else b"\n"
+                block = block._replace(data=b"".join(block.data.rpartition(ending)[:2]))
             yield block
+
+    def elements(self, end_tag: bytes, closing: bytes) -> Iterator[bytes]:
+        """What precedes each end tag in this piece. After the last one, a complete file has just `closing`."""
+        rest = b""
+        for _, data, whole in self.blocks(end_tag):
+            if whole:
+                *elements, rest = data.split(end_tag)
+                yield from elements
+            elif data.endswith(end_tag):
+                self.skip(TOO_LARGE)
+        ends_file = rest or self.piece.size == self.piece.file.size
+        if ends_file and not (closing in rest if closing else not rest.strip()):
+            raise HarvestError(f"it is cut short: it does not end with {(closing or end_tag).decode()}")
 
     def stream(self) -> BinaryIO:
         """The whole file, decompressed, as a file that can only be read forwards."""

@@ -1,11 +1,11 @@
 """Dates in any usual spelling, rewritten as the corpus usually has them: "27 January 1756"."""
 
+import calendar
 import datetime
 import re
 from collections.abc import Iterable
 
-MONTHS = ("January", "February", "March", "April", "May", "June")
-MONTHS += ("July", "August", "September", "October", "November", "December")
+MONTHS = calendar.month_name[1:]
 
 _MONTH_NUMBERS = {
     spelling.lower(): number for number, name in enumerate(MONTHS, 1) for spelling in (name, name[:3], name[:4])
