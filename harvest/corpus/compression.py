@@ -1,14 +1,14 @@
 """Compressed files, recognised by their first bytes and read as a run of chunks."""
 
 import bz2
-import gzip
 import io
 import lzma
 import re
 import sys
-import zlib
 from collections.abc import Callable, Iterator
 from typing import Any, BinaryIO
+
+from isal import isal_zlib
 
 from harvest.corpus import limits
 from harvest.errors import HarvestError
@@ -20,13 +20,15 @@ else:
 
 SUFFIXES = (".gz", ".gzip", ".bz2", ".xz", ".zst", ".zstd")
 
+GZIP_READ = 1 << 15
+GZIP_WINDOW = 31  # the largest, with a gzip header
+
 _MAGIC = re.compile(
     rb"(?P<gzip>\x1f\x8b)|(?P<bzip2>BZh[1-9](?:1AY&SY|\x17rE8P\x90))|(?P<xz>\xfd7zXZ\0)"
     rb"|(?P<zstd>\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18)"
 )
 _LONG_WINDOW = {int(zstd.DecompressionParameter.window_log_max): 31}  # for files made with `zstd --long=31`
 _OPENERS: dict[str, Callable[[Any], io.BufferedIOBase]] = {
-    "gzip": lambda file: gzip.GzipFile(fileobj=file, mode="rb"),
     "bzip2": bz2.BZ2File,
     "xz": lzma.LZMAFile,
     "zstd": lambda file: zstd.ZstdFile(file, options=_LONG_WINDOW),
@@ -42,15 +44,36 @@ def decompress(file: BinaryIO, codec: str) -> Iterator[bytes]:
     """Yield all that can be decompressed, then raise if the file is cut short, corrupt or a bomb."""
     produced = 0
     try:
-        with _OPENERS[codec](file) as stream:
-            while chunk := stream.read1(limits.BLOCK_BYTES):
-                produced += len(chunk)
-                check_expansion(produced, file.tell())
-                yield chunk
+        for chunk in _gunzip(file) if codec == "gzip" else _read_all(_OPENERS[codec](file)):
+            produced += len(chunk)
+            check_expansion(produced, file.tell())
+            yield chunk
     except EOFError as error:
         raise HarvestError(f"the {codec} data is cut short; download or copy the file again") from error
-    except (OSError, zlib.error, lzma.LZMAError, zstd.ZstdError) as error:
+    except (OSError, isal_zlib.error, lzma.LZMAError, zstd.ZstdError) as error:
         raise HarvestError(f"the {codec} data is corrupt ({error})") from error
+
+
+def _read_all(stream: io.BufferedIOBase) -> Iterator[bytes]:
+    with stream:
+        while chunk := stream.read1(limits.BLOCK_BYTES):
+            yield chunk
+
+
+def _gunzip(file: BinaryIO) -> Iterator[bytes]:
+    """ISA-L is three times as fast as zlib, but its file class discards the last data of a file that is cut short."""
+    member = None
+    while data := file.read(GZIP_READ):
+        while member or (data := data.lstrip(b"\0")):  # members may be padded with zeros
+            member = member or isal_zlib.decompressobj(GZIP_WINDOW)
+            chunk = member.decompress(data, limits.BLOCK_BYTES)
+            yield chunk
+            if member.eof:
+                data, member = member.unused_data, None
+            elif not (data := member.unconsumed_tail) and len(chunk) < limits.BLOCK_BYTES:
+                break
+    if member:
+        raise EOFError
 
 
 def check_expansion(produced: int, consumed: int) -> None:

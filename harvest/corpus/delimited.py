@@ -15,6 +15,7 @@ from harvest.errors import HarvestError
 
 MISSHAPEN = "row that does not fit the header"
 HEADER_WITHIN = 20  # lines; spreadsheets often have a title above the table
+NO_DELIMITER = "\x1f"  # in a table of one column, commas are text
 ROLES = ("id", "text", "title", "url", "date")
 
 
@@ -25,11 +26,9 @@ def read(source: Source) -> Iterator[Document]:
     width = len(header)
     id_, text, title, url, date = (header.index(layout[role][0]) if role in layout else width for role in ROLES)
     read_any = skipped_any = False
-    for line, cells in _rows(source, delimiter, header_line):
+    for line, cells in _rows(source, delimiter if width > 1 else NO_DELIMITER, header_line):
         if not any(cells) or cells == header:
             continue
-        if width == 1:
-            cells = [delimiter.join(cells)]
         if len(cells) <= text or any(cells[width:]):
             source.skip(MISSHAPEN, line)
             skipped_any = True

@@ -15,7 +15,10 @@ ROW_OVERHEAD = 64  # so that rows with little or no text still fill a batch
 
 
 class Document(NamedTuple):
-    """A newline in `text` separates paragraphs. A redirect has the alias as its title, and no text."""
+    """A newline in `text` separates paragraphs. A redirect has the alias as its title, and no text.
+
+    A reader that streams one long document yields it in parts, of which all but the first are `continued`.
+    """
 
     id: str
     text: str
@@ -23,6 +26,7 @@ class Document(NamedTuple):
     url: str | None = None
     date: str | None = None
     redirect: str | None = None
+    continued: bool = False
 
 
 DOCUMENTS = pa.schema([(name, pa.string()) for name in ("id", "title", "url", "date", "text", "redirect")])
@@ -36,8 +40,7 @@ def batch_documents(items: Iterable[Document | pa.RecordBatch], tally: Tally) ->
     """Clean, count and regroup documents, which come one by one or as batches with the columns of `DOCUMENTS`."""
     pending: list[pa.RecordBatch] = []
     room = limits.BATCH_BYTES
-    for batch in _as_batches(items):
-        tally.documents += batch.column("redirect").null_count
+    for batch in _as_batches(items, tally):
         batch = _cut_long_rows(_clean(batch))
         offsets = _offsets(batch.column(TEXT))
         tally.text_bytes += int(offsets[-1] - offsets[0])
@@ -56,11 +59,12 @@ def batch_documents(items: Iterable[Document | pa.RecordBatch], tally: Tally) ->
         yield _join(pending)
 
 
-def _as_batches(items: Iterable[Document | pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+def _as_batches(items: Iterable[Document | pa.RecordBatch], tally: Tally) -> Iterator[pa.RecordBatch]:
     rows: list[Document] = []
     size = 0
     for item in items:
         if isinstance(item, Document):
+            tally.documents += not (item.redirect or item.continued)
             rows.append(item)
             size += len(item.text) + ROW_OVERHEAD
             if size < limits.BLOCK_BYTES:
@@ -69,6 +73,7 @@ def _as_batches(items: Iterable[Document | pa.RecordBatch]) -> Iterator[pa.Recor
             yield _from_rows(rows)
             rows, size = [], 0
         if not isinstance(item, Document):
+            tally.documents += item.column("redirect").null_count
             yield item
     if rows:
         yield _from_rows(rows)

@@ -1,5 +1,6 @@
 """Finding the text, id, title, URL and date among the fields of a record or the columns of a table."""
 
+import functools
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -52,6 +53,7 @@ def choose_fields(paths: Iterable[FieldPath], text_field: str | None) -> Layout:
     return layout
 
 
+@functools.lru_cache(LAYOUTS_KEPT)
 def _plain(name: str) -> str:
     return name.lower().replace("_", "").replace(" ", "").strip()
 
@@ -78,15 +80,17 @@ class RecordReader:
                 shape += (parent, *record[parent])
         values: list[Any] = []
         for path in self._layouts.get(shape) or self._learn(shape, record):
-            value = record.get(path[0]) if len(path) == 1 else _follow(record, path)
+            value = record.get(path[0]) if len(path) == 1 else follow(record, path)
             values.append(value if value is None or type(value) is str else _as_text(value))
         text, id_, title, url, date, redirect = values
         if text is None:
             return None
         self.found_text = True
-        if text and title and text.startswith(title) and text.startswith("\n\n", len(title)):
+        if title and url and "?curid=" in url and text.startswith(title + "\n\n"):
             text = text[len(title) + 2 :]  # older WikiExtractor output repeats the title
-        return Document(id_ or default_id, text, title or None, url or None, date or None, None if text else redirect)
+        if redirect and not text.strip():
+            return Document(id_ or default_id, "", title or None, url or None, date or None, redirect)
+        return Document(id_ or default_id, text, title or None, url or None, date or None)
 
     def finish(self) -> None:
         """Raise if there were records and none had text."""
@@ -99,14 +103,14 @@ class RecordReader:
         if len(self._layouts) >= LAYOUTS_KEPT:
             self._layouts.clear()
         text_field = self._source.options.text_field
-        layout = choose_fields(_paths(record), text_field)
+        layout = choose_fields(field_paths(record), text_field)
         if text_field:
             layout.setdefault("text", tuple(text_field.split(".")))
         self._layouts[shape] = tuple(layout.get(role, ("\0",)) for role in NAMES)
         return self._layouts[shape]
 
 
-def _paths(record: dict[str, Any]) -> Iterator[FieldPath]:
+def field_paths(record: dict[str, Any]) -> Iterator[FieldPath]:
     for key, value in record.items():
         if isinstance(value, dict):
             yield from ((key, inner) for inner in value)
@@ -114,7 +118,7 @@ def _paths(record: dict[str, Any]) -> Iterator[FieldPath]:
             yield (key,)
 
 
-def _follow(value: Any, path: FieldPath) -> Any:
+def follow(value: Any, path: FieldPath) -> Any:
     for key in path:
         value = value.get(key) if isinstance(value, dict) else None
     return value

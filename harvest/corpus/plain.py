@@ -22,11 +22,13 @@ def _separator(head: bytes) -> bytes:
 
 def read(source: Source) -> Iterator[Document]:
     width = wrap_width(source.head.decode("utf-8", "ignore").splitlines())
-    for text in decoded_blocks(source):
-        yield Document(source.name, unwrap(text.splitlines(), width) if width else text)
+    continued = source.piece.start > 0
+    for text in _decoded_blocks(source):
+        yield Document(source.name, unwrap(text.splitlines(), width) if width else text, continued=continued)
+        continued = continued or bool(text.strip())
 
 
-def decoded_blocks(source: Source) -> Iterator[str]:
+def _decoded_blocks(source: Source) -> Iterator[str]:
     unfinished = b""
     for _, data, whole in source.blocks(_separator(source.head)):
         data, unfinished = unfinished + data, b""

@@ -26,7 +26,7 @@ def _read(source: Source) -> Iterator[Document | pa.RecordBatch]:
             return
         for item in formats.reader(formats.recognise(source)).read(source):
             if isinstance(item, Document) and not item.redirect and (not item.text or item.text.isspace()):
-                source.skip(NO_TEXT)
+                source.skip(NO_TEXT, count=int(not item.continued))
             else:
                 yield item
     except HarvestError as error:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import codecs
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from harvest.corpus import compression, limits
 from harvest.corpus.blocks import Block, cut_blocks
@@ -137,10 +137,6 @@ class Source:
         if ends_file and not (closing in rest if closing else not rest.strip()):
             raise HarvestError(f"it is cut short: it does not end with {(closing or end_tag).decode()}")
 
-    def stream(self) -> BinaryIO:
-        """The whole file, decompressed, as a file that can only be read forwards."""
-        return io.BufferedReader(_ChunkReader(self.chunks()), limits.HEAD_BYTES)
-
     def content(self, limit: int) -> bytes:
         content = io.BytesIO()
         for chunk in self.chunks():
@@ -172,27 +168,6 @@ class Source:
                 yield from compression.decompress(file, self.codec)
             else:
                 yield from decompress_range(file, start, end)
-
-
-class _ChunkReader(io.RawIOBase):
-    def __init__(self, chunks: Iterable[bytes]) -> None:
-        self._chunks = filter(None, chunks)
-        self._rest = memoryview(b"")
-        self._position = 0
-
-    def readable(self) -> bool:
-        return True
-
-    def tell(self) -> int:
-        return self._position
-
-    def readinto(self, buffer: Any) -> int:
-        rest = self._rest or memoryview(next(self._chunks, b""))
-        count = min(len(buffer), len(rest))
-        buffer[:count] = rest[:count]
-        self._rest = rest[count:]
-        self._position += count
-        return count
 
 
 def _printable(path: str) -> str:

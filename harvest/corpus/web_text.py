@@ -31,7 +31,8 @@ FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
 
 _CLOSERS = "\"'”’)] \u00a0"
 _CITATION = re.compile(r"[.!?][\"”’)]?(?:\[[^\[\]]{1,20}\])+$")
-_PROSE = re.compile(r" (?:is|was|are|were|has|have|had|said) [a-z]|[.!?](?<=[a-z]{3}.)[\"”’)]? [A-Z]")
+_VERB = re.compile(r" (?:is|was|are|were|has|have|had|said) [a-z]")
+_INNER_STOP = re.compile(r"\. (?<=[a-z]{3}\. )[A-Z]")
 
 
 def keep_prose(text: str, source: Source) -> str | None:
@@ -63,10 +64,15 @@ def keep_prose(text: str, source: Source) -> str | None:
 
 
 def _has_sentence(line: str) -> bool:
-    if " " not in line or line.count("|") + line.count("»") + line.count("•") + line.count("·") > 1:
+    if " " not in line or ("|" in line and line.count("|") > 1):
         return False
     ended = line.rstrip(_CLOSERS).endswith((".", "!", "?")) and not line.endswith("...")
-    return ended or bool(_PROSE.search(line) or (line[-1] == "]" and _CITATION.search(line[-100:])))
+    return bool(
+        ended
+        or _VERB.search(line)
+        or (". " in line and _INNER_STOP.search(line))
+        or (line[-1] == "]" and _CITATION.search(line[-100:]))
+    )
 
 
 def _is_surely_english(line: str) -> bool:

@@ -26,6 +26,7 @@ _END_MATTER = frozenset(
     | {"see also", "other websites", "related pages"}
 )
 # What pronunciations and footnotes leave behind: "Mozart (; 27 January", "Andorra ( ), officially".
+_GAP = "\x1a"  # stands for what was removed, since few lines need tidying and it is slow
 _SPACES = re.compile(r"  +")
 _AFTER_BRACKET = re.compile(r"\((?:[ ,;]|(?:or|pronounced|pronunciation:?) ?(?=[,;)]))++")
 _DOUBLED = re.compile(r"[,;](?= ?[,;)])")
@@ -45,8 +46,14 @@ def render(markup: str, title: str = "") -> str:
     text = "".join(_WEB_LINK.split(text)).replace("'''", "").replace("''", "")
     text = _TAG.sub(lambda tag: " " if tag[1].lower() in ("br", "p", "div", "li") else "", text)
     text = unescape(_SWITCH.sub("", text)).replace("\u00a0", " ").replace("\t", " ")
-    text = _DOUBLED.sub("", _AFTER_BRACKET.sub("(", _SPACES.sub(" ", text))).replace(" ()", "")
-    return "\n".join(filter(None, map(str.strip, _BEFORE_MARK.sub("", text).split("\n"))))
+    return "\n".join(filter(None, map(_tidy, text.split("\n"))))
+
+
+def _tidy(line: str) -> str:
+    if _GAP not in line:
+        return line.strip()
+    line = _AFTER_BRACKET.sub("(", _SPACES.sub(" ", line.replace(_GAP, "")))
+    return _BEFORE_MARK.sub("", _DOUBLED.sub("", line).replace(" ()", "")).strip()
 
 
 def _without_hidden(text: str) -> str:
@@ -56,6 +63,8 @@ def _without_hidden(text: str) -> str:
     while opening := _HIDDEN.search(text, position):
         parts.append(text[position : opening.start()])
         position = opening.end()
+        if text[opening.start() - 1] in " (":
+            parts.append(_GAP)
         name = (opening[1] or "").lower()
         if name in _ENDS and name not in never_closed and not (name and opening[2].endswith("/")):
             if closing := _ENDS[name].search(text, position):
@@ -76,7 +85,9 @@ def _expand_templates(text: str, title: str) -> str:
         if len(stack) > 1:
             call = stack.pop()
             if len(stack) <= MAX_TEMPLATE_DEPTH:
-                stack[-1].append(render_template("".join(call), title))
+                rendered = render_template("".join(call).replace(_GAP, ""), title)
+                inline = stack[-1][-1].endswith((" ", "(")) and not following.startswith("\n")
+                stack[-1].append(rendered or _GAP * inline)
         stack[-1].append(following)
     return "\n".join(["".join(stack[0]), *("".join(parts).partition("\n")[2] for parts in stack[1:])])
 
@@ -88,12 +99,12 @@ def _prose_lines(text: str) -> str:
     hidden_level = 0  # that of the end-matter heading that we are under
     joining = False
     for line in text.split("\n"):
-        bare = line.lstrip(" \t:*#;")
+        bare = line.lstrip(" \t:*#;" + _GAP)
         was_joining, joining = joining, False
-        if line.startswith("=") and line.rstrip().endswith("="):
+        if line.startswith("=") and line.rstrip(" \t\r" + _GAP).endswith("="):
             level = len(line) - len(line.lstrip("="))
             if not hidden_level or level <= hidden_level:
-                hidden_level = level if line.strip("= \t").lower() in _END_MATTER else 0
+                hidden_level = level if line.strip("= \t\r" + _GAP).lower() in _END_MATTER else 0
             tables = 0  # a template may have closed the table
         elif bare.startswith("{|"):
             tables += 1

@@ -26,6 +26,8 @@ _QUESTION = re.compile(
     r".*\?$|(?:(?:in|on|at|to|for|from|by|of) )?(?:who|whom|whose|what|which|where|when|how)\b", re.IGNORECASE
 )
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|#+)")
+_ASKS_DATE = re.compile(r"^when\b|\b(?:date|birthday)\b", re.IGNORECASE)
+_DAY_COUNT = re.compile(r"\d{5}(?:\.\d+)?")
 HEADER_WITHIN = 20  # rows
 
 Columns = dict[str, list[int]]
@@ -104,6 +106,8 @@ def _header(row: Row) -> Columns | None:
         known = columns.get("question") or columns.get("subject") or columns["answer"]
         if len(row.cells[known[0]]) > 1 and (asked or not _QUESTION.match(row.cells[others[0]])):
             return columns | {"answer" if asked else "subject": others}
+    if not others and len(columns) > 1 and not (asked and "answer" in columns):
+        raise _BadRow(row, "the header needs a question (or subject) column and an answer column")
     return columns if asked and "answer" in columns else None
 
 
@@ -161,6 +165,8 @@ def _seeds(row: Row, columns: Columns, day_first: bool | None) -> list[SeedRow]:
             answers = tuple(dict.fromkeys(normalise_date(answer, day_first) for answer in _split(cells[role])))
         except ValueError as error:
             raise _BadRow(row, str(error)) from error
+        if question and _ASKS_DATE.search(question) and any(map(_DAY_COUNT.fullmatch, answers)):
+            raise _BadRow(row, f"{answers[0]!r} looks like a spreadsheet's count of days; format the column as dates")
         if answers:
             seeds.append(SeedRow(question, subject, answers, wrong, row.line))
     if not seeds:
