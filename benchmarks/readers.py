@@ -32,6 +32,7 @@ from resiliparse.parse.encoding import detect_encoding
 from resiliparse.parse.html import HTMLTree
 
 from harvest.corpus import ReadOptions, Tally, find_inputs, plan_tasks, read_documents
+from harvest.corpus.html import extract
 
 OPTIONS = ReadOptions()
 TASK_BYTES = 32 << 20
@@ -88,9 +89,13 @@ def main_text(page: bytes) -> str:
     return extract_plain_text(tree, main_content=True)
 
 
+def page_bytes(path: Path) -> bytes:
+    return gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+
+
 def resiliparse_pages(folder: Path) -> None:
     for path in folder.iterdir():
-        main_text(gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes())
+        main_text(page_bytes(path))
 
 
 def fastwarc_pages(path: Path) -> None:
@@ -190,15 +195,18 @@ def report_rates(cases: Iterator[Case]) -> None:
 
 
 def report_html_quality(folder: Path, truth: Path) -> None:
-    """Word-level F1, averaged over pages. A page that the filter drops scores zero."""
+    """Word-level F1, averaged over pages, before and after the filter that leaves out menus and other languages."""
+
+    def score(text: str, body: str) -> float:
+        got, wanted = (Counter(re.findall(r"\w+", each)) for each in (text, body))
+        return 2 * (got & wanted).total() / (got.total() + wanted.total())
+
+    bodies = {name: entry["articleBody"] for name, entry in json.loads(truth.read_bytes()).items()}
+    unfiltered = {path.name.partition(".")[0]: extract(page_bytes(path), "").text for path in folder.iterdir()}
     found = {row["id"].partition(".")[0]: row["text"] for batch in batches(folder) for row in batch.to_pylist()}
-    scores = {}
-    for name, entry in json.loads(truth.read_bytes()).items():
-        got, wanted = (Counter(re.findall(r"\w+", text)) for text in (found.get(name, ""), entry["articleBody"]))
-        scores[name] = 2 * (got & wanted).total() / (got.total() + wanted.total())
-    kept = [score for name, score in scores.items() if name in found]
-    print(f"HTML F1: {sum(kept) / len(scores):.3f} on all {len(scores)} pages, ", end="")
-    print(f"{sum(kept) / len(kept):.3f} on the {len(kept)} kept as English")
+    for label, texts in (("unfiltered", unfiltered), ("filtered", found)):
+        mean = sum(score(text, bodies[name]) for name, text in texts.items()) / len(texts)
+        print(f"HTML F1, {label}: {mean:.3f} on {len(texts)} of {len(bodies)} pages")
 
 
 def report_scale(rows: list[dict[str, str]], folder: Path) -> None:
@@ -220,9 +228,9 @@ def report_scale(rows: list[dict[str, str]], folder: Path) -> None:
     start = cpu_seconds()
     planned = plan_tasks(find_inputs([str(folder / "tiny")], OPTIONS), OPTIONS, TASK_BYTES)
     middle = cpu_seconds()
-    count = sum(len(batch) for task in planned for batch in read_documents(task, OPTIONS, Tally()))
+    files = sum(len(batch) for task in planned for batch in read_documents(task, OPTIONS, Tally()))
     print(
-        f"{count} files: {len(planned)} tasks, planned in {middle - start:.1f} s, read in {cpu_seconds() - middle:.1f} s"
+        f"{files} files: {len(planned)} tasks; {middle - start:.1f} s to plan, {cpu_seconds() - middle:.1f} s to read"
     )
 
 

@@ -50,7 +50,7 @@ def decompress(file: BinaryIO, codec: str) -> Iterator[bytes]:
             yield chunk
     except EOFError as error:
         raise HarvestError(f"the {codec} data is cut short; download or copy the file again") from error
-    except (OSError, isal_zlib.error, lzma.LZMAError, zstd.ZstdError) as error:
+    except (OSError, isal_zlib.IsalError, lzma.LZMAError, zstd.ZstdError) as error:  # type: ignore[misc]
         raise HarvestError(f"the {codec} data is corrupt ({error})") from error
 
 

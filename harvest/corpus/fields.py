@@ -21,6 +21,7 @@ NAMES = {
 NO_FIELD = "record without a text field"
 METADATA = ("metadata", "meta")
 FIELDS_SHOWN = 20
+RECORDS_TRIED = 10_000  # before concluding that a file has no text field
 LAYOUTS_KEPT = 1000
 
 FieldPath = tuple[str, ...]
@@ -65,6 +66,7 @@ class RecordReader:
         self._source = source
         self._layouts: dict[tuple[str, ...], tuple[FieldPath, ...]] = {}
         self._fields_seen: dict[str, None] = {}
+        self._without_text = 0
         self.found_text = False
 
     def document(self, record: Any, default_id: str) -> Document | None:
@@ -84,6 +86,9 @@ class RecordReader:
             values.append(value if value is None or type(value) is str else _as_text(value))
         text, id_, title, url, date, redirect = values
         if text is None:
+            self._without_text += 1
+            if self._without_text == RECORDS_TRIED:
+                self.finish()
             return None
         self.found_text = True
         if title and url and "?curid=" in url and text.startswith(title + "\n\n"):
@@ -93,8 +98,8 @@ class RecordReader:
         return Document(id_ or default_id, text, title or None, url or None, date or None)
 
     def finish(self) -> None:
-        """Raise if there were records and none had text."""
-        if self._fields_seen and not self.found_text:
+        """Raise if the file starts with records and none had text."""
+        if self._fields_seen and not self.found_text and not self._source.piece.start:
             raise NoTextField(self._fields_seen, self._source.options.text_field)
 
     def _learn(self, shape: tuple[str, ...], record: dict[str, Any]) -> tuple[FieldPath, ...]:

@@ -104,7 +104,7 @@ def recognise(source: Source) -> str:
 def _json_kind(head: bytes, named: str | None) -> str:
     """Names mislead here: C4 and Dolma call their JSON Lines files .json.gz."""
     first, _, rest = head.strip().partition(b"\n")
-    if first.startswith(b"[") or first.strip() == b"{":
+    if first.startswith(b"[") or first.strip() == b"{" or b"}\r{" in first:
         return "json"
     if named == "jsonl" or (rest and _JSON_LINE.match(first)):
         return "jsonl"

@@ -69,7 +69,9 @@ def _lines(source: Source, mark: str) -> Iterator[tuple[Block, np.ndarray, np.nd
         if not number:
             before = source.chunks(0, block.offset) if mark == ":" and source.piece.start else ()
             number = 1 + sum(chunk.count(b"\n") for chunk in before)
-        if block.data and not continued:
+        if block.whole and block.data.isspace():
+            number += block.data.count(b"\n")
+        elif block.data and not continued:
             newlines = np.flatnonzero(np.frombuffer(block.data, np.uint8)[:-1] == ord("\n"))
             starts = np.concatenate(([0], newlines + 1))
             yield block, starts, number + np.arange(len(starts)) if mark == ":" else block.offset + starts

@@ -24,7 +24,8 @@ _HAS_MARKUP = re.compile(r"[\[<\\`~*_&]")
 
 
 def read(source: Source) -> Iterator[Document]:
-    text = source.decode(source.content(limits.RECORD_BYTES)).removeprefix("\ufeff").replace("\r\n", "\n")
+    text = source.decode(source.content(limits.RECORD_BYTES)).removeprefix("\ufeff")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     properties: dict[str, str] = {}
     if front := _FRONT_MATTER.match(text):
         properties = {name.lower(): value.strip().strip("\"'") for name, value in _PROPERTY.findall(front[2])}

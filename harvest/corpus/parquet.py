@@ -13,7 +13,7 @@ from harvest.corpus.fields import FieldPath, NoTextField, choose_fields
 from harvest.corpus.source import Source
 from harvest.errors import HarvestError
 
-MAX_ROWS = 1024  # read at a time; sizes in the footer understate text that repeats
+MAX_ROWS = 256  # read at a time; sizes in the footer understate text that repeats
 
 
 def read(source: Source) -> Iterator[pa.RecordBatch]:

@@ -23,7 +23,7 @@ _WITH_CONTENT = (WarcRecordType.response, WarcRecordType.resource, WarcRecordTyp
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 
 
-class _Stream:
+class _Stream(io.BufferedIOBase):
     """Chunks as the file object that FastWARC reads. It remembers how it ended."""
 
     def __init__(self, chunks: Iterator[bytes]) -> None:
@@ -32,7 +32,7 @@ class _Stream:
         self._position = 0
         self.tail = b""
 
-    def read(self, size: int) -> bytes:
+    def read(self, size: int | None = -1) -> bytes:
         data = self._chunk.read(size)
         if size and not data:
             self._chunk = io.BytesIO(next(self._chunks, b""))

@@ -29,7 +29,7 @@ A After As At But For He Her His If In It Its On She The These They This We When
 """
 FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
 
-_CLOSERS = "\"'”’)] \u00a0"
+_CLOSERS = "\"'”’)] \r\t"
 _CITATION = re.compile(r"[.!?][\"”’)]?(?:\[[^\[\]]{1,20}\])+$")
 _VERB = re.compile(r" (?:is|was|are|were|has|have|had|said) [a-z]")
 _INNER_STOP = re.compile(r"\. (?<=[a-z]{3}\. )[A-Z]")
@@ -37,7 +37,7 @@ _INNER_STOP = re.compile(r"\. (?<=[a-z]{3}\. )[A-Z]")
 
 def keep_prose(text: str, source: Source) -> str | None:
     """The lines that read as English sentences, or None if the page has none."""
-    lines = list(filter(None, text.split("\n")))
+    lines = list(filter(None, text.replace("\u00a0", " ").split("\n")))
     sentences = [line for line in lines if len(line) >= SHORTEST_LINE and _has_sentence(line)]
     kept = []
     all_words = all_function_words = 0

@@ -9,7 +9,7 @@ from harvest.corpus.source import Source
 
 NO_HEADER = "text outside a <doc> element"
 
-_HEADER = re.compile(r'<doc id="([^"\n]*)"(?: revid="\d*")?(?: url="([^"\n]*)")?(?: title="(.*)")?>\s*')
+_HEADER = re.compile(r'<doc id="([^"\n]*)"(?: revid="\d*")?(?: url="([^"\n]*)")?(?: title="([^\r\n]*)")?>\s*')
 _LINK = re.compile(r"</?a(?: href=[^<>]*+)?>")  # written with --links
 
 
@@ -23,6 +23,6 @@ def read(source: Source) -> Iterator[Document]:
         id_, url, title = header.groups()
         title = title and unescape(title)
         text = unescape(text[header.end() :])
-        first, _, rest = text.partition("\n")
-        text = rest.lstrip() if first.strip() == title else text
+        if title and (text + "\n").startswith((title + "\n", title + "\r")):
+            text = text.removeprefix(title).lstrip()
         yield Document(id_ or source.name, _LINK.sub("", text) if "</a>" in text else text, title, url)

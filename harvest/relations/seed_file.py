@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import dropwhile
 from pathlib import Path
 
 from harvest.errors import HarvestError
@@ -74,15 +75,17 @@ def _find_table(rows: list[Row]) -> tuple[Columns, list[Row]]:
                 if any(other.cells[len(row.cells) :]):
                     raise _BadRow(other, "more cells than the header has; put quotes around a cell with a comma")
             return columns, _without_notes(body)
-    while rows and len(_filled(rows[0])) == 1 and not rows[0].cells[_filled(rows[0])[0]].endswith("?"):
-        rows = rows[1:]
-    return _unnamed_columns(_without_notes(rows))
+    return _unnamed_columns(_without_notes(list(dropwhile(_is_remark, rows))))
+
+
+def _is_remark(row: Row) -> bool:
+    return len(_filled(row)) == 1 and not "".join(row.cells).endswith("?")
 
 
 def _without_notes(rows: list[Row]) -> list[Row]:
     """Leave out remarks below the table, which a blank row sets apart."""
     for index in range(len(rows) - 1, 0, -1):
-        if len(_filled(rows[index])) > 1 or "".join(rows[index].cells).endswith("?"):
+        if not _is_remark(rows[index]):
             break
         if rows[index].line > rows[index - 1].line + 1:
             return rows[:index]

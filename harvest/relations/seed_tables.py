@@ -7,6 +7,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from harvest.errors import HarvestError
 ALTERNATIVE = "|"
 DELIMITERS = "\t;,|"
 MAX_BYTES = 64 << 20
+MAX_COLUMNS = 200
 
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\u200e\u200f\u2060\ufeff"))
 _DELIMITER_HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
@@ -106,16 +108,14 @@ def _read_workbook(path: Path) -> list[Row]:
     try:
         with zipfile.ZipFile(path) as archive:
             _check_size(path, sum(member.file_size for member in archive.infolist()))
-        workbook = openpyxl.load_workbook(path, data_only=True)
+        with closing(openpyxl.load_workbook(path, read_only=True, data_only=True)) as workbook:
+            sheets = {
+                sheet.title: _sheet_rows(sheet) for sheet in workbook.worksheets if sheet.sheet_state == "visible"
+            }
     except (HarvestError, FileNotFoundError):
         raise
     except Exception as error:  # openpyxl passes on whatever its ZIP and XML parsers raise
         raise HarvestError(f"{path}: not a readable .xlsx workbook ({error})") from error
-    sheets = {
-        sheet.title: [Row(line, list(map(_cell, row))) for line, row in enumerate(sheet.iter_rows(values_only=True), 1)]
-        for sheet in workbook.worksheets
-        if sheet.sheet_state == "visible"
-    }
     tables = [name for name, rows in sheets.items() if any(sum(map(bool, row.cells)) > 1 for row in rows)]
     if len(tables) > 1:
         named = [name for name in tables if name.lower() in ("seeds", path.stem.lower())]
@@ -123,6 +123,12 @@ def _read_workbook(path: Path) -> list[Row]:
             raise HarvestError(f"{path}: several sheets hold tables ({', '.join(tables)}); name one of them Seeds")
         tables = named
     return sheets[tables[0]] if tables else []
+
+
+def _sheet_rows(sheet: Any) -> list[Row]:
+    sheet.reset_dimensions()  # one formatted cell far away would otherwise pad the sheet to billions of cells
+    rows = sheet.iter_rows(values_only=True)
+    return [Row(line, list(map(_cell, row[:MAX_COLUMNS]))) for line, row in enumerate(rows, 1) if row]
 
 
 def _read_json(path: Path) -> list[Row]:
@@ -151,6 +157,8 @@ def _read_json(path: Path) -> list[Row]:
         records.append((line, record))
         start = between.match(text, end)
     keys = list(dict.fromkeys(key for _, record in records if isinstance(record, dict) for key in record))
+    if len(keys) > MAX_COLUMNS:
+        raise HarvestError(f"{path}: over {MAX_COLUMNS} different keys; each record needs a question and an answer")
     rows = [Row(1, list(map(_cell, keys)))]
     for line, record in records:
         rows.append(Row(line, list(map(_cell, map(record.get, keys) if isinstance(record, dict) else record))))

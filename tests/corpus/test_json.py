@@ -130,6 +130,7 @@ def test_a_plain_file_that_ends_inside_a_record_is_named(read):
     "write",
     [
         json.dumps,
+        lambda records: "\r".join(map(json.dumps, records)),
         lambda records: json.dumps(records, indent=2, ensure_ascii=False),
         lambda records: "\n".join(json.dumps(record, indent=1) for record in records),
         lambda records: json.dumps([record["text"] for record in records]),

@@ -23,7 +23,7 @@ def page(number, title, markup, namespace=0):
     [
         (
             "{{Infobox|a={{b|c}}\n|d=e}}\n'''Ada''' ({{IPA|x}}; {{Birth date|df=y|1815|12|10}}{{snd}}"
-            "{{death date and age|1852|11|27|1815|12|10}}) was a [[writer|poet]].<ref name=a>B {{c}}</ref><ref name=a/>",
+            "{{death date and age|1852|11|27|1815|12|10}}) was a [[writer|poet]].<ref n=a>B {{c}}</ref><ref name=a/>",
             "Ada (10 December 1815 – 27 November 1852) was a poet.",
         ),
         ("Bonn ({{IPA-de|x}}<ref>a</ref>), a city {{cn}}.", "Bonn, a city."),

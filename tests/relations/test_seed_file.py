@@ -29,7 +29,7 @@ def seeds(tmp_path):
         ("a.csv", f"London,{ADA}\nEisenach,{BACH}"),
         (
             "a.CSV",
-            f"\ufeffBirthplaces, 2024;;\r\n;;\r\n QUESTION ;Answer;Note\r\n{ADA}; London\u00a0;a, b\r\n\r\n{BACH};Eisenach;",
+            f"\ufeffTowns, 2024;;\r\n;;\r\n QUESTION ;Answer;Note\r\n{ADA}; London\u00a0;a, b\r\n\r\n{BACH};Eisenach;",
         ),
         ("a.csv", f'sep=;\nAnswer;Question\n"London"; "{ADA}"\nAnswer;Question\nEisenach;{BACH}\n\nFrom memory'),
         ("a.csv", f"Birthplaces\n# a remark, with a comma\n{ADA},London\n{BACH},Eisenach\n"),
@@ -130,6 +130,7 @@ def test_workbook(seeds):
     sheet = workbook.create_sheet("Data")
     for row in (["Births"], [], ["Subject", "Answer"], ["Alan", datetime.date(1912, 6, 23)], ["Ada", 1815.0]):
         sheet.append(row)
+    sheet["XFD100000"].number_format = "0.0"
     workbook.save(stored)
     assert seeds(stored.getvalue(), "a.xlsx") == [
         SeedRow(None, "Alan", ("23 June 1912",), False, 4),
