@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from resiliparse.extract.html2text import extract_plain_text
-from resiliparse.parse.encoding import detect_encoding
+from resiliparse.parse.encoding import map_encoding_to_html5
 from resiliparse.parse.html import HTMLTree
 
 from harvest.corpus import limits
@@ -17,6 +17,8 @@ from harvest.errors import HarvestError
 TANGLED = "HTML nested too deeply"
 
 _ASIDES = ("figure", "h1", "sup.reference", ".mw-editsection", ".reflist", ".references", ".infobox", ".hatnote")
+# Guessing an undeclared encoding garbles UTF-8 pages that have few accents, so those are read as UTF-8.
+_CHARSET = re.compile(rb"<meta\b[^<>]*?charset\s*=[\s\"']*(?!utf-16)([\w-]+)", re.IGNORECASE)
 _SITE_NAME = re.compile(r" [-|–—·:»]+ ")
 
 
@@ -31,7 +33,9 @@ def read(source: Source) -> Iterator[Document]:
 
 def extract(page: bytes, name: str, charset: str | None = None) -> Document:
     """The page's main text, with the title, URL and date that it declares."""
-    tree = HTMLTree.parse_from_bytes(page, charset or detect_encoding(page, from_html_meta=True) or "utf-8", "replace")
+    if not charset and (declared := _CHARSET.search(page, 0, limits.HEAD_BYTES)):
+        charset = declared[1].decode()
+    tree = HTMLTree.parse_from_bytes(page, map_encoding_to_html5(charset or "utf-8") or "utf-8", "replace")
     title = _title(tree)
     url = _declared(tree, 'link[rel="canonical"]', "href") or _declared(tree, 'meta[property="og:url"]')
     date = _declared(tree, 'meta[property="article:published_time"], meta[itemprop="datePublished"], meta[name="date"]')

@@ -98,7 +98,7 @@ def _page(source: Source, record: WarcRecord) -> Document | None:
     if len(content) > limits.PAGE_BYTES:
         source.skip(TOO_LARGE)
     elif kind == "text/plain":
-        return Document(source.name, source.decode(content))
+        return Document(source.name, content.decode("utf-8", "replace"))
     elif is_tangled(content):
         source.skip(html.TANGLED)
     else:

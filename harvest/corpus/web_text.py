@@ -6,7 +6,7 @@ We judge lines rather than pages, since a page of menus often has one paragraph 
 
 import re
 
-from harvest.corpus.source import Source
+from harvest.corpus.source import NOT_UTF8, REPLACEMENT, Source
 
 OTHER_LANGUAGE = "web page in another language"
 NO_PROSE = "web page without prose"
@@ -60,7 +60,9 @@ def keep_prose(text: str, source: Source) -> str | None:
         return None
     source.skip(MENU, count=len(lines) - len(sentences))
     source.skip(SOUP, count=len(sentences) - len(kept))
-    return "\n".join(kept)
+    prose = "\n".join(kept)
+    source.skip(NOT_UTF8, count=prose.count(REPLACEMENT))
+    return prose
 
 
 def _has_sentence(line: str) -> bool:

@@ -33,7 +33,7 @@ def test_html_main_text_title_url_and_date(read, encoding):
     assert list(row.values()) == ["saved", "Zoë Ash", "https://a.example/ash", "2020-01-02", PROSE, None]
 
 
-def test_no_break_spaces_separate_words(read):
+def test_an_undeclared_page_is_utf8_and_no_break_spaces_separate_words(read):
     assert read("a.html", "<p>" + PROSE.replace(" ", "&nbsp;")).texts == [PROSE]
 
 
