@@ -1,0 +1,94 @@
+"""The shipped lexicon and weights."""
+
+import hashlib
+import io
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from harvest.text.kernel import kernel, step
+from harvest.text.notation import ENTRY, FLAGS, word_hash
+from harvest.text.words import word_lists
+
+MODEL_FILE = Path(__file__).parent / "data" / "chunker.npz"
+SLOTS = 1 << 18
+
+
+@step
+def find_entry(slots: np.ndarray, entries: np.ndarray, word: int) -> int:
+    """The lexicon row of a word's hash, or 0."""
+    slot = word & (SLOTS - 1)
+    while slots[slot] and entries[slots[slot]].word != word:
+        slot = (slot + 1) & (SLOTS - 1)
+    return slots[slot]
+
+
+@kernel
+def _fill_slots(slots: np.ndarray, entries: np.ndarray) -> None:
+    for row in range(1, len(entries)):
+        slot = entries[row].word & (SLOTS - 1)
+        while slots[slot]:
+            slot = (slot + 1) & (SLOTS - 1)
+        slots[slot] = row
+
+
+@kernel
+def _entry(slots: np.ndarray, entries: np.ndarray, word: int) -> int:
+    return find_entry(slots, entries, word)
+
+
+class Lexicon:
+    """What is known of each common word. Row 0 stands for all other words."""
+
+    def __init__(self, spellings: list[str], entries: np.ndarray, vectors: np.ndarray) -> None:
+        self.spellings, self.entries, self.vectors = spellings, entries, vectors
+        self.slots = np.zeros(SLOTS, np.int32)
+        _fill_slots(self.slots, entries)
+        entries["flags"] = 0
+        for name, words in word_lists().items():
+            entries["flags"][[self.entry(word) for word in words]] |= FLAGS[name]
+        entries["flags"][0] = 0
+
+    def entry(self, word: str) -> int:
+        return _entry(self.slots, self.entries, word_hash(word))
+
+    def lemma(self, word: str) -> int:
+        """The hash that all forms of this word share."""
+        row = self.entry(word)
+        return int(self.entries[row]["lemma"]) if row else word_hash(word)
+
+    @cached_property
+    def lemma_spellings(self) -> dict[int, str]:
+        return dict(zip(self.entries["word"].tolist(), self.spellings, strict=True))
+
+    @cached_property
+    def bases(self) -> pa.Array:
+        """The spelling of each row's base form: "composers" -> "composer"."""
+        return pa.array(self.spellings).take(self.entries["base"])
+
+
+@dataclass(frozen=True)
+class Model:
+    lexicon: Lexicon
+    tags: np.ndarray
+    kinds: np.ndarray
+    roles: np.ndarray
+    fingerprint: str = ""
+
+    def save(self, path: Path) -> None:
+        spellings = np.frombuffer("\n".join(self.lexicon.spellings).encode(), np.uint8)
+        lexicon = {"spellings": spellings, "entries": self.lexicon.entries, "vectors": self.lexicon.vectors}
+        np.savez_compressed(path, tags=self.tags, kinds=self.kinds, roles=self.roles, **lexicon)  # type: ignore[arg-type]
+
+
+@cache
+def shipped_model() -> Model:
+    content = MODEL_FILE.read_bytes()
+    saved = np.load(io.BytesIO(content))
+    lexicon = Lexicon(
+        saved["spellings"].tobytes().decode().split("\n"), saved["entries"].astype(ENTRY), saved["vectors"]
+    )
+    return Model(lexicon, saved["tags"], saved["kinds"], saved["roles"], hashlib.sha256(content).hexdigest()[:12])

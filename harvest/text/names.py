@@ -1,0 +1,185 @@
+"""Mend the edges of names from what a window of tokens cannot show: the title, quotes and the shape of a definition."""
+
+import numpy as np
+
+from harvest.text import notation as n
+from harvest.text.kernel import kernel, step
+
+LONGEST_NAME = 12  # tokens
+
+
+@step
+def _in_name(token: np.void) -> bool:
+    return token.tag in (n.NAME, n.MORE_NAME)
+
+
+@step
+def _make_name(tokens: np.ndarray, first: int, stop: int, end: int) -> None:
+    for i in range(first, stop):
+        tokens[i].tag = n.NAME if i == first else n.MORE_NAME
+    if stop < end and tokens[stop].tag == n.MORE_NAME:
+        tokens[stop].tag = n.NAME if tokens[stop].shape >= n.CAPITAL else n.WORD
+
+
+@step
+def _join(tokens: np.ndarray, first: int, last: int) -> None:
+    for i in range(first, last + 1):
+        tokens[i].tag = n.MORE_NAME
+
+
+@step
+def _opening_end(tokens: np.ndarray, first: int, end: int, is_lead: bool) -> int:
+    """The end of a capitalised run that a sentence goes on to define, as in `A Gifted Man is a`; else 0."""
+    opener = tokens[first]
+    if (
+        opener.shape == n.MARK
+        or opener.flags & n.HEDGE
+        or (opener.flags & n.STARTER and opener.tag != n.DET and not is_lead)
+    ):
+        return 0
+    capitals = 0
+    for i in range(first, min(end - 1, first + LONGEST_NAME)):
+        token, after = tokens[i], tokens[i + 1]
+        defines = token.flags & n.COPULA and token.shape == n.LOWER and (after.tag == n.DET or is_lead)
+        if defines or (is_lead and token.word == n.OPEN):
+            ends_well = tokens[i - 1].shape >= n.SHORT_NUMBER or tokens[i - 1].flags & n.STOP
+            return i if i > first and capitals and ends_well else 0
+        if token.shape >= n.CAPITAL:
+            if token.tag == n.NAME and i > first and tokens[i - 1].tag in (n.NP, n.MORE_NP) and not is_lead:
+                return 0  # a title before a name
+            capitals += i > first or token.tag >= n.MORE_NP
+        elif (
+            token.word == n.COMMA
+            or (token.shape in (n.LOWER, n.HYPHENATED) and not token.flags & (n.PARTICLE | n.JOINER))
+            or (token.shape == n.LOWER and not is_lead and token.word != n.OF and not token.flags & n.PARTICLE)
+        ):
+            return 0
+    return 0
+
+
+@step
+def _quoted_end(tokens: np.ndarray, quote: int, end: int) -> int:
+    """The closing quote of a short quotation in title case, or 0."""
+    for i in range(quote + 1, min(end, quote + LONGEST_NAME)):
+        if tokens[i].flags & n.QUOTE:
+            return i if tokens[quote + 1].shape >= n.CAPITAL and tokens[i - 1].shape >= n.CAPITAL else 0
+        if tokens[i].shape == n.LOWER and tokens[i].end - tokens[i].start > 4:
+            break
+    return 0
+
+
+@step
+def _extend(tokens: np.ndarray, entries: np.ndarray, i: int, end: int) -> None:
+    """Let the name that ends at token `i` - 1 run on over a particle, numeral, suffix, epithet or homeland."""
+    token, before, after = tokens[i], tokens[i - 1], tokens[i + 1 if i + 1 < end else 0]
+    third = tokens[i + 2 if i + 2 < end else 0]
+    if token.flags & n.DEGREE and token.shape >= n.CAPITAL:
+        token.tag = n.ADV
+    elif token.word == n.COMMA and after.flags & n.DEGREE and after.shape >= n.CAPITAL:
+        token.tag = after.tag = n.ADV
+    elif token.flags & (n.NUMERAL | n.SUFFIX) and token.shape >= n.CAPITAL and token.tag != n.PRON:
+        token.tag = n.MORE_NAME
+    elif token.word == n.COMMA and after.flags & n.SUFFIX and after.shape >= n.CAPITAL:
+        _join(tokens, i, i + 1)
+    elif token.flags & n.PARTICLE and token.shape < n.CAPITAL:
+        if after.shape >= n.CAPITAL:
+            _join(tokens, i, i + 1)
+        elif after.flags & n.PARTICLE and third.shape >= n.CAPITAL:
+            _join(tokens, i, i + 2)
+    elif token.word in (n.OF, n.THE) and after.shape == n.CAPITAL and not after.flags & n.MONTH:
+        is_given_name = before.tag == n.NAME and entries[before.entry].gender != 0
+        is_styled = before.tag == n.NAME or tokens[i - 2].tag == n.NAME
+        is_styled = is_styled and (tokens[i - 2].flags | tokens[max(i - 3, 0)].flags) & n.HONORIFIC != 0
+        if (is_given_name or is_styled or before.flags & n.NUMERAL) and (_in_name(after) or third.tag != n.MORE_NP):
+            _join(tokens, i, i + 1)
+
+
+@step
+def _is_office(token: np.void, entries: np.ndarray) -> bool:
+    entry = entries[token.entry]
+    return entry.denotes == n.PERSON and entry.named != n.PERSON and entry.base == token.entry and entry.capital < 3
+
+
+@step
+def _mend_noun(tokens: np.ndarray, entries: np.ndarray, i: int, first: int, end: int) -> None:
+    """At a noun for a person: `first Mayor of Belgrade` is no name, and `poet and critic` is two phrases."""
+    token, after = tokens[i], tokens[i + 1 if i + 1 < end else 0]
+    if not _in_name(token):
+        if after.tag == n.MORE_NP and (after.word == n.COMMA or after.flags & n.CONJUNCTION):
+            after.tag = n.WORD if after.word == n.COMMA else n.CONJ
+            if i + 2 < end and tokens[i + 2].flags & n.CONJUNCTION:
+                tokens[i + 2].tag = n.CONJ
+    elif after.word == n.OF or not _in_name(after):
+        start = i
+        while start > first and tokens[start].tag == n.MORE_NAME:
+            start -= 1
+        if after.word != n.OF and (
+            tokens[start - 1].tag not in (n.DET, n.ADJ, n.AUX, n.PREP) or entries[tokens[start].entry].named == n.PERSON
+        ):
+            return
+        if entries[tokens[start].entry].gender and start < i:
+            return
+        start -= start > first and tokens[start - 1].tag in (n.ADJ, n.NP, n.MORE_NP)
+        for k in range(start, i + 1):
+            tokens[k].tag = n.MORE_NP if k > start or tokens[k].tag == n.MORE_NP else n.NP
+        if after.word == n.OF:
+            after.tag = n.PREP
+            if i + 2 < end and tokens[i + 2].word == n.THE:
+                tokens[i + 2].tag = n.DET
+
+
+@step
+def _repeats_title(tokens: np.ndarray, i: int, end: int, title: np.void) -> bool:
+    length = title.end - title.first
+    if i + length > end:
+        return False
+    for k in range(1, length):
+        if tokens[i + k].word != tokens[title.first + k].word:
+            return False
+    after = tokens[i + length if i + length < end else 0]
+    return not (after.tag == n.MORE_NAME and after.shape >= n.CAPITAL) and after.tag != n.MORE_NP
+
+
+@kernel
+def mend_names(tokens: np.ndarray, sentences: np.ndarray, entries: np.ndarray) -> None:
+    """`Bernard` `van der` `Kolkman` and `Theron` `of` `Kyme` each become one name."""
+    title = sentences[0]
+    for sentence in sentences:
+        first, end = np.int64(sentence.first), np.int64(sentence.end)
+        if sentence.number == 0:
+            title = sentence
+            _make_name(tokens, first, end, end)
+            continue
+        length = title.end - title.first
+        title_word = tokens[title.first].word if 0 < length <= LONGEST_NAME else 0
+        for i in range(first, end):
+            token = tokens[i]
+            after_name = i > first and _in_name(tokens[i - 1])
+            close = _quoted_end(tokens, i, end) if token.flags & n.QUOTE and token.gap else 0
+            if close:
+                if after_name and close + 1 < end and tokens[close + 1].shape >= n.CAPITAL:
+                    _join(tokens, i, close + 1)  # a nickname
+                else:
+                    _make_name(tokens, i + 1, close, end)
+            elif token.flags & n.COURTESY and token.shape == n.CAPITAL and i + 1 < end and not after_name:
+                if tokens[i + 1].shape >= n.CAPITAL:
+                    token.tag, tokens[i + 1].tag = n.ADV, n.NAME
+            elif after_name and (token.tag != n.MORE_NAME or token.flags & n.DEGREE):
+                _extend(tokens, entries, i, end)
+            if token.tag >= n.MORE_NP and _is_office(token, entries):
+                _mend_noun(tokens, entries, i, first, end)
+        if length > 1 and end > first + 1 and tokens[first].word == tokens[title.end - 1].word:
+            if tokens[title.end - 1].shape == n.CAPITAL and n.VERB <= tokens[first + 1].usual <= n.AUX:
+                _make_name(tokens, first, first + 1, end)  # a surname that is also a word: "Long died"
+                tokens[first + 1].tag = n.AUX if tokens[first + 1].usual == n.AUX else n.VERB
+        stop = _opening_end(tokens, first, end, sentence.number == 1)
+        if stop:
+            start = first + (tokens[first].tag == n.ADV and tokens[first].flags & n.COURTESY != 0)
+            while tokens[stop - 1].tag == n.ADV and stop - 1 > start and (tokens[stop - 1].flags & n.DEGREE):
+                stop -= 1
+            _make_name(tokens, start, stop, end)
+        for i in range(first, end):
+            if tokens[i].word == title_word and tokens[i].tag != n.MORE_NAME and _repeats_title(tokens, i, end, title):
+                is_defined = sentence.number == 1 and i <= first + 1
+                if is_defined or (length > 1 and min(tokens[i].shape, tokens[i + length - 1].shape) >= n.CAPITAL):
+                    _make_name(tokens, i, i + length, end)

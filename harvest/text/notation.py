@@ -1,0 +1,87 @@
+"""The records that the text kernels pass on, and the names of the values in them."""
+
+import numpy as np
+
+from harvest.text.words import fold, word_lists
+
+# Kinds of token and symbol. The first 16 are the tagger's labels, where MORE_* continues a chunk.
+KINDS = (
+    *("WORD", "VERB", "PARTICIPLE", "GERUND", "AUX", "ADJ", "ADV", "PREP", "DET", "PRON", "CONJ", "MORE_NP"),
+    *("MORE_NAME", "NUMBER", "NP", "NAME", "PERSON", "PLACE", "ORG", "DATE", "BOUNDARY"),
+)
+WORD, VERB, PARTICIPLE, GERUND, AUX, ADJ, ADV, PREP, DET, PRON, CONJ, MORE_NP = range(12)
+MORE_NAME, NUMBER, NP, NAME, PERSON, PLACE, ORG, DATE, BOUNDARY = range(12, 21)
+
+# What a chunk does in its sentence, and whom a verb speaks of: the latest subject, the first, or the chunk before it.
+ROLES = ("none", "subject", "apposition", "conjunct", "predicate", "object", "of_latest", "of_first", "of_previous")
+NO_ROLE, SUBJECT, APPOSITION, CONJUNCT, PREDICATE, OBJECT, OF_LATEST, OF_FIRST, OF_PREVIOUS = range(9)
+
+# How a symbol came to stand for a name.
+WAYS = ("itself", "title", "lead", "surname", "pronoun", "unsure_pronoun", "description", "copy")
+ITSELF, BY_TITLE, BY_LEAD, BY_SURNAME, BY_PRONOUN, BY_UNSURE_PRONOUN, BY_DESCRIPTION, BY_COPY = range(8)
+
+GENDERS = ("unknown", "male", "female")
+MALE, FEMALE = 1, 2
+
+# Shapes of tokens. Those from CAPITAL to INITIAL begin with a capital letter.
+MARK, LOWER, HYPHENATED, SHORT_NUMBER, YEAR, OTHER_NUMBER, ORDINAL, FOREIGN = range(8)
+CAPITAL, CAPITAL_HYPHENATED, UPPER, INITIAL = range(8, 12)
+
+# What stands before a token.
+NO_GAP, SPACE_GAP, LINE_GAP, PARAGRAPH_GAP = range(4)
+
+FLAGS = {name: 1 << bit for bit, name in enumerate(word_lists())}
+ABBREVIATION, STARTER, MONTH, ERA, CIRCA, PARTICLE, HONORIFIC, COURTESY, SUFFIX, DEGREE, NUMERAL = (
+    FLAGS[name]
+    for name in "abbreviation starter month era circa particle honorific courtesy suffix degree numeral".split()  # noqa: SIM905
+)
+HE, SHE, IT, POSSESSIVE, NEGATION, HEDGE, REPORT, MODAL, ALLEGED, COPULA, RELATIVE, CONJUNCTION = (
+    FLAGS[name]
+    for name in "he she it possessive negation hedge report modal alleged copula relative conjunction".split()  # noqa: SIM905
+)
+INDEFINITE, QUOTE, STOP, JOINER, VAGUE, TRANSPARENT, WEEKDAY = (
+    FLAGS[name] for name in ("indefinite", "quote", "stop", "joiner", "vague", "transparent", "weekday")
+)
+
+HASH_START, HASH_FACTOR, HASH_MASK = 2166136261, 16777619, 0xFFFFFFFF
+
+
+def word_hash(word: str) -> int:
+    """The number that the tokeniser gives this word (FNV-1a over its folded characters)."""
+    value = HASH_START
+    for character in word.removesuffix(".") or word:
+        for plain in fold(character)[:1]:
+            value = (value ^ ord(plain)) * HASH_FACTOR & HASH_MASK
+    return value
+
+
+COMMA, DASH, SEMICOLON, COLON, QUESTION_MARK, OPEN, CLOSE, OPEN_SQUARE, CLOSE_SQUARE = map(word_hash, ",-;:?()[]")
+OF, THE, GENITIVE, APOSTROPHE, IS, TO = map(word_hash, ("of", "the", "'s", "'", "is", "to"))
+
+
+def _record(**fields: str) -> np.dtype:
+    return np.dtype(list(fields.items()), align=True)
+
+
+# A word of the lexicon. `usual` is its commonest tag; `capital`, from 0 to 3, how often it is capitalised inside a
+# sentence; `named` the kind of name it is usually part of; `denotes` the kind of name that it describes as a noun.
+ENTRY = _record(
+    word="u4", lemma="u4", base="i4", flags="u4", cluster="u2", usual="u1", capital="u1", named="u1", denotes="u1",
+    gender="u1",
+)  # fmt: skip
+# `ending` is the last three letters, or the value of a short number. `entry` is 0 for a word outside the lexicon.
+TOKEN = _record(
+    start="i4", end="i4", word="u4", entry="i4", flags="u4", ending="u2", cluster="u2", shape="u1", gap="u1",
+    usual="u1", capital="u1", tag="u1",
+)  # fmt: skip
+# Tokens `first` to `end` - 1. Sentence number 0 of each document is its title, which may be empty.
+SENTENCE = _record(first="i4", end="i4", document="i4", number="i4")
+# Tokens `first` to `last`. `word`, `entry` and `flags` are the head's. `ref` is the symbol that names what this one
+# stands for, `described` the lexicon entry of a noun that describes that (for a date, its year), `next` the following
+# member of its list or 0, and `tail` the last symbol of what belongs to it ("President of France").
+SYMBOL = _record(
+    first="i4", last="i4", word="u4", entry="i4", flags="u4", sentence="i4", ref="i4", described="i4", next="i4",
+    tail="i4", kind="u1", role="u1", lead="u1", way="u1", gender="u1", denotes="u1", doubted="u1",
+)  # fmt: skip
+# One place in the view that patterns match. `other` is the head of the last member, if `symbol` opens a list.
+ELEMENT = _record(symbol="i4", word="u4", other="u4", kind="u1", inserted="u1")

@@ -1,0 +1,162 @@
+"""Two linear classifiers over symbols: what kind of thing a name is, and what part a chunk or verb plays.
+
+Both are distilled from a parser. They stand in for it where patterns cannot tell a list from an apposition, or whose
+birth a far-off "born" reports.
+"""
+
+import numpy as np
+
+from harvest.text import notation as n
+from harvest.text.kernel import best_label, kernel, step
+from harvest.text.symbols import is_name, is_thing, is_verb
+
+KIND_FEATURES, ROLE_FEATURES = 12, 16
+LOOK_AHEAD = 12  # symbols
+SURE = 24  # units of lead per step of confidence
+
+
+@step
+def line_end(symbols: np.ndarray, first: int) -> int:
+    end = first
+    while symbols[end].kind != n.BOUNDARY:
+        end += 1
+    return end
+
+
+@step
+def _sign(symbol: np.void) -> int:
+    """A symbol in 12 bits: the word if it is a function word, else its kind."""
+    if symbol.kind >= n.NUMBER or n.VERB <= symbol.kind <= n.GERUND or n.ADJ <= symbol.kind <= n.ADV:
+        return np.int64(symbol.kind) << 5 | symbol.denotes
+    return 1024 + np.int64(symbol.word) % 3067
+
+
+@step
+def _untyped(symbol: np.void) -> int:
+    return n.NAME << 5 if is_name(symbol.kind) else _sign(symbol)
+
+
+@step
+def describing_noun(symbols: np.ndarray, i: int, end: int) -> int:
+    """The noun phrase in `NP NAME`, `NAME , a NP` or `NAME is a NP`, or 0."""
+    if i + 2 < end and (symbols[i + 1].word in (n.IS, n.COMMA)):
+        at = i + 2 + (symbols[i + 2].kind == n.DET)
+        if symbols[at].kind == n.NP and (at > i + 2 or symbols[i + 1].word == n.IS):
+            return at
+    return i - 1 if symbols[i - 1].kind == n.NP else 0
+
+
+@step
+def kind_features(symbols: np.ndarray, tokens: np.ndarray, entries: np.ndarray, i: int, end: int) -> tuple[int, ...]:
+    name, before, after = symbols[i], symbols[i - 1], symbols[i + 1]
+    first, last = tokens[name.first], tokens[name.last]
+    length = np.int64(min(name.last - name.first, 4))
+    noun = symbols[describing_noun(symbols, i, end)]
+    return (
+        np.int64(first.word) << 1 | (length == 0),
+        np.int64(last.word) << 1 | (length == 0),
+        np.int64(first.cluster) << 1 | (length == 0),
+        np.int64(last.cluster) << 1 | (length == 0),
+        np.int64(entries[first.entry].named) << 16 | np.int64(entries[last.entry].named) << 8 | length,
+        np.int64(last.ending),
+        np.int64(first.shape) << 16
+        | np.int64(last.shape) << 12
+        | np.int64(tokens[min(name.first + 1, name.last)].shape) << 4
+        | length,
+        np.int64(before.word),
+        np.int64(after.word),
+        _untyped(symbols[i - 2 if before.kind != n.BOUNDARY else i - 1]) << 12 | _untyped(before),
+        _sign(after) << 12 | _sign(symbols[min(i + 2, end)]),
+        np.int64(noun.denotes) << 1 | (noun.first < name.first),
+    )
+
+
+@step
+def has_role(symbol: np.void) -> bool:
+    return is_thing(symbol.kind) or symbol.kind == n.PRON or is_verb(symbol.kind)
+
+
+@step
+def role_features(symbols: np.ndarray, i: int, first: int, end: int, state: tuple[int, int, int]) -> tuple[int, ...]:
+    """`state` is the latest chunk, the latest verb, and the last three roles among subjects, predicates and verbs."""
+    chunk, verb, clause = symbols[state[0]], symbols[state[1]], state[2]
+    this = symbols[i]
+    me = _sign(this)
+    left, left2, left3 = (
+        _sign(symbols[i - 1]),
+        _sign(symbols[max(i - 2, first - 1)]),
+        _sign(symbols[max(i - 3, first - 1)]),
+    )
+    right, right2, right3 = _sign(symbols[i + 1]), _sign(symbols[min(i + 2, end)]), _sign(symbols[min(i + 3, end)])
+    ahead = 0  # the commas and conjunctions before the next finite verb, and how that stretch ends
+    for k in range(i + 1, min(end, i + LOOK_AHEAD) + 1):
+        kind = symbols[k].kind
+        if kind in (n.VERB, n.AUX, n.BOUNDARY):
+            ahead = ahead << 2 | (1 if kind == n.BOUNDARY else 2 if symbols[k - 1].kind >= n.NUMBER else 3)
+            break
+        if ahead < 16 and (symbols[k].word == n.COMMA or kind in (n.CONJ, n.PRON)):
+            ahead = ahead << 2 | (1 if kind == n.WORD else 2 if kind == n.CONJ else 3)
+    kind = np.int64(this.kind)
+    previous = _sign(chunk) << 4 | chunk.role
+    return (
+        np.int64(this.word) << 5 | kind,
+        me << 24 | left << 12 | right,
+        me << 24 | left << 12 | left2,
+        kind << 36 | left << 24 | left2 << 12 | left3,
+        me << 24 | right << 12 | right2,
+        kind << 36 | right << 24 | right2 << 12 | right3,
+        kind << 24 | left << 12 | clause,
+        kind << 24 | right << 12 | clause,
+        kind << 24 | ahead << 12 | clause,
+        kind << 24 | ahead << 12 | left,
+        me << 28 | previous << 12 | left,
+        kind << 40 | previous << 24 | left << 12 | right,
+        np.int64(verb.word) << 17 | left << 5 | kind,
+        np.int64(symbols[i - 1].word) << 5 | kind,
+        kind << 40 | _sign(symbols[max(state[0] - 1, 0)]) << 28 | previous << 12 | left,
+        np.int64(this.word) << 16 | np.int64(chunk.role) << 12 | left,
+    )
+
+
+@step
+def advance(symbols: np.ndarray, i: int, state: tuple[int, int, int]) -> tuple[int, int, int]:
+    """The state after symbol `i` has its role."""
+    chunk, verb, clause = state
+    symbol = symbols[i]
+    if is_verb(symbol.kind):
+        mark = 3 if symbol.kind in (n.VERB, n.AUX) else 4
+        return chunk, i, clause if clause & 7 == mark or is_verb(symbols[i - 1].kind) else (clause << 3 | mark) & 511
+    if symbol.role in (n.SUBJECT, n.PREDICATE):
+        clause = (clause << 3 | (1 if symbol.role == n.SUBJECT else 2)) & 511
+    return i, verb, clause
+
+
+@kernel
+def classify_names(symbols: np.ndarray, tokens: np.ndarray, entries: np.ndarray, weights: np.ndarray) -> None:
+    """`NAME was born in NAME` -> `PERSON was born in PLACE`"""
+    first = 1
+    while first < len(symbols):
+        end = line_end(symbols, first)
+        for i in range(first, end):
+            if symbols[i].way == n.BY_COPY:
+                symbols[i].kind = symbols[symbols[i].ref].kind
+            elif is_name(symbols[i].kind):
+                symbols[i].kind = n.NAME + (best_label(weights, kind_features(symbols, tokens, entries, i, end))[0] & 3)
+        first = end + 1
+
+
+@kernel
+def assign_roles(symbols: np.ndarray, weights: np.ndarray) -> None:
+    """`PERSON , a NP , died` -> subject, apposition, and a verb about the latest subject."""
+    first = 1
+    while first < len(symbols):
+        end = line_end(symbols, first)
+        state = (0, 0, 0)
+        for i in range(first, end):
+            if symbols[first].way == n.BY_COPY:  # an aside speaks of the chunk that it follows
+                symbols[i].role = n.OF_FIRST if is_verb(symbols[i].kind) else n.SUBJECT if i == first else n.NO_ROLE
+            elif has_role(symbols[i]):
+                role, lead = best_label(weights, role_features(symbols, i, first, end, state))
+                symbols[i].role, symbols[i].lead = role, min(lead // SURE, 3)
+                state = advance(symbols, i, state)
+        first = end + 1

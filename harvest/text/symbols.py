@@ -1,0 +1,182 @@
+"""Tagged tokens to lines of symbols: one symbol per chunk or other token, and one line per sentence or aside."""
+
+import numpy as np
+
+from harvest.text import notation as n
+from harvest.text.dates import date_end
+from harvest.text.kernel import kernel, step
+
+MOST_ASIDES = 8  # in one sentence
+
+
+@step
+def is_name(kind: int) -> bool:
+    return n.NAME <= kind <= n.ORG
+
+
+@step
+def is_thing(kind: int) -> bool:
+    return n.NP <= kind <= n.ORG
+
+
+@step
+def is_verb(kind: int) -> bool:
+    return n.VERB <= kind <= n.AUX
+
+
+@step
+def _put(symbols: np.ndarray, at: int, kind: int, first: int, last: int, head: np.void, entries: np.ndarray) -> int:
+    symbol, entry = symbols[at], entries[head.entry]
+    symbol.kind, symbol.first, symbol.last, symbol.sentence = kind, first, last, symbols[at - 1].sentence
+    symbol.word = entry.lemma if head.entry and kind != n.NAME else head.word
+    symbol.entry, symbol.flags = head.entry, head.flags if kind != n.NAME else 0
+    symbol.denotes, symbol.gender = (entry.denotes, entry.gender) if kind == n.NP else (0, 0)
+    symbol.ref = symbol.tail = at
+    symbol.described = symbol.next = symbol.role = symbol.lead = symbol.way = symbol.doubted = 0
+    return at + 1
+
+
+@step
+def _may_open_date(token: np.void) -> bool:
+    return n.SHORT_NUMBER <= token.shape <= n.ORDINAL or token.flags & (n.MONTH | n.CIRCA | n.ERA) != 0
+
+
+@step
+def _chunk_end(tokens: np.ndarray, start: int, end: int) -> tuple[int, int]:
+    """The end and kind of the chunk at `start`. A name that a noun continues is part of that noun's phrase."""
+    kind = n.NAME if tokens[start].tag in (n.NAME, n.MORE_NAME) else n.NP
+    i = start + 1
+    while i < end:
+        tag, stop = tokens[i].tag, i + 1
+        if tag == n.NAME and kind == n.NP:
+            while stop < end and tokens[stop].tag == n.MORE_NAME:
+                stop += 1
+            if stop == end or tokens[stop].tag != n.MORE_NP:
+                break
+        elif tag == n.MORE_NP:
+            kind = n.NP
+        elif tag != n.MORE_NAME:
+            break
+        if tokens[i].word in (n.OPEN, n.CLOSE, n.SEMICOLON):
+            break
+        if kind == n.NAME and _may_open_date(tokens[i]) and date_end(tokens, i, end)[0] > i + 1:
+            break
+        i = stop
+    while i - 1 > start and tokens[i - 1].shape < n.CAPITAL and tokens[i - 1].flags & (n.JOINER | n.QUOTE):
+        i -= 1
+        tokens[i].tag = n.PREP if tokens[i].word == n.OF else n.WORD
+    return i, kind
+
+
+@step
+def _is_named_place(tokens: np.ndarray, entries: np.ndarray, start: int, stop: int, end: int) -> bool:
+    """Whether a noun phrase is a name and its generic noun, as in `the Paatsjoki river`."""
+    noun, after = entries[tokens[stop - 1].entry], tokens[stop if stop < end else 0]
+    for i in range(start, stop - 1):
+        if tokens[i].tag not in (n.NAME, n.MORE_NAME):
+            return False
+    is_definite = tokens[start - 1].word == n.THE or tokens[start - 1].tag == n.PREP
+    is_generic = noun.denotes in (n.PLACE, n.ORG) and noun.base == tokens[stop - 1].entry
+    return stop - start > 1 and is_definite and is_generic and after.word != n.OF and after.tag != n.NAME
+
+
+@step
+def _bracket_end(tokens: np.ndarray, start: int, end: int) -> int:
+    opener, depth = tokens[start].word, 0
+    closer = n.CLOSE if opener == n.OPEN else n.CLOSE_SQUARE
+    for i in range(start, end):
+        depth += np.int64(tokens[i].word == opener) - (tokens[i].word == closer)
+        if depth == 0:
+            return i
+    return end if opener == n.OPEN else start
+
+
+@kernel
+def _put_line(
+    tokens: np.ndarray, entries: np.ndarray, i: int, end: int, symbols: np.ndarray, at: int, asides: np.ndarray
+) -> tuple[int, int]:
+    """Append the symbols of tokens `i` to `end` - 1, and note each bracket after a chunk as (chunk, open, close)."""
+    found = 0
+    while i < end:
+        token = tokens[i]
+        if token.word in (n.OPEN, n.OPEN_SQUARE):
+            close = _bracket_end(tokens, i, end)
+            anchor = at - 2 if symbols[at - 1].flags & n.QUOTE or symbols[at - 1].word == n.COMMA else at - 1
+            while symbols[anchor].kind == n.ADV:
+                anchor -= 1
+            if found < len(asides) and is_thing(symbols[anchor].kind) and token.word == n.OPEN:
+                asides[found, 0], asides[found, 1], asides[found, 2] = anchor, i, close
+                found += 1
+            i = close + 1
+            continue
+        stop, year = date_end(tokens, i, end) if _may_open_date(token) else (0, 0)
+        opens_chunk = token.tag >= n.NP and stop < end and tokens[stop].tag in (n.MORE_NP, n.MORE_NAME)
+        if stop and not (
+            opens_chunk and stop == i + 1 and not tokens[stop].flags & n.MONTH and tokens[stop].shape != n.MARK
+        ):
+            if symbols[at - 1].kind == n.DATE and symbols[at - 1].described and symbols[at - 1].last == i - 1:
+                at = _put(symbols, at, n.WORD, i, i, tokens[0], entries)
+                symbols[at - 1].word = n.DASH
+            at = _put(symbols, at, n.DATE, i, stop - 1, tokens[year], entries)
+            symbols[at - 1].described = tokens[year].ending
+        elif token.tag >= n.MORE_NP and token.tag != n.NUMBER and token.shape != n.MARK:
+            stop, kind = _chunk_end(tokens, i, end)
+            if stop == i + 1 and token.flags & n.WEEKDAY:
+                kind = n.DATE
+            elif kind == n.NP and _is_named_place(tokens, entries, i, stop, end):
+                kind = n.NAME
+            styled = kind == n.NAME and symbols[at - 1].flags & n.HONORIFIC and tokens[i - 1].shape == n.CAPITAL
+            at = _put(symbols, at, kind, i - 1 if styled else i, stop - 1, tokens[stop - 1], entries)
+        else:
+            stop = i + 1
+            if token.word != n.CLOSE_SQUARE:
+                kind = n.WORD if token.shape == n.MARK and token.tag >= n.MORE_NP else token.tag
+                at = _put(symbols, at, kind, i, i, token, entries)
+        i = stop
+    return at, found
+
+
+@step
+def _put_boundary(symbols: np.ndarray, at: int, tokens: np.ndarray, entries: np.ndarray) -> int:
+    return _put(symbols, at, n.BOUNDARY, symbols[at - 1].last, symbols[at - 1].last, tokens[0], entries)
+
+
+@kernel
+def _collapse(
+    tokens: np.ndarray, sentences: np.ndarray, entries: np.ndarray, symbols: np.ndarray, asides: np.ndarray
+) -> int:
+    at = 1
+    for number, sentence in enumerate(sentences):
+        first, end = np.int64(sentence.first), np.int64(sentence.end)
+        symbols[at - 1].sentence = number  # a boundary belongs to the line that it opens
+        found = 0
+        if sentence.number:
+            at, found = _put_line(tokens, entries, first, end, symbols, at, asides)
+        elif end > first:
+            at = _put(symbols, at, n.NAME, first, end - 1, tokens[end - 1], entries)
+        at = _put_boundary(symbols, at, tokens, entries)
+        for aside in range(found):
+            anchor, opening, close = asides[aside, 0], asides[aside, 1], asides[aside, 2]
+            part = opening + 1
+            for i in range(part, close + 1):
+                if i < close and tokens[i].word != n.SEMICOLON:
+                    part += part == i and tokens[i].shape == n.MARK and tokens[i].word != n.OPEN
+                    continue
+                if i > part:
+                    symbols[at] = symbols[anchor]
+                    symbols[at].way, symbols[at].tail = n.BY_COPY, at
+                    at = _put(symbols, at + 1, n.WORD, opening, opening, tokens[opening], entries)
+                    at = _put_line(tokens, entries, part, i, symbols, at, asides[:0])[0]
+                    at = _put(symbols, at, n.WORD, i - 1, i - 1, tokens[0], entries)
+                    symbols[at - 1].word = n.CLOSE
+                    at = _put_boundary(symbols, at, tokens, entries)
+                part = i + 1
+    return at
+
+
+def collapse(tokens: np.ndarray, sentences: np.ndarray, entries: np.ndarray) -> np.ndarray:
+    """`Greve (; 1802 - 1871) was a Danish botanist` -> `| NAME was a NP | NAME ( DATE - DATE ) |`"""
+    symbols = np.empty(3 * len(tokens) + 2 * len(sentences), n.SYMBOL)
+    symbols[:1] = 0
+    symbols[0]["kind"] = n.BOUNDARY
+    return symbols[: _collapse(tokens, sentences, entries, symbols, np.empty((MOST_ASIDES, 3), np.int64))]

@@ -1,0 +1,63 @@
+"""A greedy linear tagger over hashed features: each token gets a part of speech or its place in a chunk."""
+
+import numpy as np
+
+from harvest.text import notation as n
+from harvest.text.kernel import best_label, kernel, step
+
+TAG_FEATURES = 16
+
+
+@step
+def _look(token: np.void) -> int:
+    """A token's shape and usual tag, in 8 bits."""
+    return np.int64(token.shape) << 4 | token.usual
+
+
+@step
+def tag_features(tokens: np.ndarray, i: int, first: int, end: int, history: int, outside: int) -> tuple[int, ...]:
+    """`history` holds the two tags before token `i`; `outside` is the latest word that was in no chunk."""
+    this = tokens[i]
+    before = tokens[i - 1 if i > first else 0]
+    after, second, third = (
+        tokens[i + 1 if i + 1 < end else 0],
+        tokens[i + 2 if i + 2 < end else 0],
+        tokens[i + 3 if i + 3 < end else 0],
+    )
+    shape, last = np.int64(this.shape) << 1 | (i == first), history & 15
+    look, ahead = _look(this), _look(after)
+    return (
+        np.int64(this.word) << 5 | shape,
+        np.int64(before.word) << 1 | (this.shape >= n.CAPITAL),
+        np.int64(after.word) << 1 | (this.shape >= n.CAPITAL),
+        np.int64(this.ending) << 5 | shape,
+        np.int64(this.cluster) << 9 | shape << 4 | last,
+        np.int64(after.cluster) << 9 | np.int64(after.shape) << 5 | shape,
+        np.int64(before.cluster) << 9 | last << 5 | shape,
+        np.int64(this.word) << 4 | last,
+        np.int64(this.word) << 8 | ahead,
+        history << 8 | look,
+        last << 16 | look << 8 | ahead,
+        look << 16 | ahead << 8 | _look(second),
+        shape << 16 | np.int64(this.capital) << 12 | np.int64(after.capital) << 10 | np.int64(after.shape) << 4 | last,
+        outside << 12 | look << 4 | last,
+        np.int64(second.word) << 8 | np.int64(after.usual) << 4 | this.usual,
+        np.int64(this.shape >= n.CAPITAL) << 28 | last << 24 | ahead << 16 | _look(second) << 8 | _look(third),
+    )
+
+
+@step
+def remember(token: np.void, history: int, outside: int) -> tuple[int, int]:
+    """The context of the next token, once this one has its tag."""
+    return (history << 4 | token.tag) & 255, outside if token.tag >= n.MORE_NP else np.int64(token.word)
+
+
+@kernel
+def tag(tokens: np.ndarray, sentences: np.ndarray, weights: np.ndarray) -> None:
+    """`Ada Brannick was a fine poet` -> NAME MORE_NAME AUX DET NP MORE_NP"""
+    for sentence in sentences:
+        history = outside = 0
+        for i in range(sentence.first, sentence.end):
+            features = tag_features(tokens, i, sentence.first, sentence.end, history, outside)
+            tokens[i].tag = best_label(weights, features)[0]
+            history, outside = remember(tokens[i], history, outside)

@@ -1,0 +1,198 @@
+"""UTF-8 bytes to tokens."""
+
+import unicodedata
+
+import numpy as np
+
+from harvest.text import notation as n
+from harvest.text.kernel import kernel, step
+from harvest.text.model import Lexicon, find_entry
+from harvest.text.words import fold
+
+SMALL, BIG, DIGIT, CASELESS, SILENT, BLANK, NEWLINE, PUNCTUATION = range(8)
+TABLED = 0x2200  # later code points count as caseless letters
+PERIOD, COMMA, HYPHEN, APOSTROPHE, QUOTE, AMPERSAND, SQUARE_OPEN, SQUARE_CLOSE = map(ord, ".,-'\"&[]")
+LETTER_N, LETTER_S, LETTER_T = map(ord, "nst")
+LONGEST_CITATION = 18  # "[citation needed]"
+NEEDED = int.from_bytes(b"ded")
+
+
+def _character_class(character: str) -> int:
+    if character.isspace() or character < " ":
+        return NEWLINE if character in "\n\u2029" else BLANK
+    if not fold(character):
+        return SILENT
+    if character.isascii() and character.isdigit():
+        return DIGIT
+    if unicodedata.category(character)[0] not in "LM":
+        return PUNCTUATION
+    return BIG if character.isupper() else SMALL if character.islower() else CASELESS
+
+
+# Each code point's folded form, times 8, plus its class.
+CHARACTERS = np.array([ord(fold(c)[:1] or " ") * 8 + _character_class(c) for c in map(chr, range(TABLED))], np.int32)
+
+
+@step
+def _read(text: np.ndarray, at: int, end: int, characters: np.ndarray) -> tuple[int, int, int]:
+    """The class, folded code point and byte length of the character at `at`."""
+    if at >= end:
+        return BLANK, 32, 1
+    code, size = np.int64(text[at]), 1
+    if code >= 0x80:
+        size = 2 if code < 0xE0 else 3 if code < 0xF0 else 4
+        code &= 0xFF >> (size + 1)
+        for following in range(at + 1, at + size):
+            code = code << 6 | text[following] & 0x3F
+        if code >= TABLED:
+            return (SILENT if code == 0xFEFF else BLANK if code == 0x3000 else CASELESS), code, size
+    return characters[code] & 7, characters[code] >> 3, size
+
+
+@step
+def _citation_end(text: np.ndarray, at: int, end: int) -> int:
+    """The end of a mark such as [12], [a] or [citation needed] that opens at `at`, or 0."""
+    digits, recent = 0, 0
+    for i in range(at + 1, min(end, at + LONGEST_CITATION)):
+        if text[i] == SQUARE_CLOSE:
+            return i + 1 if i - at <= 2 or (0 < digits < 4 and 48 <= text[i - 1] <= 57) or recent == NEEDED else 0
+        digits += 48 <= text[i] <= 57
+        recent = (recent << 8 | text[i]) & 0xFFFFFF
+    return 0
+
+
+@step
+def _joins(text: np.ndarray, at: int, end: int, characters: np.ndarray, before: int, run: int) -> bool:
+    """Whether the mark at `at` is inside a word: "well-known", "O'Neill", "AT&T", "3.5", "U.S", but not "1802-71"."""
+    _, mark, size = _read(text, at, end, characters)
+    after, letter, width = _read(text, at + size, end, characters)
+    if after > CASELESS:
+        return False
+    beyond = _read(text, at + size + width, end, characters)[0]
+    if mark == HYPHEN:
+        is_dash = size > 1 and text[at + 2] > 0x91
+        return not is_dash and not (before == DIGIT and after != SMALL) and not (after == DIGIT and before == SMALL)
+    if mark == APOSTROPHE:
+        return before != DIGIT and not (letter == LETTER_S and beyond > CASELESS)
+    if before == DIGIT:
+        if mark == COMMA:  # thousands, but not "May 2,1888"
+            fourth = _read(text, at + 4, end, characters)[0]
+            return after == beyond == DIGIT and fourth != DIGIT
+        return mark == PERIOD and after == DIGIT
+    if mark == PERIOD:
+        return run <= 2 and after != DIGIT and beyond > CASELESS
+    return mark == AMPERSAND and before == after == BIG
+
+
+@step
+def _scan_word(text: np.ndarray, at: int, end: int, characters: np.ndarray, token: np.void) -> tuple[int, bool]:
+    """Fill in the hash, ending and shape of the word at `at`. Gives its end, and whether it has a period inside."""
+    opening = before = after_hyphen = _read(text, at, end, characters)[0]
+    word, ending, value = n.HASH_START, 0, 0
+    length = run = digits = small = 0
+    hyphenated = dotted = False
+    while True:
+        kind, code, size = _read(text, at, end, characters)
+        if kind == SMALL:
+            small += 1
+        elif kind == DIGIT:
+            digits += 1
+            value = value * 10 + code - 48
+        elif kind == BIG:
+            if digits == length == 4 and _read(text, at + size, end, characters)[0] == SMALL:
+                break  # "1888January": the dash went with a dropped template
+        elif kind == SILENT:
+            at += size
+            continue
+        elif kind != CASELESS:
+            if kind != PUNCTUATION or not _joins(text, at, end, characters, before, run):
+                break
+            if code == HYPHEN:
+                hyphenated, after_hyphen = True, _read(text, at + size, end, characters)[0]
+            dotted |= code == PERIOD and before != DIGIT
+            run = -1
+        word = (word ^ code) * n.HASH_FACTOR & n.HASH_MASK
+        ending = ending << 5 | code & 31
+        before, length, run, at = kind, length + 1, run + 1, at + size
+    if opening == DIGIT:
+        plain = n.SHORT_NUMBER if length <= 2 else n.YEAR if length <= 4 and value < 2200 else n.OTHER_NUMBER
+        token.shape = (
+            plain if digits == length else n.HYPHENATED if hyphenated else n.ORDINAL if small else n.OTHER_NUMBER
+        )
+    elif opening == BIG:
+        capital = n.CAPITAL_HYPHENATED if after_hyphen == SMALL else n.CAPITAL
+        token.shape = n.INITIAL if length == 1 else capital if small else n.UPPER
+    elif opening == SMALL:
+        token.shape = n.CAPITAL if after_hyphen == BIG else n.HYPHENATED if hyphenated else n.LOWER
+    else:
+        token.shape = n.FOREIGN
+    token.word, token.ending = word, value if digits == length else ending & 0x7FFF
+    negated = ending & 0x7FFF == (LETTER_N & 31) << 10 | (APOSTROPHE & 31) << 5 | LETTER_T & 31
+    token.flags = n.NEGATION if negated and text[at - 2] != ord("g") else 0
+    return at, dotted or (length == 1 and opening != DIGIT)
+
+
+@kernel
+def _tokenise(
+    text: np.ndarray,
+    offsets: np.ndarray,
+    characters: np.ndarray,
+    slots: np.ndarray,
+    entries: np.ndarray,
+    tokens: np.ndarray,
+    firsts: np.ndarray,
+) -> int:
+    count = 1
+    for document in range(len(offsets) - 1):
+        firsts[document] = count
+        at, end, gap = np.int64(offsets[document]), np.int64(offsets[document + 1]), n.NO_GAP
+        while at < end:
+            kind, code, size = _read(text, at, end, characters)
+            if SILENT <= kind <= NEWLINE:
+                gap = min(max(gap + 1, n.LINE_GAP), n.PARAGRAPH_GAP) if kind == NEWLINE else max(gap, n.SPACE_GAP)
+                at += size
+                continue
+            if code == SQUARE_OPEN and _citation_end(text, at, end):
+                at = _citation_end(text, at, end)
+                continue
+            token = tokens[count]
+            token.start, takes_period = at, False
+            if kind == PUNCTUATION:
+                at += size
+                following, letter, width = _read(text, at, end, characters)
+                token.word, token.shape = (n.HASH_START ^ code) * n.HASH_FACTOR & n.HASH_MASK, n.MARK
+                token.ending = token.flags = 0
+                if following == PUNCTUATION and letter == code and code in (HYPHEN, APOSTROPHE):  # -- and ''
+                    at += width
+                    token.word = n.DASH if code == HYPHEN else (n.HASH_START ^ QUOTE) * n.HASH_FACTOR & n.HASH_MASK
+                elif code == APOSTROPHE and letter == LETTER_S and _read(text, at + 1, end, characters)[0] > CASELESS:
+                    at, token.word = at + 1, n.GENITIVE
+            else:
+                at, takes_period = _scan_word(text, at, end, characters, token)
+            token.entry = find_entry(slots, entries, token.word)
+            entry = entries[token.entry]
+            token.flags |= entry.flags
+            token.cluster, token.usual, token.capital = entry.cluster, entry.usual, entry.capital
+            if at < end and text[at] == PERIOD and (takes_period or entry.flags & n.ABBREVIATION):
+                at += 1
+                token.flags |= n.ABBREVIATION
+            else:
+                token.flags &= ~n.ABBREVIATION
+            token.end, token.gap, token.tag = at, gap, n.WORD
+            count, gap = count + 1, n.NO_GAP
+    firsts[len(offsets) - 1] = count
+    return count
+
+
+def tokenise(text: np.ndarray, offsets: np.ndarray, lexicon: Lexicon) -> tuple[np.ndarray, np.ndarray]:
+    """The tokens of the documents at these byte offsets, and the index of each document's first token.
+
+    `Dr. Okafor's well-known [1] book (1802-71)` -> `Dr.` `Okafor` `'s` `well-known` `book` `(` `1802` `-` `71` `)`
+
+    Token 0 is blank, and stands for whatever lies outside a sentence.
+    """
+    tokens = np.empty(len(text) + 1, n.TOKEN)
+    tokens[:1] = 0
+    firsts = np.empty(len(offsets), np.int32)
+    count = _tokenise(text, offsets, CHARACTERS, lexicon.slots, lexicon.entries, tokens, firsts)
+    return tokens[:count], firsts

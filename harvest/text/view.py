@@ -1,0 +1,218 @@
+"""The view that patterns match: each line without what does not bear on a fact, and with its subjects spelt out."""
+
+import numpy as np
+
+from harvest.text import notation as n
+from harvest.text.kernel import kernel, step
+from harvest.text.roles import line_end
+from harvest.text.symbols import is_name, is_thing, is_verb
+
+HEDGED, QUOTED = 1, 2
+LONGEST_TERM = 5  # symbols between quotes that are a term rather than somebody's words
+WHO = n.word_hash("who")
+MOST_TITLES = 16  # in one line
+
+
+@step
+def _mark_doubts(symbols: np.ndarray, tokens: np.ndarray, first: int, end: int) -> None:
+    """Mark what the line asks, denies, supposes or quotes."""
+    asked = symbols[end - 1].word == n.QUESTION_MARK or symbols[max(end - 2, first)].word == n.QUESTION_MARK
+    hedged, negated, quote, comma, reported = asked, False, 0, 0, 0
+    for i in range(first, end):
+        symbol = symbols[i]
+        flags = symbol.flags
+        if flags & (n.HEDGE | n.REPORT) and (tokens[symbol.last].shape == n.LOWER or i == first):
+            hedged = True
+            if comma and i - comma <= 4 and end - i <= 4 and is_verb(symbol.kind):  # "..., critics say."
+                reported = comma
+        elif flags & n.NEGATION and symbol.kind < n.NUMBER:
+            negated = True
+        elif symbol.word == n.COMMA or symbol.kind == n.CONJ:
+            negated = negated and symbol.kind != n.CONJ and symbols[i - 1].flags & n.NEGATION != 0
+            comma = i if symbol.kind != n.CONJ else comma
+        elif symbol.word == n.SEMICOLON:
+            hedged = asked
+        symbol.doubted = HEDGED if hedged or negated else 0
+        closes = flags & n.QUOTE and (quote or not tokens[symbol.first].gap)
+        if closes or (quote and i == end - 1):
+            opening = quote or first
+            if i - opening > LONGEST_TERM or i == end - 1:
+                for k in range(opening, i + 1):
+                    symbols[k].doubted = max(
+                        symbols[k].doubted, QUOTED if i - opening > LONGEST_TERM else HEDGED * is_verb(symbols[k].kind)
+                    )
+            quote = 0
+        elif flags & n.QUOTE:
+            quote = i
+    for i in range(first, reported):
+        symbols[i].doubted = max(symbols[i].doubted, HEDGED)
+
+
+@step
+def _is_alleged(tokens: np.ndarray, symbol: np.void) -> bool:
+    flags = 0
+    for i in range(symbol.first - 1, symbol.last):
+        flags |= tokens[i].flags
+    return flags & n.ALLEGED != 0
+
+
+@step
+def _add(view: np.ndarray, at: int, symbol: int, kind: int, word: int) -> int:
+    element = view[at]
+    element.symbol, element.kind, element.word, element.other, element.inserted = symbol, kind, word, word, 0
+    return at + 1
+
+
+@step
+def _add_boundary(view: np.ndarray, at: int, symbol: int) -> int:
+    return at if view[at - 1].kind == n.BOUNDARY else _add(view, at, symbol, n.BOUNDARY, 0)
+
+
+@step
+def _last_member(symbols: np.ndarray, i: int) -> int:
+    """The last member of a list that can be folded into its first: a noun's tail has to stay in view."""
+    while symbols[i].next and (symbols[i].kind != n.NP or symbols[i].tail == i):
+        i = symbols[i].next
+    return i
+
+
+@step
+def _add_subject(view: np.ndarray, at: int, symbols: np.ndarray, subject: int) -> int:
+    """Put the subject right before its verb, unless only a comma or `who` parts them."""
+    back = at
+    while view[back - 1].word == n.COMMA or (
+        view[back - 1].kind == n.PRON and symbols[view[back - 1].symbol].flags & n.RELATIVE
+    ):
+        back -= 1
+    if view[back - 1].symbol == subject and view[back - 1].kind == symbols[subject].kind:
+        return back
+    at = _add(view, at, subject, symbols[subject].kind, symbols[subject].word)
+    view[at - 1].inserted = 1
+    return at
+
+
+@step
+def _verb_group(symbols: np.ndarray, i: int) -> tuple[int, bool]:
+    """The main verb of `had never been born`, and whether the group asserts it."""
+    main, asserted = i, True
+    while is_verb(symbols[i].kind) or symbols[i].kind == n.ADV or symbols[i].flags & n.NEGATION:
+        if is_verb(symbols[i].kind):
+            if i > main and symbols[main].kind != n.AUX:
+                break
+            main = i
+        asserted &= not symbols[i].doubted and not (symbols[i].kind == n.AUX and symbols[i].flags & n.MODAL)
+        i += 1
+    return main, asserted
+
+
+@step
+def _add_line(
+    symbols: np.ndarray, tokens: np.ndarray, first: int, end: int, view: np.ndarray, at: int, titles: np.ndarray
+) -> int:
+    opening = latest = previous = owner = described = found = 0
+    is_definition = has_verb = False
+    for i in range(end - 1, first - 1, -1):
+        if symbols[i].role == n.SUBJECT:
+            opening = i
+    i = first
+    while i < end:
+        symbol = symbols[i]
+        kind, stop = symbol.kind, i
+        if symbol.doubted == QUOTED or symbol.flags & n.NEGATION:
+            at = _add_boundary(view, at, i)
+        elif is_verb(kind):
+            stop, asserted = _verb_group(symbols, i)
+            has_verb |= kind in (n.VERB, n.AUX)
+            is_relative = symbols[view[at - 1].symbol].flags & n.RELATIVE and view[at - 1].word != WHO
+            if is_definition and is_relative and (symbol.role != n.OF_PREVIOUS or symbols[previous].kind == n.PERSON):
+                owner = latest = opening  # "X is a series starring Y that aired ..."
+            elif symbol.role == n.OF_PREVIOUS:
+                owner = described or previous
+                latest = owner if kind in (n.VERB, n.AUX) else latest
+            else:
+                owner = latest if symbol.role == n.OF_LATEST else opening if symbol.role == n.OF_FIRST else 0
+            if not asserted:
+                at, owner = _add_boundary(view, at, i), 0
+            else:
+                if owner and is_thing(symbols[owner].kind) and symbols[owner].doubted != QUOTED:
+                    at = _add_subject(view, at, symbols, owner)
+                at = _add(view, at, stop, n.VERB, symbols[stop].word)
+        elif is_thing(kind):
+            last = _last_member(symbols, i)
+            stop = symbols[last].tail if is_name(kind) else last
+            titled = kind == n.NP and is_name(symbols[stop + 1].kind) and symbols[stop + 1].way < n.BY_PRONOUN
+            if kind == n.NP and (
+                _is_alleged(tokens, symbol) or (titled and symbol.flags & n.VAGUE and symbol.denotes != n.PERSON)
+            ):
+                at = _add(view, at, i, n.WORD, 0)
+            elif (
+                titled
+                and view[at - 1].word != n.GENITIVE
+                and found < len(titles)
+                and (symbol.role == n.APPOSITION or symbol.denotes == n.PERSON)
+            ):
+                titles[found], found = i, found + 1
+                at -= view[at - 1].kind == n.DET
+            else:
+                at = _add(view, at, i, kind, symbol.word)
+                view[at - 1].other = symbols[last].word
+                if symbol.flags & n.POSSESSIVE:
+                    at = _add(view, at, i, n.WORD, n.GENITIVE)
+                # A noun that describes a name stands in for it: in "X, a poet born in Y", X was born.
+                is_noun = kind == n.NP
+                described = (
+                    owner
+                    if is_noun and symbol.role == n.PREDICATE
+                    else previous
+                    if is_noun and symbol.role == n.APPOSITION
+                    else 0
+                )
+                previous = i
+                is_definition |= symbol.role == n.PREDICATE and owner == opening and symbol.denotes != n.PERSON
+            if symbol.role == n.SUBJECT and (has_verb or not latest or symbols[i - 1].kind != n.PREP):
+                latest = i
+        elif (
+            kind == n.NUMBER
+            and view[at - 1].word == n.COMMA
+            and symbols[i + 1].word == n.COMMA
+            and view[at - 2].kind == n.PERSON
+        ):
+            stop = i + 1  # an age
+        elif not (
+            kind == n.ADV
+            or symbol.word == n.THE
+            or symbol.flags & (n.QUOTE | n.STOP)
+            or symbol.word == n.COMMA == view[at - 1].word
+        ):
+            at = _add(view, at, i, kind, symbol.word)
+            if symbol.role == n.SUBJECT:
+                latest = i
+        i = stop + 1
+    at = _add_boundary(view, at, end)
+    for k in range(found):
+        name = _last_member(symbols, titles[k]) + 1
+        at = _add(view, at, titles[k], n.NP, symbols[titles[k]].word)
+        at = _add_boundary(view, _add(view, at, name, symbols[name].kind, symbols[name].word), end)
+    return at
+
+
+@kernel
+def _build(symbols: np.ndarray, tokens: np.ndarray, sentences: np.ndarray, view: np.ndarray, titles: np.ndarray) -> int:
+    at, first = _add(view, 0, 0, n.BOUNDARY, 0), 1
+    while first < len(symbols):
+        end = line_end(symbols, first)
+        if sentences[symbols[first - 1].sentence].number:
+            _mark_doubts(symbols, tokens, first, end)
+            at = _add_line(symbols, tokens, first, end, view, at, titles)
+        first = end + 1
+    return at
+
+
+def build_view(symbols: np.ndarray, tokens: np.ndarray, sentences: np.ndarray) -> np.ndarray:
+    """`Born in Brno, the painter Pavel Dorn was not rich` -> `| PERSON born in PLACE , PERSON | ADJ | NP PERSON |`
+
+    Lists fold into their first member. Adverbs, auxiliaries, ages and "the" go. A title moves to a line of its own.
+    A verb that the sentence does not assert becomes a boundary, which no pattern can cross.
+    """
+    view = np.empty(3 * len(symbols), n.ELEMENT)
+    return view[: _build(symbols, tokens, sentences, view, np.empty(MOST_TITLES, np.int64))]

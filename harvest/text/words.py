@@ -1,0 +1,27 @@
+"""The closed word lists, and the folding that makes two spellings of a word one."""
+
+import re
+import unicodedata
+from functools import cache
+from importlib.resources import files
+
+# Letters and marks that Unicode's decomposition leaves alone.
+_PLAIN = str.maketrans(
+    dict(zip("łøđðħıþ‘’‚`´ʼ“”„«»‐‑‒–—―−", "loddhit''''''\"\"\"\"\"-------", strict=True))
+    | {"ß": "ss", "æ": "ae", "œ": "oe"}
+)
+_INVISIBLE = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufeff]")
+
+
+def fold(text: str) -> str:
+    """Lower case without accents, with one kind of dash and quote: "Zoë’s" -> "zoe's"."""
+    if text.isascii():
+        return text.lower()
+    return _INVISIBLE.sub("", unicodedata.normalize("NFKD", text.lower().translate(_PLAIN))).translate(_PLAIN)
+
+
+@cache
+def word_lists() -> dict[str, list[str]]:
+    """Each list of `data/words.txt`, by name."""
+    text = re.sub(r"(?m)^#.*", "", files(__package__).joinpath("data/words.txt").read_text("utf-8"))
+    return {name: body.split() for name, body in re.findall(r"(?m)^\[(\w+)\]([^\[]*)", text)}
