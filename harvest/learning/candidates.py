@@ -1,0 +1,104 @@
+"""The patterns worth testing for a relation, from the lines that state its seeds."""
+
+import re
+from collections import Counter
+
+import numpy as np
+
+from harvest.learning.alignment import generalise
+from harvest.learning.sample import Marks, Sample
+from harvest.learning.suffixes import CONTEXT, LONGEST_CUE, Terms, cues_with, repeated_substrings
+from harvest.relations.lesson import Lesson
+from harvest.relations.pattern import (
+    ANSWER_SLOT,
+    BOUNDARY,
+    SUBJECT_SLOT,
+    TAGS,
+    PatternError,
+    Term,
+    parse_pattern,
+    show_pattern,
+)
+from harvest.text import notation as n
+from harvest.text.model import Lexicon
+
+LINES_PER_SEED, MOST_LINES = 30, 20_000
+SMALLEST_SHARE = 0.15  # of the seeds, for a kind of chunk to count as a slot's type
+
+
+def family(kind: int) -> str:
+    return "NAME" if n.NAME <= kind <= n.ORG else n.KINDS[kind]
+
+
+def question_words(lesson: Lesson, lexicon: Lexicon) -> list[str]:
+    """The nouns and verbs of the relation's name and first wording."""
+    words = re.findall(r"[a-z]+", f"{lesson.name} {re.sub('<[A-Z]+>', '', lesson.wordings[0])}".lower())
+    content = (n.VERB, n.PARTICIPLE, n.GERUND, n.NP, n.MORE_NP, n.NAME, n.ADJ)
+    return [
+        w for w in dict.fromkeys(words) if not lexicon.entry(w) or lexicon.entries[lexicon.entry(w)]["usual"] in content
+    ]
+
+
+def slot_kinds(marks: Marks) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The kinds of chunk that the subjects and answers are."""
+    kinds = []
+    for column in (1, 2):
+        seen = set(
+            zip(
+                marks.statements[:, 0].tolist(),
+                map(family, marks.sample.view["kind"][marks.statements[:, column]]),
+                strict=True,
+            )
+        )
+        counts = Counter(kind for _, kind in seen)
+        kinds.append(tuple(sorted(kind for kind, count in counts.items() if count >= SMALLEST_SHARE * counts.total())))
+    return kinds[0], kinds[1]
+
+
+def _lines(marks: Marks) -> tuple[list[tuple[int, Terms]], dict[str, str]]:
+    """The stretch of each statement's line around its slots, and the tags of the words in them."""
+    view, words, lines = marks.sample.view, marks.sample.words, marks.sample.lines
+    stretches, tags, counts = [], {}, Counter[int]()
+    for seed, subject, answer in np.random.default_rng(0).permutation(marks.statements).tolist():
+        counts[seed] += 1
+        if counts[seed] > LINES_PER_SEED or len(stretches) == MOST_LINES:
+            continue
+        reach, terms = max(CONTEXT, LONGEST_CUE - 1), []
+        for at in range(max(min(subject, answer) - reach, 0), min(max(subject, answer) + reach + 1, len(view))):
+            _, word, _, kind, _ = view[at].item()
+            if lines[at] != lines[subject] and not (kind == n.BOUNDARY and lines[at - 1] == lines[subject]):
+                continue
+            if at in (subject, answer):
+                terms.append(Term(family(kind), slot=SUBJECT_SLOT if at == subject else ANSWER_SLOT))
+            elif kind >= n.NUMBER:
+                terms.append(
+                    Term(BOUNDARY) if kind == n.BOUNDARY else Term(family(kind), words[word] if kind == n.NP else "")
+                )
+            else:
+                terms.append(Term(word=words[word]))
+                if n.KINDS[kind] in TAGS:
+                    tags[words[word]] = n.KINDS[kind]
+        stretches.append((seed, tuple(terms)))
+    return stretches, tags
+
+
+def _can_be_written(terms: Terms) -> bool:
+    try:
+        return parse_pattern(show_pattern(terms)) == terms
+    except PatternError:
+        return False
+
+
+def asked_words(lesson: Lesson, sample: Sample) -> set[str]:
+    """The question's words as the sample's patterns spell them."""
+    return {sample.words.get(sample.lexicon.lemma(word), word) for word in question_words(lesson, sample.lexicon)}
+
+
+def find_candidates(lesson: Lesson, marks: Marks, aligned: bool) -> dict[Terms, str]:
+    """Each pattern, and its origin."""
+    lines, tags = _lines(marks)
+    asked = asked_words(lesson, marks.sample)
+    candidates = dict.fromkeys(generalise(lines, tags) if aligned else (), "aligned")
+    candidates |= dict.fromkeys([*repeated_substrings(lines), *cues_with(asked, lines)], "suffix")
+    candidates = {terms: origin for terms, origin in sorted(candidates.items()) if _can_be_written(terms)}
+    return dict.fromkeys(map(parse_pattern, lesson.patterns), "written") | candidates

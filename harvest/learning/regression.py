@@ -1,0 +1,68 @@
+"""Logistic regression over the features of pairs, giving weights by name."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import optimize, sparse, special
+
+from harvest.matching.features import ABSENT, MEASURES
+from harvest.matching.matcher import Scored
+from harvest.matching.weights import COLUMN_KEYS, spell_feature
+
+SMALLEST_WEIGHT = 0.03
+
+
+@dataclass(frozen=True)
+class Design:
+    """A matrix with a row per pair: first the MEASURES, then a column for each feature in `keys`."""
+
+    matrix: sparse.csr_matrix
+    keys: np.ndarray
+
+
+def design(parts: Sequence[Scored], used: np.ndarray, support: np.ndarray) -> Design:
+    """`used` picks the columns of features. A feature is kept if the `support` of the pairs that have it reaches 1."""
+    columns = np.concatenate([part.columns for part in parts])[:, used]
+    rows, places = np.nonzero(columns != ABSENT)
+    keys, numbers = np.unique(COLUMN_KEYS[used][places] | columns[rows, places], return_inverse=True)
+    kept = np.bincount(numbers, support[rows], len(keys)) >= 1
+    features = sparse.csr_matrix((np.ones(len(rows)), (rows, numbers)), (len(columns), len(keys)))[:, kept]
+    measures = sparse.csr_matrix(np.concatenate([part.measures for part in parts]).astype(np.float64))
+    return Design(sparse.hstack([measures, features], format="csr"), keys[kept])
+
+
+def fit(
+    matrix: sparse.csr_matrix,
+    right: np.ndarray,
+    importance: np.ndarray,
+    priors: Mapping[str, tuple[float, float]],
+    spread: float,
+) -> np.ndarray:
+    """Each measure has a Gaussian prior of (mean, deviation); each other weight one of (0, `spread`)."""
+    means, deviations = np.zeros(matrix.shape[1]), np.full(matrix.shape[1], spread)
+    for name, (mean, deviation) in priors.items():
+        means[MEASURES.index(name)], deviations[MEASURES.index(name)] = mean, deviation
+    rows = np.flatnonzero(importance)
+    matrix, right, importance = matrix[rows], right[rows], importance[rows]
+
+    def loss(scaled: np.ndarray) -> tuple[float, np.ndarray]:
+        odds = matrix @ (means + deviations * scaled)
+        value = importance @ (np.logaddexp(0, odds) - right * odds) + scaled @ scaled / 2
+        return value, deviations * (matrix.T @ (importance * (special.expit(odds) - right))) + scaled
+
+    options = {"maxiter": 150, "ftol": 1e-6}
+    return (
+        means
+        + deviations * optimize.minimize(loss, np.zeros(len(means)), jac=True, method="L-BFGS-B", options=options).x
+    )
+
+
+def name_weights(
+    weights: np.ndarray, keys: np.ndarray, words: Mapping[int, str], patterns: Sequence[str]
+) -> dict[str, float]:
+    names = [*MEASURES, *(spell_feature(key, words, patterns) for key in keys.tolist())]
+    named = zip(names, weights.tolist(), strict=True)
+    return {
+        name: round(weight, 2) for name, weight in named if name and (abs(weight) >= SMALLEST_WEIGHT or name == "bias")
+    }

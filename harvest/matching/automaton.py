@@ -1,0 +1,145 @@
+"""Find every place where any pattern matches, in one Aho-Corasick pass (Aho and Corasick 1975).
+
+The automaton holds one literal run of each pattern, over an alphabet of one code point per kind of chunk and per word
+that some run uses. Head words, tags and gaps are then checked on the arrays, outwards from that run.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import chain, groupby
+
+import ahocorasick
+import numpy as np
+
+from harvest.matching.table import look_up, make_table
+from harvest.relations import pattern as language
+from harvest.relations.pattern import LONGEST_GAP, Term
+from harvest.text import notation as n
+from harvest.text.kernel import kernel, step
+from harvest.text.model import Lexicon
+from harvest.text.symbols import is_name
+
+ANY_WORD, GAP = 0, 31
+KIND_CODES = {name: code for code, name in enumerate(n.KINDS)} | {"": ANY_WORD, "*": GAP, "|": n.BOUNDARY}
+OTHER, NEVER, FIRST_WORD = 1, 2, 32  # code points; chunks and boundaries have their kinds as theirs
+SURROGATES = range(0xD800, 0xE000)
+SUBJECT_SLOT, ANSWER_SLOT = 1, 2
+SLOT_CODES = {"": 0, language.SUBJECT_SLOT: SUBJECT_SLOT, language.ANSWER_SLOT: ANSWER_SLOT}
+
+TERM = np.dtype([("word", "u4"), ("kind", "u1"), ("slot", "u1")], align=True)
+# A pattern's terms are `first` to `end` - 1, and those of its run `run` to `run_end` - 1.
+ENTRY = np.dtype([(name, "i4") for name in ("pattern", "first", "run", "run_end", "end")])
+# Positions in the view; 0 for a slot that the pattern lacks.
+HIT = np.dtype([(name, "i4") for name in ("pattern", "subject", "answer")])
+
+
+@step
+def family(kind: int) -> int:
+    return n.NAME if is_name(kind) else kind
+
+
+@kernel
+def _encode(view: np.ndarray, alphabet: np.ndarray, codes: np.ndarray) -> None:
+    for i, element in enumerate(view):
+        codes[i] = family(element.kind) if element.kind >= n.NUMBER else max(look_up(alphabet, element.word), OTHER)
+
+
+@step
+def _fits(term: np.void, element: np.void) -> bool:
+    if term.kind == ANY_WORD:
+        return element.word == term.word and element.kind < n.NUMBER
+    return family(element.kind) == term.kind and (not term.word or term.word in (element.word, element.other))
+
+
+@step
+def _walk(terms: np.ndarray, t: int, stop: int, view: np.ndarray, at: int, way: int, hit: np.void) -> bool:
+    """Match terms `t` up to `stop` from position `at`, in direction `way`. A gap takes as little as it can."""
+    gap_term, gap_at, room = 0, 0, 0
+    while t != stop:
+        if terms[t].kind == GAP:
+            t += way
+            gap_term, gap_at, room = t, at, LONGEST_GAP
+        elif 0 <= at < len(view) and _fits(terms[t], view[at]):
+            if terms[t].slot == SUBJECT_SLOT:
+                hit.subject = at
+            elif terms[t].slot == ANSWER_SLOT:
+                hit.answer = at
+            t, at = t + way, at + way
+        elif (
+            room
+            and 0 <= gap_at < len(view)
+            and view[gap_at].kind not in (n.VERB, n.BOUNDARY)
+            and not view[gap_at].inserted
+        ):
+            gap_at, room = gap_at + way, room - 1
+            t, at = gap_term, gap_at
+        else:
+            return False
+    return True
+
+
+@kernel
+def _check(
+    runs: np.ndarray, groups: np.ndarray, entries: np.ndarray, terms: np.ndarray, view: np.ndarray, hits: np.ndarray
+) -> int:
+    count = 0
+    for i in range(len(runs)):
+        end, group = runs[i, 0] + 1, runs[i, 1]
+        for entry in entries[groups[group] : groups[group + 1]]:
+            hit = hits[min(count, len(hits) - 1)]
+            hit.pattern, hit.subject, hit.answer = entry.pattern, 0, 0
+            start = end - (entry.run_end - entry.run)
+            count += _walk(terms, entry.run, entry.end, view, start, 1, hit) and _walk(
+                terms, entry.run - 1, entry.first - 1, view, start - 1, -1, hit
+            )
+    return count
+
+
+def _rarest_run(terms: Sequence[Term]) -> range:
+    runs = [[i for i, _ in run] for literal, run in groupby(enumerate(terms), lambda t: t[1].is_literal) if literal]
+    best = max(runs, key=lambda run: sum(1 if terms[i].kind else 1 + min(len(terms[i].word), 4) / 2 for i in run))
+    return range(best[0], best[-1] + 1)
+
+
+class Automaton:
+    def __init__(self, patterns: Sequence[Sequence[Term]], lexicon: Lexicon) -> None:
+        lemmas = {word: lexicon.lemma(word) for word in {term.word for terms in patterns for term in terms} if word}
+        alphabet: dict[int, int] = {}
+
+        def code(term: Term) -> str:
+            if term.kind:
+                return chr(KIND_CODES[term.kind])
+            point = FIRST_WORD + len(alphabet)
+            return chr(alphabet.setdefault(lemmas[term.word], point + len(SURROGATES) * (point >= SURROGATES.start)))
+
+        groups, rows = defaultdict[str, list[tuple[int, ...]]](list), list[tuple[int, int, int]]()
+        for number, terms in enumerate(patterns):
+            run, first = _rarest_run(terms), len(rows)
+            key = "".join(code(terms[i]) for i in run)
+            groups[key].append((number, first, first + run.start, first + run.stop, first + len(terms)))
+            for term in terms:
+                word = n.word_hash(term.word) if term.kind == "NAME" and term.word else lemmas.get(term.word, 0)
+                rows.append((word, KIND_CODES[term.kind], SLOT_CODES[term.slot]))
+        self._automaton = ahocorasick.Automaton(ahocorasick.STORE_INTS)
+        # A node's children are searched in the order they were added, so the commonest symbols go first.
+        for common in (OTHER, n.NP, n.NAME, n.BOUNDARY):
+            self._automaton.add_word(chr(common) + chr(NEVER), 0)
+        for number, key in enumerate(groups):
+            self._automaton.add_word(key, number)
+        self._automaton.make_automaton()
+        self._alphabet, self._terms = make_table(alphabet), np.array(rows, TERM)
+        self._entries = np.array(list(chain.from_iterable(groups.values())), ENTRY)
+        self._groups = np.cumsum([0, *map(len, groups.values())])
+
+    def find(self, view: np.ndarray) -> np.ndarray:
+        """All hits, in the order of the lines."""
+        codes = np.empty(len(view), np.uint32)
+        _encode(view, self._alphabet, codes)
+        found = self._automaton.iter(str(codes.data, "utf-32-le"))
+        runs = np.fromiter(chain.from_iterable(found), np.int64).reshape(-1, 2)
+        count = len(view) + len(runs)
+        while True:
+            hits = np.empty(count + 1, HIT)
+            count = _check(runs, self._groups, self._entries, self._terms, view, hits)
+            if count < len(hits):
+                return hits[:count]

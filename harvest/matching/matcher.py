@@ -1,0 +1,66 @@
+"""All relations' patterns and models, compiled to run over analysed text together."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from harvest.matching.automaton import KIND_CODES, Automaton
+from harvest.matching.features import ALIKE, describe
+from harvest.matching.pairs import PATTERN, make_pairs
+from harvest.matching.weights import Weights
+from harvest.relations.pattern import parse_pattern
+from harvest.relations.relation import Pattern, Relation
+from harvest.text.analysis import Analysis
+from harvest.text.model import Lexicon
+
+COMMON = 20_000  # matches per million lines at which a pattern says nothing by being there
+
+
+@dataclass(frozen=True)
+class Scored:
+    """Pairs, the features of each, and how sure its relation's model is of it."""
+
+    pairs: np.ndarray
+    columns: np.ndarray
+    measures: np.ndarray
+    confidence: np.ndarray
+
+    def __getitem__(self, rows: np.ndarray) -> "Scored":
+        return Scored(self.pairs[rows], self.columns[rows], self.measures[rows], self.confidence[rows])
+
+
+def _row(number: int, relation: Relation, pattern: Pattern) -> tuple[float, ...]:
+    precision = min(max(pattern.precision, 0.01), 0.99)
+    rarity = max(math.log10(COMMON / (pattern.background + 20)), 0)
+    kinds = (sum(1 << KIND_CODES[kind] for kind in kinds) for kinds in (relation.subjects, relation.answers))
+    return number, math.log(precision / (1 - precision)), rarity, *kinds
+
+
+def _centre(words: Sequence[str], lexicon: Lexicon) -> np.ndarray:
+    """The words' mean direction, scaled so that its product with a word's vector is their cosine."""
+    vectors = lexicon.vectors[[lexicon.entry(word) for word in words]].astype(np.float32)
+    total = vectors.sum(0)
+    return total / (np.linalg.norm(total) * np.linalg.norm(vectors, axis=1).max()) if total.any() else total
+
+
+class Matcher:
+    def __init__(self, relations: Sequence[Relation], lexicon: Lexicon) -> None:
+        self.relations, self.lexicon = relations, lexicon
+        texts = [pattern.text for relation in relations for pattern in relation.patterns]
+        self.names, self.texts = pa.array([relation.name for relation in relations]), pa.array(texts, pa.string())
+        self.automaton = Automaton([parse_pattern(text) for text in texts], lexicon)
+        rows = [_row(number, r, pattern) for number, r in enumerate(relations) for pattern in r.patterns]
+        self._patterns = np.array(rows, PATTERN)
+        self._centres = np.array(
+            [[_centre(r.alike.get(part, ()), lexicon) for part in ALIKE] for r in relations], np.float32
+        )
+        self._weights = Weights(relations)
+
+    def score(self, analysis: Analysis) -> Scored:
+        pairs = make_pairs(self.automaton.find(analysis.view), self._patterns, analysis.view, analysis.symbols)
+        columns, measures = describe(pairs, self._patterns, self._centres, analysis, self.lexicon)
+        log_odds = self._weights.log_odds(pairs["relation"], columns, measures)
+        return Scored(pairs, columns, measures, 0.5 + np.tanh(log_odds / 2) / 2)

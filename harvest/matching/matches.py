@@ -1,0 +1,143 @@
+"""Scored pairs as a table of matches: the text of both slots, and the evidence."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from harvest.matching.matcher import Matcher, Scored
+from harvest.text import notation as n
+from harvest.text.analysis import QUALIFIER, Analysis, analyse
+from harvest.text.kernel import kernel, step
+from harvest.text.model import Model
+from harvest.text.symbols import is_name, is_verb
+
+FLOOR = 0.2  # matches of lower confidence are not kept
+LONGEST_SLOT = 200  # bytes
+LONGEST_SENTENCE = 4000  # bytes
+LONGEST_PHRASE = 20  # tokens
+
+# `subject` and `object` are the names that the slots stand for, and `mention` is the subject as the sentence has it.
+# `qualifier` is null unless the subject is its document's topic: then it is "" or what the title has in brackets.
+# `phrase` is the object with the rest of its list or description; `head` is the base form of its head word.
+MATCHES = pa.schema(
+    [(name, pa.string()) for name in ("relation", "subject", "qualifier", "mention", "object", "phrase", "head")]
+    + [(name, pa.string()) for name in ("subject_kind", "object_kind", "way", "pattern", "sentence")]
+    + [(name, pa.int32()) for name in ("subject_start", "subject_end", "object_start", "object_end", "position")]
+    + [("confidence", pa.float32())]
+    + [(name, pa.string()) for name in ("document", "title", "url", "date")]
+)
+_KINDS, _WAYS = pa.array([kind.lower() for kind in n.KINDS]), pa.array(n.WAYS)
+# Byte ranges, then the slots' offsets in characters from the start of the sentence, then the head's lexicon entry.
+SUBJECT, MENTION, OBJECT, PHRASE, SENTENCE, SUBJECT_OFFSETS, OBJECT_OFFSETS, HEAD = range(0, 16, 2)
+
+
+@step
+def _phrase_end(symbols: np.ndarray, i: int, is_person: bool) -> int:
+    """The last symbol of a list, which for anything but a person runs on to the end of its clause."""
+    first = symbols[i].first
+    while symbols[i].next and symbols[symbols[i].next].last - first < LONGEST_PHRASE:
+        i = symbols[i].next
+    last = at = symbols[i].tail
+    if symbols[i].kind == n.NP and not is_person and not is_name(symbols[at + 1].kind):
+        while symbols[at + 1].kind not in (n.BOUNDARY, n.WORD) and symbols[at + 1].first == symbols[at].last + 1:
+            at += 1
+            if symbols[at].last - first >= LONGEST_PHRASE or (
+                symbols[at].kind == n.CONJ and is_verb(symbols[at + 1].kind)
+            ):
+                break
+            last = at if symbols[at].kind >= n.NUMBER else last
+    return last
+
+
+@step
+def _characters(text: np.ndarray, start: int, end: int) -> int:
+    count = 0
+    for byte in text[start:end]:
+        count += byte & 0xC0 != 0x80
+    return count
+
+
+@step
+def _set(row: np.ndarray, column: int, tokens: np.ndarray, first: int, last: int) -> None:
+    row[column], row[column + 1] = tokens[first].start, tokens[last].end
+
+
+@kernel
+def _locate(
+    pairs: np.ndarray,
+    text: np.ndarray,
+    tokens: np.ndarray,
+    sentences: np.ndarray,
+    symbols: np.ndarray,
+    view: np.ndarray,
+    rows: np.ndarray,
+) -> None:
+    for p, pair in enumerate(pairs):
+        row, subject, answer = rows[p], symbols[pair.subject], symbols[pair.answer]
+        sentence, named, answered = sentences[answer.sentence], symbols[subject.ref], symbols[answer.ref]
+        _set(row, SENTENCE, tokens, sentence.first, sentence.end - 1)
+        _set(row, MENTION, tokens, subject.first, subject.last)
+        _set(row, SUBJECT, tokens, named.first, symbols[named.tail].last if named.kind == n.NP else named.last)
+        has_tail = answer.tail != pair.answer and not pair.answer < pair.subject <= answer.tail
+        _set(row, OBJECT, tokens, answer.first, symbols[answer.tail].last if has_tail else answer.last)
+        for slot, offsets in ((MENTION, SUBJECT_OFFSETS), (OBJECT, OBJECT_OFFSETS)):
+            row[offsets] = _characters(text, row[SENTENCE], row[slot])
+            row[offsets + 1] = row[offsets] + _characters(text, row[slot], row[slot + 1])
+        if answer.way and not has_tail:
+            _set(row, OBJECT, tokens, answered.first, answered.last)
+        row[PHRASE], row[PHRASE + 1] = row[OBJECT], row[OBJECT + 1]
+        row[HEAD] = answer.entry if answer.kind == n.NP else 0
+        if answer.kind == n.NP:
+            opening = view[pair.answer_at].symbol
+            last = _phrase_end(symbols, opening, named.kind == n.PERSON)
+            if pair.answer <= last and not opening < pair.subject <= last:
+                _set(row, PHRASE, tokens, symbols[opening].first, symbols[last].last)
+            if has_tail and answer.flags & n.TRANSPARENT and symbols[pair.answer + 2].kind == n.NP:
+                row[HEAD] = symbols[pair.answer + 2].entry
+
+
+def tabulate(
+    scored: Scored, matcher: Matcher, analysis: Analysis, documents: pa.RecordBatch
+) -> tuple[pa.RecordBatch, np.ndarray]:
+    """The matches, and which pairs they are: those too long to be a fact are left out."""
+    symbols = analysis.symbols
+    rows = np.empty((len(scored.pairs), HEAD + 1), np.int32)
+    _locate(scored.pairs, analysis.text, analysis.tokens, analysis.sentences, symbols, analysis.view, rows)
+    sizes = rows[:, 1:SUBJECT_OFFSETS:2] - rows[:, 0:SUBJECT_OFFSETS:2]
+    kept = np.flatnonzero((sizes <= (*[LONGEST_SLOT] * 3, LONGEST_SENTENCE, LONGEST_SENTENCE)).all(1))
+    rows, pairs = rows[kept], scored.pairs[kept]
+    subjects, answers = symbols[pairs["subject"]], symbols[pairs["answer"]]
+    sentences = analysis.sentences[answers["sentence"]]
+    sources = documents.select(["id", "title", "url", "date"]).take(sentences["document"])
+    is_topic = analysis.sentences["number"][symbols["sentence"][subjects["ref"]]] == 0
+    qualifiers = pc.struct_field(pc.extract_regex(documents["title"], QUALIFIER), 0).fill_null("")
+    both, answer_cue, subject_cue = pairs["patterns"].T
+    subject, mention, answer, phrase, sentence = (
+        analysis.cut(rows[:, c], rows[:, c + 1]) for c in range(0, SUBJECT_OFFSETS, 2)
+    )
+    columns = [
+        matcher.names.take(pairs["relation"]),
+        subject,
+        qualifiers.take(pa.array(sentences["document"], mask=~is_topic)),
+        mention,
+        answer,
+        phrase,
+        matcher.lexicon.bases.take(rows[:, HEAD]),
+        _KINDS.take(symbols["kind"][subjects["ref"]]),
+        _KINDS.take(answers["kind"]),
+        _WAYS.take(subjects["way"]),
+        matcher.texts.take(np.where(both >= 0, both, np.where(answer_cue >= 0, answer_cue, subject_cue))),
+        sentence,
+        *rows[:, SUBJECT_OFFSETS:HEAD].T,
+        sentences["number"],
+        scored.confidence[kept].astype(np.float32),
+        *sources.columns,
+    ]
+    return pa.record_batch(columns, schema=MATCHES), kept
+
+
+def find_matches(documents: pa.RecordBatch, matcher: Matcher, model: Model, floor: float = FLOOR) -> pa.RecordBatch:
+    """Text to matches: the whole of the work that is done for each document."""
+    analysis = analyse(documents["text"], documents["title"], model)
+    scored = matcher.score(analysis)
+    return tabulate(scored[scored.confidence >= floor], matcher, analysis, documents)[0]

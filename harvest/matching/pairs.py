@@ -1,0 +1,119 @@
+"""From hits to pairs of a subject and an answer, each under its best patterns."""
+
+import numpy as np
+
+from harvest.matching.automaton import family
+from harvest.text import notation as n
+from harvest.text.kernel import kernel, step
+
+PAIR_REACH = 20  # places between a one-slot pattern's slot and its partner
+LONGEST_LIST = 12
+MOST_PAIRS = 256  # of one line
+BOTH, ANSWER_CUE, SUBJECT_CUE = range(3)
+
+# `strength` is the log odds of the precision. `subjects` and `answers` have a bit for each kind that can be a partner.
+PATTERN = np.dtype([("relation", "i4"), ("strength", "f4"), ("rarity", "f4"), ("subjects", "i4"), ("answers", "i4")])
+# `patterns` holds the best pattern with both slots, with the answer's and with the subject's, or -1. `subject_at` and
+# `answer_at` are places in the view; `subject` and `answer` are symbols, and `*_member` their places in their lists.
+PAIR = np.dtype(
+    [("patterns", "i4", 3)]
+    + [(name, "i4") for name in ("relation", "subject_at", "answer_at", "subject", "answer")]
+    + [("subject_member", "i2"), ("answer_member", "i2")]
+)
+
+
+@step
+def _note(
+    pairs: np.ndarray,
+    count: int,
+    patterns: np.ndarray,
+    pattern: int,
+    sort: int,
+    view: np.ndarray,
+    subject: int,
+    answer: int,
+) -> int:
+    """Add a pair to those of its line, or improve it."""
+    relation, i = patterns[pattern].relation, 0
+    while i < count and (pairs[i].answer, pairs[i].subject, pairs[i].relation) != (
+        view[answer].symbol,
+        view[subject].symbol,
+        relation,
+    ):
+        i += 1
+    if i == len(pairs):
+        return count
+    pair = pairs[i]
+    if i == count:
+        pair.relation, pair.subject, pair.answer = relation, view[subject].symbol, view[answer].symbol
+        pair.patterns[BOTH] = pair.patterns[ANSWER_CUE] = pair.patterns[SUBJECT_CUE] = -1
+    is_better = pair.patterns[sort] < 0 or patterns[pattern].strength > patterns[pair.patterns[sort]].strength
+    is_nearer = i == count or abs(subject - answer) < abs(pair.subject_at - pair.answer_at)
+    if is_better if sort == BOTH else is_nearer and pair.patterns[BOTH] < 0:
+        pair.subject_at, pair.answer_at = subject, answer
+    if is_better:
+        pair.patterns[sort] = pattern
+    return max(count, i + 1)
+
+
+@step
+def _expand(pair: np.void, symbols: np.ndarray, pairs: np.ndarray, count: int) -> int:
+    """Append the pair for each member of the lists in its slots."""
+    subject = pair.subject
+    for subject_member in range(LONGEST_LIST):
+        answer = pair.answer
+        for answer_member in range(LONGEST_LIST):
+            if symbols[subject].ref != symbols[answer].ref:
+                at = min(count, len(pairs) - 1)
+                pairs[at] = pair
+                pairs[at].subject, pairs[at].subject_member = subject, subject_member
+                pairs[at].answer, pairs[at].answer_member = answer, answer_member
+                count += 1
+            answer = symbols[answer].next
+            if not answer:
+                break
+        subject = symbols[subject].next
+        if not subject:
+            break
+    return count
+
+
+@kernel
+def _pair(
+    hits: np.ndarray, patterns: np.ndarray, view: np.ndarray, symbols: np.ndarray, line: np.ndarray, pairs: np.ndarray
+) -> int:
+    count = in_line = end = 0
+    for i in range(len(hits) + 1):
+        slot = max(hits[i].subject, hits[i].answer) if i < len(hits) else len(view)
+        if slot > end:
+            for k in range(in_line):
+                count = _expand(line[k], symbols, pairs, count)
+            if i == len(hits):
+                break
+            in_line, end = 0, slot
+            while view[end].kind != n.BOUNDARY:
+                end += 1
+        hit, pattern = hits[i], patterns[hits[i].pattern]
+        if hit.subject and hit.answer:
+            in_line = _note(line, in_line, patterns, hit.pattern, BOTH, view, hit.subject, hit.answer)
+        elif not symbols[view[slot].symbol].doubted:
+            start = slot
+            while view[start - 1].kind != n.BOUNDARY and slot - start < PAIR_REACH:
+                start -= 1
+            sort, wanted = (ANSWER_CUE, pattern.subjects) if hit.answer else (SUBJECT_CUE, pattern.answers)
+            for at in range(start, min(end, slot + PAIR_REACH + 1)):
+                if wanted >> family(view[at].kind) & 1 and at != slot and not symbols[view[at].symbol].doubted:
+                    in_line = _note(
+                        line, in_line, patterns, hit.pattern, sort, view, hit.subject or at, hit.answer or at
+                    )
+    return count
+
+
+def make_pairs(hits: np.ndarray, patterns: np.ndarray, view: np.ndarray, symbols: np.ndarray) -> np.ndarray:
+    """`X is a poet and critic`, hit by two nested patterns -> (X, poet) and (X, critic), both under the better one."""
+    line, count = np.zeros(MOST_PAIRS, PAIR), 4 * len(hits)
+    while True:
+        pairs = np.empty(count + 1, PAIR)
+        count = _pair(hits, patterns, view, symbols, line, pairs)
+        if count < len(pairs):
+            return pairs[:count]

@@ -1,0 +1,36 @@
+"""A hash table from non-zero integers to numbers that kernels can read."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from harvest.text.kernel import kernel, row_of, step
+
+SLOT = np.dtype([("key", "i8"), ("value", "f8")])
+
+
+@step
+def _slot(table: np.ndarray, key: int) -> np.void:
+    row = row_of(key, 0, len(table))
+    while table[row].key != key and table[row].key:
+        row = (row + 1) & (len(table) - 1)
+    return table[row]
+
+
+@step
+def look_up(table: np.ndarray, key: int) -> float:
+    """The value under a key, or 0."""
+    return _slot(table, key).value
+
+
+@kernel
+def _fill(table: np.ndarray, keys: np.ndarray, values: np.ndarray) -> None:
+    for i in range(len(keys)):
+        slot = _slot(table, keys[i])
+        slot.key, slot.value = keys[i], values[i]
+
+
+def make_table(values: Mapping[int, float]) -> np.ndarray:
+    table = np.zeros(4 << len(values).bit_length(), SLOT)
+    _fill(table, np.fromiter(values, np.int64), np.fromiter(values.values(), np.float64))
+    return table

@@ -1,0 +1,119 @@
+"""What a relation is learned from: a seed file and, beside it, optional settings and labelled matches."""
+
+import csv
+import re
+import tomllib
+import zlib
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from harvest.errors import HarvestError
+from harvest.relations.pattern import parse_pattern
+from harvest.relations.seed_file import SEED_SUFFIXES, SeedRow, read_seed_file
+from harvest.relations.wordings import SUBJECT, split_questions
+
+SETTINGS = {"wordings": list, "backward": list, "patterns": list, "many_answers": bool, "one_slot": bool}
+LabelKey = tuple[str, str, str, str]
+
+
+@dataclass(frozen=True)
+class Seed:
+    """`wrong` holds counter-examples. A seed that bootstrapping found names its round and its `source` sentence."""
+
+    subject: str
+    answers: tuple[str, ...]
+    wrong: tuple[str, ...] = ()
+    round: int = 0
+    source: int = 0
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """`patterns` are written by a person. `one_slot` is None when the seeds should decide."""
+
+    name: str
+    seeds: tuple[Seed, ...]
+    wordings: tuple[str, ...] = ()
+    backward: tuple[str, ...] = ()
+    patterns: tuple[str, ...] = ()
+    many_answers: bool = False
+    one_slot: bool | None = None
+    labels: Mapping[LabelKey, bool] = field(default_factory=dict)
+
+
+def label_key(document: str, sentence: str, mention: str, answer: str) -> LabelKey:
+    """What identifies a labelled match. The sentence is kept as a checksum, so that labels hold no corpus text."""
+    return document, f"{zlib.crc32(sentence.encode()):08x}", mention, answer
+
+
+def _settings(path: Path) -> dict[str, Any]:
+    try:
+        settings = tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
+    except ValueError as error:
+        raise HarvestError(f"{path}: {error}") from error
+    for name, value in settings.items():
+        if not isinstance(value, SETTINGS.get(name, ())):
+            known = ", ".join(f"{name} ({kind.__name__})" for name, kind in SETTINGS.items())
+            raise HarvestError(f"{path}: cannot use {name} = {value!r}. The settings are {known}.")
+    for pattern in settings.get("patterns", ()):
+        parse_pattern(pattern)
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in settings.items()}
+
+
+def _labels(path: Path) -> dict[LabelKey, bool]:
+    if not path.exists():
+        return {}
+    rows = csv.DictReader(path.read_text("utf-8-sig").splitlines(), delimiter="\t")
+    return {(row["document"], row["sentence"], row["mention"], row["object"]): row["right"] == "1" for row in rows}
+
+
+def _subjects(rows: Sequence[SeedRow]) -> tuple[list[str], list[str]]:
+    """Each row's subject, and the wordings, commonest first."""
+    inferred = iter(split_questions([row.question or "" for row in rows if not row.subject]))
+    subjects, wordings = [], Counter[str]()
+    for row in rows:
+        wording, subject = (
+            ((row.question or "").replace(row.subject, SUBJECT, 1), row.subject) if row.subject else next(inferred)
+        )
+        subjects.append(subject)
+        wordings[wording] += SUBJECT in wording and wording != f"{SUBJECT}?"
+    return subjects, [wording for wording, count in wordings.most_common() if count]
+
+
+def read_lesson(path: Path) -> Lesson:
+    name = re.sub(r"\W+", "_", path.stem.lower()).strip("_")
+    if not name:
+        raise HarvestError(f"{path}: a seed file is named after its relation, as in founder.csv.")
+    rows, settings = read_seed_file(path), _settings(path.with_suffix(".toml"))
+    subjects, wordings = _subjects(rows)
+    answers: dict[str, tuple[list[str], list[str]]] = {}
+    for subject, row in zip(subjects, rows, strict=True):
+        answers.setdefault(subject, ([], []))[row.wrong].extend(row.answers)
+    seeds = tuple(Seed(subject, tuple(right), tuple(wrong)) for subject, (right, wrong) in answers.items())
+    if not any(seed.answers for seed in seeds):
+        raise HarvestError(f"{path} holds only counter-examples. Add some right answers.")
+    plain = f"What is the {name.replace('_', ' ')} of {SUBJECT}?"
+    settings["wordings"] = tuple(dict.fromkeys([*wordings, *settings.get("wordings", ())] or [plain]))
+    settings.setdefault("many_answers", sum(not row.wrong for row in rows) >= 1.5 * len(seeds))
+    return Lesson(name, seeds, labels=_labels(path.with_suffix(".labels")), **settings)
+
+
+def read_lessons(paths: Sequence[Path]) -> list[Lesson]:
+    """The lesson of each seed file, and of each seed file in each folder."""
+    files = []
+    for path in paths:
+        found = (
+            sorted(f for f in path.iterdir() if f.suffix.lower() in SEED_SUFFIXES and f.name[0] not in ".~")
+            if path.is_dir()
+            else [path]
+        )
+        if not found or not path.exists():
+            raise HarvestError(f"No seed files at {path}. They end in {', '.join(SEED_SUFFIXES)}.")
+        files += found
+    lessons = [read_lesson(file) for file in dict.fromkeys(files)]
+    if repeated := [name for name, count in Counter(lesson.name for lesson in lessons).items() if count > 1]:
+        raise HarvestError(f"Two seed files are named after the relation {repeated[0]}. Merge them or rename one.")
+    return lessons

@@ -1,0 +1,120 @@
+"""A relation as the learner leaves it, and its folder of text files."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, astuple, dataclass, field, fields
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from harvest.errors import HarvestError
+
+FORMAT = 1
+DESCRIPTION, PATTERNS, WEIGHTS = "relation.json", "patterns.tsv", "weights.tsv"
+IS_A = "is_a"
+THRESHOLD = 0.5  # facts of lower confidence are kept, but shown only on request
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """`right` and `wrong` count seeds other than the pattern's source; `background` is matches per million lines.
+
+    `origin` is "suffix" (a repeated substring), "aligned" (generalised from two others) or "written" (by a person).
+    """
+
+    text: str
+    precision: float
+    right: int = 0
+    wrong: int = 0
+    background: int = 0
+    round: int = 0
+    origin: str = "written"
+    seeds: str = ""
+
+    @property
+    def has_both_slots(self) -> bool:
+        return "<NAME" in self.text and "<ANSWER" in self.text
+
+
+@dataclass(frozen=True)
+class Relation:
+    """`wordings` ask for the answer and hold <NAME>; `backward` ones ask for the subject and hold <ANSWER>.
+
+    `subjects` and `answers` are the kinds of chunk that a one-slot pattern may be paired with, and `alike` holds the
+    typical words of the subject's class, the answer and the context. `weights` score a pair; without any, a match is
+    as sure as its pattern. `report` says how learning went.
+    """
+
+    name: str
+    wordings: tuple[str, ...] = ()
+    backward: tuple[str, ...] = ()
+    many_answers: bool = False
+    subjects: tuple[str, ...] = ("NAME",)
+    answers: tuple[str, ...] = ("NAME",)
+    alike: Mapping[str, list[str]] = field(default_factory=dict)
+    chunker: str = ""
+    report: Mapping[str, Any] = field(default_factory=dict)
+    patterns: tuple[Pattern, ...] = ()
+    weights: Mapping[str, float] = field(default_factory=dict)
+
+    def to_files(self) -> dict[str, str]:
+        """The content of each file of the relation's folder."""
+        described = {f.name: getattr(self, f.name) for f in fields(self) if f.name not in ("patterns", "weights")}
+        weights = sorted(self.weights.items(), key=lambda item: (-abs(item[1]), item[0]))
+        return {
+            DESCRIPTION: json.dumps({"format": FORMAT, **described}, indent=1, ensure_ascii=False) + "\n",
+            PATTERNS: _table(asdict(Pattern("", 0)), map(astuple, self.patterns)),
+            WEIGHTS: _table(("feature", "weight"), weights),
+        }
+
+    @classmethod
+    def from_files(cls, contents: Mapping[str, str]) -> "Relation":
+        described = json.loads(contents[DESCRIPTION])
+        if (version := described.pop("format", None)) != FORMAT:
+            raise ValueError(f"its format is {version}, and this release reads format {FORMAT}; upgrade Harvest")
+        types: dict[str, Any] = {f.name: f.type for f in fields(Pattern)}
+        patterns = [Pattern(**{k: types[k](v) for k, v in row.items() if v}) for row in _rows(contents[PATTERNS])]
+        weights = {row["feature"]: float(row["weight"]) for row in _rows(contents[WEIGHTS])}
+        described = {name: tuple(value) if isinstance(value, list) else value for name, value in described.items()}
+        return cls(**described, patterns=tuple(patterns), weights=weights)
+
+
+def _table(header: Iterable[str], rows: Iterable[tuple[Any, ...]]) -> str:
+    out = io.StringIO()
+    csv.writer(out, delimiter="\t", lineterminator="\n").writerows([header, *rows])
+    return out.getvalue()
+
+
+def _rows(text: str) -> Iterable[dict[str, str]]:
+    return csv.DictReader(io.StringIO(text), delimiter="\t")
+
+
+def write_relations(relations: Iterable[Relation], folder: Path) -> None:
+    for relation in relations:
+        (folder / relation.name).mkdir(parents=True, exist_ok=True)
+        for name, content in relation.to_files().items():
+            (folder / relation.name / name).write_text(content, "utf-8")
+
+
+def read_relations(folder: Path) -> list[Relation]:
+    """The relation in this folder, or those in the folders inside it."""
+    relations = []
+    for path in sorted([*folder.glob(DESCRIPTION), *folder.glob(f"*/{DESCRIPTION}")]):
+        try:
+            contents = {name: path.with_name(name).read_text("utf-8-sig") for name in (DESCRIPTION, PATTERNS, WEIGHTS)}
+            relations.append(Relation.from_files(contents))
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise HarvestError(f"Cannot read the relation in {path.parent}: {error}") from error
+    if not relations:
+        raise HarvestError(f"{folder} holds no learned patterns. `harvest learn --out FOLDER` writes such a folder.")
+    return relations
+
+
+def library_folder() -> Path:
+    return Path(str(files("harvest_patterns")))
+
+
+def shipped_relations() -> list[Relation]:
+    return read_relations(library_folder())

@@ -1,0 +1,60 @@
+"""Tell the wording of seed questions from their subjects: what the questions share is the wording."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+SUBJECT = "<NAME>"
+LONGEST_EDGE = 10  # words on either side of the subject
+Words = tuple[str, ...]
+
+
+def _words(question: str) -> Words:
+    return tuple(re.sub(r"['’]s\b", " 's", question.strip().rstrip("?. ")).split())
+
+
+def _edges(words: Words, before: int, after: int) -> tuple[Words, Words]:
+    lower = tuple(word.lower() for word in words)
+    return lower[:before], lower[len(words) - after :]
+
+
+def _split(words: Words, shared: Counter[tuple[Words, Words]]) -> tuple[int, int]:
+    """How many words stand before and after the subject."""
+
+    def count(cut: tuple[int, int]) -> int:
+        return shared[_edges(words, *cut)]
+
+    before, after = max(
+        (cut for cut in _cuts(words) if count(cut) > 1), key=lambda cut: count(cut) ** 2 * sum(cut), default=(1, 0)
+    )
+    # A capital that only some of the subjects share, such as "Bridge", is not part of the wording.
+    while after and not words[-after].islower() and count((before, after - 1)) > count((before, after)):
+        after -= 1
+    while before > 1 and not words[before - 1].islower() and count((before - 1, after)) > count((before, after)):
+        before -= 1
+    # Lower-case words around a name are, where a file has several wordings.
+    capitals = [i for i in range(before, len(words) - after) if not words[i].islower()]
+    if capitals:
+        alone = count((before, after)) == 1 or not before + after > 1
+        before = capitals[0] if alone or count((capitals[0], after)) > 1 else before
+        tail = len(words) - 1 - capitals[-1]
+        after = tail if alone or count((before, tail)) > 1 else after
+    return before, after
+
+
+def _cuts(words: Words) -> list[tuple[int, int]]:
+    reach = min(len(words), LONGEST_EDGE + 1)
+    return [(before, after) for before in range(reach) for after in range(min(reach, len(words) - before))]
+
+
+def split_questions(questions: Sequence[str]) -> list[tuple[str, str]]:
+    """Each question's wording and subject: ("Where is <NAME> based?", "Acme")."""
+    split = [_words(question) for question in questions]
+    shared = Counter(_edges(words, *cut) for words in set(split) for cut in _cuts(words))
+    results = []
+    for words in split:
+        before, after = _split(words, shared)
+        end = len(words) - after
+        wording = " ".join((*words[:before], SUBJECT, *words[end:])) + "?"
+        results.append((wording.replace(" 's", "'s"), " ".join(words[before:end]).replace(" 's", "'s")))
+    return results
