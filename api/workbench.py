@@ -1,0 +1,5 @@
+"""The routes of the page and the pattern workbench."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

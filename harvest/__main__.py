@@ -1,0 +1,3 @@
+from harvest.cli.main import main
+
+raise SystemExit(main())

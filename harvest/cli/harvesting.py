@@ -1,0 +1,133 @@
+"""The verbs that read a corpus: run, learn, extract and load."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from harvest.cli.arguments import Commands, add_command, at_least
+from harvest.learning.options import LearningOptions
+
+if TYPE_CHECKING:
+    from harvest.spark.pipeline import Job
+
+
+def _job(args: Namespace) -> "Job":
+    from harvest.corpus import ReadOptions
+    from harvest.spark.pipeline import Job
+
+    reading = ReadOptions(args.format, args.text_field)
+    learning = LearningOptions(
+        args.rounds, args.background, "alignment" not in args.without, "filter" not in args.without
+    )
+    return Job(
+        args.corpus,
+        args.out,
+        args.seeds,
+        args.patterns,
+        reading,
+        learning,
+        args.master,
+        dict(args.conf),
+        args.keep_going,
+    )
+
+
+def print_summary(manifest: dict[str, Any], out: Path) -> None:
+    read = manifest["read"]
+    print(
+        f"Read {read['documents']:,} documents ({read['text_bytes'] / 1e6:,.1f} MB) from {len(manifest['inputs']):,} files."
+    )
+    for reason, count in read["skipped"].items():
+        print(f"  skipped {count:,}: {reason} (such as {', '.join(read['examples'].get(reason, [])[:2])})")
+    for path, cause in read["damaged"].items():
+        print(f"  damaged: {path}: {cause}")
+    total = sum(manifest["facts"].values())
+    print(f"Found {total:,} facts in {sum(manifest['seconds'].values()):,.0f} s, now in {out}.")
+    for relation, count in manifest["facts"].items():
+        if count or relation in manifest["taught"]:
+            print(f"  {relation:<20}{count:>12,}")
+    if not total:
+        print("No sentence matched a pattern with enough confidence. Harvest reads English prose, in mixed case.")
+
+
+def run(args: Namespace) -> None:
+    """Learn from any seeds, harvest a corpus and index the facts."""
+    from harvest.spark import pipeline
+
+    print_summary(pipeline.run(_job(args)), args.out)
+
+
+def learn(args: Namespace) -> None:
+    """Learn patterns from seeds, and write them to a folder."""
+    from harvest.spark import pipeline
+
+    for relation in pipeline.learn(_job(args)):
+        seeds = relation.report["seeds"]
+        stated = sum(bool(seed["lines"]) for seed in seeds)
+        print(f"{relation.name}: {len(relation.patterns)} patterns; the corpus states {stated} of {len(seeds)} seeds.")
+
+
+def extract(args: Namespace) -> None:
+    """Harvest a corpus with the shipped and any given patterns, without indexing."""
+    from harvest.spark import pipeline
+
+    print_summary(pipeline.run(_job(args), index=False), args.out)
+
+
+def load(args: Namespace) -> None:
+    """Index the facts of a knowledge base."""
+    from harvest.kb.folder import KnowledgeBase
+    from harvest.kb.tables import index_version
+
+    index_version(KnowledgeBase(args.kb).current())
+    print(f"Indexed {args.kb}.")
+
+
+def _setting(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise ArgumentTypeError("must be NAME=VALUE")
+    return name, value
+
+
+def _add_job_arguments(parser: ArgumentParser, out: str, learns: bool, applies: bool) -> None:
+    usual = LearningOptions()
+    parser.set_defaults(seeds=[], patterns=[], rounds=usual.rounds, background=usual.background, without=[])
+    parser.add_argument("corpus", nargs="+", metavar="CORPUS", help="files, folders or globs")
+    parser.add_argument("--out", type=Path, required=True, metavar=out)
+    if learns:
+        parser.add_argument(
+            "--seeds",
+            type=Path,
+            action="append",
+            required=not applies,
+            metavar="PATH",
+            help="a seed file or a folder of them",
+        )
+        parser.add_argument("--rounds", type=at_least(0), help="the most bootstrapping rounds (%(default)s)")
+        parser.add_argument(
+            "--background", type=at_least(1), metavar="N", help="random documents to learn from (%(default)s)"
+        )
+        parser.add_argument(
+            "--without", action="append", choices=("alignment", "filter"), help="leave a part of the learner out"
+        )
+    if applies:
+        parser.add_argument(
+            "--patterns", type=Path, action="append", metavar="FOLDER", help="also apply patterns learned elsewhere"
+        )
+    parser.add_argument("--format", help="the corpus format, if it is not recognised")
+    parser.add_argument("--text-field", metavar="NAME", help="the field or column that holds the text")
+    parser.add_argument(
+        "--keep-going", action="store_true", help="go on past damaged files and seeds that give no pattern"
+    )
+    parser.add_argument("--master", metavar="URL", help="the Spark master (all local cores)")
+    parser.add_argument(
+        "--conf", type=_setting, action="append", default=[], metavar="NAME=VALUE", help="a Spark setting"
+    )
+
+
+def register(commands: Commands) -> None:
+    _add_job_arguments(add_command(commands, "run", run), "KB", learns=True, applies=True)
+    _add_job_arguments(add_command(commands, "learn", learn), "FOLDER", learns=True, applies=False)
+    _add_job_arguments(add_command(commands, "extract", extract), "KB", learns=False, applies=True)
+    add_command(commands, "load", load).add_argument("kb", type=Path, metavar="KB")

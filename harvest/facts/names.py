@@ -1,0 +1,56 @@
+"""The keys under which names are stored and looked up."""
+
+import re
+
+from harvest.text.words import fold, word_lists
+
+_LISTS = word_lists()
+ARTICLES = frozenset(("the", "a", "an"))
+STYLES = frozenset((*_LISTS["honorific"], *_LISTS["courtesy"]))
+SUFFIXES, NUMERALS, PARTICLES = (frozenset(_LISTS[name]) for name in ("suffix", "numeral", "particle"))
+COMPANY_FORMS = SUFFIXES - {"jr", "sr"} | {"corporation", "company", "limited", "group"}
+LONGEST_KEY = 200  # characters
+_WORD = re.compile(r"[^\W_]+(?:\+\+|#)?|&")
+_NICKNAME = re.compile(r' ["“(][^"”)]*["”)](?= )')
+
+
+def name_key(name: str) -> str:
+    """What all spellings of a name share: "The U.S. Mint", "u s mint" and "US Mint" are all "us mint"."""
+    text = fold(name)
+    if "." in text or "'" in text:
+        text = re.sub(r"(?<=\b\w)\. ?(?=\w\b)|'", "", text)
+    words = _WORD.findall(text)
+    if len(words) > 1 and words[0] in ARTICLES:
+        del words[0]
+    return " ".join(words).replace("&", "and")[:LONGEST_KEY]
+
+
+def shorter_keys(name: str, is_person: bool) -> list[str]:
+    """Fuller forms first, the keys that still pick out the bearer: without style, nickname, realm or middle names."""
+    words = name_key(_NICKNAME.sub("", name)).split()
+    forms = [words]
+    if not is_person:
+        if len(words) > 1 and words[-1] in COMPANY_FORMS:
+            forms.append(words[:-1])
+    else:
+        if len(words) > 2 and words[0] in STYLES:
+            forms.append(words := words[1:])
+        if "of" in words[2:]:
+            forms.append(words[: words.index("of", 2)])
+        elif len(words) > 2 and words[-1] in SUFFIXES:
+            forms.append(words := words[:-1])
+        if len(words) > 2 and "of" not in words and "the" not in words and not NUMERALS.intersection(words[-1:]):
+            forms.append([words[0], words[-1]])
+    return [" ".join(form) for form in forms]
+
+
+def surname(key: str) -> str | None:
+    words = [word for word in key.split() if word not in SUFFIXES]
+    return (
+        words[-1] if len(words) > 1 and words[-1] not in NUMERALS and "of" not in words and "the" not in words else None
+    )
+
+
+def singulars(key: str) -> list[str]:
+    """What a key could be the plural of."""
+    return [key.removesuffix(end) + stem for end, stem in (("s", ""), ("es", ""), ("ies", "y")) if key.endswith(end)]

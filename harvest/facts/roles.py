@@ -1,0 +1,27 @@
+"""The key of an office, which "President of France", "French president" and "France's president" share."""
+
+import re
+from importlib.resources import files
+
+from harvest.facts.names import name_key
+
+_ROWS = [line.split(",") for line in files(__package__).joinpath("countries.txt").read_text("utf-8").splitlines()]
+_COUNTRIES = {name_key(form): name_key(row[0]) for row in _ROWS if row[0][0] != "#" for form in row}
+_OWNER = re.compile(r"(?:[a-z][\w-]* )*((?:[A-Z][\w.&'-]* )+)")
+
+
+def role_key(head: str, owner: str) -> str:
+    key = name_key(owner)
+    return f"{head} of {_COUNTRIES.get(key, key)}"
+
+
+def role_of(description: str, head: str) -> str | None:
+    """The office that a description names, if it says whose it is."""
+    _, of, owner = description.partition(" of ")
+    if of:
+        return None if owner.islower() else role_key(head, owner)
+    if not (opening := _OWNER.match(description)):
+        return None
+    words = opening[1].removeprefix("Former ").split()
+    country = next((form for size in (2, 1) if name_key(form := " ".join(words[:size])) in _COUNTRIES), None)
+    return role_key(head, country or " ".join(words)) if words else None

@@ -1,0 +1,102 @@
+"""Which relation a question asks for, and about whom.
+
+A wording is a question with <NAME> or <ANSWER> in it. `(a|b|)` offers alternatives, `*` any words, and PLACE any noun
+for a place. Tense, "the", punctuation and letter case are ignored.
+"""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from harvest.relations.relation import IS_A, Relation
+from harvest.text.words import fold
+
+_ALIKE = {"is": "is|was|are|were|'s", "does": "does|did|do", "who": "who|whom", "what": "what|which"}
+_ALIKE |= {word: forms for forms in list(_ALIKE.values()) for word in forms.split("|") if word != "'s"}
+_ALIKE["PLACE"] = "place|city|town|country|state|county|region|location|area|village|province|continent|island|nation"
+_PIECE = re.compile(r"<[A-Z]+>|[()|*]|'s|s'|[\w-]+")
+_GENERAL = ("(what|who) is {} of <NAME>", "(what|who) is <NAME>'s {}")
+_POLITE = re.compile(r"^(?:please |(?:can|could) you tell me |do you know )+| please$")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`name` is the subject, or the object if the question runs `backward`."""
+
+    relation: str
+    name: str
+    backward: bool = False
+
+
+def _plain(question: str) -> str:
+    """Folded words, each with a space after it."""
+    text = re.sub(r"^(who|what|where|when)s\b", r"\1's", fold(question).strip(" ?!."))
+    text = re.sub(r"'s\b|(?<=s)'(?= )", " 's ", re.sub(r'[?",:]', " ", text))
+    return _POLITE.sub("", " ".join(text.split())) + " "
+
+
+def _word(word: str, inflect: bool) -> str:
+    if word in _ALIKE or word.lower() in _ALIKE:
+        return f"(?:{_ALIKE.get(word) or _ALIKE[word.lower()]}) "
+    word = fold(word)
+    if inflect and len(word) > 3:
+        return f"{re.escape(re.sub(r'(?<=...)(ed|es|e|(?<!s)s|ing)$', '', word))}(?:e|s|es|ed|ing)? "
+    return f"{re.escape(word)} "
+
+
+def _expression(wording: str, group: str, inflect: bool) -> str:
+    parts = []
+    for piece in _PIECE.findall(wording):
+        if piece.startswith("<"):
+            parts.append(f"(?P<{group}>.+?) ")
+        elif piece in "(|)*":
+            parts.append({"(": "(?:", "*": r"(?:\S+ ){0,6}?"}.get(piece, piece))
+        elif piece.lower() != "the":
+            parts.append("(?:the )?" + _word(piece, inflect))
+    return "".join(parts)
+
+
+def _weight(wording: str) -> int:
+    """How many letters a question must have in common with the wording."""
+    return len(
+        re.sub(r"<\w+>|\W", "", re.sub(r"\(([^()]*)\)", lambda found: min(found[1].split("|"), key=len), wording))
+    )
+
+
+class Interpreter:
+    def __init__(self, relations: Sequence[Relation], taught: Collection[str]) -> None:
+        entries = []
+        for relation in relations:
+            is_taught = relation.name in taught
+            general = [wording.format(relation.name.replace("_", " ")) for wording in _GENERAL] if is_taught else []
+            for wording in (*relation.wordings, *general, *relation.backward):
+                # A taught wording wins, unless it is so short that it would swallow a longer one.
+                entries.append(
+                    (
+                        _weight(wording) + 12 * is_taught * (_weight(wording) > 8) + is_taught / 2,
+                        wording,
+                        relation.name,
+                        is_taught,
+                    )
+                )
+        entries.sort(key=lambda entry: -entry[0])
+        self._readings = {f"w{i}": (name, "<ANSWER>" in wording) for i, (_, wording, name, _) in enumerate(entries)}
+        self._any = re.compile(
+            "|".join(_expression(wording, f"w{i}", taught) for i, (_, wording, _, taught) in enumerate(entries))
+        )
+
+    def read(self, question: str) -> Reading | None:
+        found = self._any.fullmatch(_plain(question))
+        if not found or not found.lastgroup:
+            return None
+        relation, backward = self._readings[found.lastgroup]
+        return Reading(relation, found[found.lastgroup].replace(" 's", "'s"), backward)
+
+
+def as_bare_name(question: str) -> Reading:
+    return Reading(IS_A, _plain(question).strip().replace(" 's", "'s"))
+
+
+def example(relation: Relation) -> str:
+    """A question that asks for the relation."""
+    return relation.wordings[0].replace("<NAME>", "X")

@@ -1,0 +1,98 @@
+"""From an entity's facts to answers, and to a sentence about it."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import orjson
+
+from harvest.facts.dates import year_of
+from harvest.facts.records import Entity, Fact
+from harvest.relations.relation import IS_A
+from harvest.text.words import word_lists
+
+Answer = dict[str, Any]
+VAGUE = frozenset(word_lists()["vague"])
+SHORT_DESCRIPTION = 34  # characters, after which a second one is not added
+MOST_EVIDENCE = 5
+
+
+def answer(text: str, facts: Sequence[Fact], certainty: float = 1.0) -> Answer:
+    evidence = [item for fact in facts for item in orjson.loads(fact.evidence)[: MOST_EVIDENCE // len(facts) or 1]]
+    best = facts[0]
+    return {
+        "text": text,
+        "confidence": round(best.confidence * certainty, 3),
+        "value": best.value,
+        "fact": best.id,
+        "evidence": evidence,
+    }
+
+
+def _distinct(facts: Iterable[Fact]) -> list[Fact]:
+    """Without facts that only repeat part of a better one."""
+    kept: list[Fact] = []
+    for fact in facts:
+        if not any(_repeats(fact, other) for other in kept):
+            kept.append(fact)
+    return kept
+
+
+def _repeats(fact: Fact, better: Fact) -> bool:
+    if fact.value and better.value:
+        return better.value.startswith(fact.value) or fact.value.startswith(better.value)
+    same_head = fact.head is not None and fact.head == better.head and not fact.role
+    return (
+        same_head
+        or fact.phrase == better.phrase
+        or f" {fact.object_key} " in f" {better.object_key} "
+        or fact.object in better.phrase
+    )
+
+
+def describe(entity: Entity, facts: Sequence[Fact], limit: int, certainty: float) -> list[Answer]:
+    """Descriptions. A person is never merely a "friend", and a short description takes a second one beside it."""
+    is_person = entity.kind == "person"
+    telling = _distinct(
+        fact for fact in facts if fact.head not in VAGUE or not is_person or (fact.role and fact.head == "member")
+    )
+    groups = [[fact] for fact in telling[: limit + 1]]
+    if (
+        is_person
+        and len(groups) > 1
+        and len(telling[0].phrase) < SHORT_DESCRIPTION
+        and " and " not in telling[0].phrase
+    ):
+        groups[:2] = [telling[:2]]
+    return [answer(" and ".join(_singular(fact) for fact in group), group, certainty) for group in groups[:limit]]
+
+
+def _singular(fact: Fact) -> str:
+    """ "composers such as Mozart" makes him a composer."""
+    stem, _, last = fact.phrase.rpartition(" ")
+    is_plural = (
+        fact.head and fact.phrase == fact.object and last.lower() != fact.head and last.lower()[:3] == fact.head[:3]
+    )
+    return f"{stem} {fact.head}".strip() if is_plural and " of " not in fact.phrase else fact.phrase
+
+
+def answers_for(entity: Entity, facts: Sequence[Fact], limit: int, certainty: float) -> list[Answer]:
+    """`facts` are of one relation, best first."""
+    if facts and facts[0].relation == IS_A:
+        return describe(entity, facts, limit, certainty)
+    long_form = bool(facts) and facts[0].relation == "known_for"
+    return [
+        answer(fact.phrase if long_form else fact.object, [fact], certainty)
+        for fact in _distinct(facts[: 4 * limit])[:limit]
+    ]
+
+
+def profile(entity: Entity, description: str, life: Sequence[Fact]) -> str:
+    """ "Ada Brannick (1931–2004), Irish actor, born in Cork.\""""
+    best = {fact.relation: fact for fact in reversed(life)}
+    born, died = (
+        year_of(best[r].value or "").lstrip("0") if r in best and (best[r].value or "-")[0] != "-" else ""
+        for r in ("birth_date", "death_date")
+    )
+    years = f" ({born}–{died})" if born and died else f" (born {born})" if born else f" (died {died})" if died else ""
+    place = f", born in {best['birth_place'].object}" if "birth_place" in best else ""
+    return f"{entity.name}{years}, {description}{place}".rstrip(".") + "."

@@ -1,0 +1,48 @@
+"""What the questions need from a store. Ranking happens above it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from harvest.facts.records import Entity, Fact
+from harvest.relations.relation import THRESHOLD, Relation
+
+Cursor = tuple[str, int, str]  # the relation, place and id of the last fact seen
+
+
+@dataclass(frozen=True)
+class FactQuery:
+    """Facts that meet every condition given, ordered by relation, place and id."""
+
+    entities: Sequence[str] | None = None
+    relations: Sequence[str] | None = None
+    object_keys: Sequence[str] | None = None
+    heads: Sequence[str] | None = None
+    roles: Sequence[str] | None = None
+    least_confidence: float = THRESHOLD
+    after: Cursor | None = None
+    limit: int = 100
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """The relations that a store was made with, and its manifest."""
+
+    relations: Sequence[Relation]
+    manifest: dict[str, Any]
+
+
+class Store(Protocol):
+    def catalogue(self) -> Catalogue: ...
+
+    def entities(self, names: Sequence[str], limit: int) -> list[Entity]:
+        """The entities that any of these keys finds: those whose own key it is first, then by weight, then by id."""
+        ...
+
+    def complete(self, prefix: str, limit: int) -> list[Entity]:
+        """The entities whose own key starts with this, by weight and then id."""
+        ...
+
+    def facts(self, query: FactQuery) -> list[Fact]: ...
+
+    def close(self) -> None: ...

@@ -1,0 +1,1 @@
+"""Knowledge built on facts: the taxonomy, concepts and triples."""

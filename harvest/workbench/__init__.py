@@ -1,0 +1,1 @@
+"""Inspect, teach and correct."""
