@@ -9,6 +9,7 @@ from typing import Any
 
 from harvest.errors import HarvestError
 from harvest.facts.records import Entity, Fact
+from harvest.kb.notes import Notes
 from harvest.relations.relation import Relation
 from harvest.store.protocol import Catalogue, FactQuery
 
@@ -34,7 +35,8 @@ def _entity(row: tuple[Any, ...]) -> Entity:
 
 
 class SqliteStore:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, notes: Notes) -> None:
+        self._notes = notes
         self._lock = threading.Lock()
         try:
             self._connection = sqlite3.connect(
@@ -83,6 +85,12 @@ class SqliteStore:
         source = f"facts INDEXED BY by_{indexes[0] if indexes else 'relation'}"
         sql = f"SELECT * FROM {source} WHERE {' AND '.join(conditions)} ORDER BY relation, place, id LIMIT ?"
         return list(map(Fact._make, self._rows(sql, [*values, query.limit])))
+
+    def read_note(self, name: str) -> str | None:
+        return self._notes.read(name)
+
+    def write_note(self, name: str, text: str) -> None:
+        self._notes.write(name, text)
 
     def close(self) -> None:
         self._connection.close()

@@ -1,0 +1,37 @@
+"""Notes: small texts, such as corrections, that people change and that outlive versions."""
+
+import re
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+
+from harvest.errors import HarvestError
+
+_NAME = re.compile(r"[a-z][a-z0-9_-]*\.txt")
+
+
+def checked_name(name: str) -> str:
+    if not _NAME.fullmatch(name):
+        raise HarvestError(f"A note's name is a lower-case word and .txt, not {name!r}.")
+    return name
+
+
+@dataclass(frozen=True)
+class Notes:
+    """The files of that kind at the top of a knowledge base."""
+
+    folder: Path
+
+    def names(self) -> list[str]:
+        return sorted(path.name for path in self.folder.iterdir() if _NAME.fullmatch(path.name))
+
+    def read(self, name: str) -> str | None:
+        try:
+            return (self.folder / checked_name(name)).read_text("utf-8-sig")
+        except FileNotFoundError:
+            return None
+
+    def write(self, name: str, text: str) -> None:
+        draft = self.folder / f".{checked_name(name)}.{secrets.token_hex(4)}"
+        draft.write_text(text, "utf-8")
+        draft.replace(self.folder / name)
