@@ -34,9 +34,8 @@ def _job(args: Namespace) -> "Job":
 
 def print_summary(manifest: dict[str, Any], out: Path) -> None:
     read = manifest["read"]
-    print(
-        f"Read {read['documents']:,} documents ({read['text_bytes'] / 1e6:,.1f} MB) from {len(manifest['inputs']):,} files."
-    )
+    size = f"{read['text_bytes'] / 1e6:,.1f} MB"
+    print(f"Read {read['documents']:,} documents ({size}) from {len(manifest['inputs']):,} files.")
     for reason, count in read["skipped"].items():
         print(f"  skipped {count:,}: {reason} (such as {', '.join(read['examples'].get(reason, [])[:2])})")
     for path, cause in read["damaged"].items():

@@ -29,7 +29,8 @@ def align(a: Terms, b: Terms, tags: Mapping[str, str]) -> Terms | None:
     """`X born in NAME on Y` and `X born on Y` -> `X born * on Y`. None if too little is left to be a pattern."""
     row: list[tuple[int, Terms]] = [(0, ())] + [(IMPOSSIBLE, ())] * len(b)
     for x in a:
-        above, row = row, [(IMPOSSIBLE, ())]
+        above = row
+        row = [(IMPOSSIBLE, ())]
         for j, y in enumerate(b):
             cost, term = _substitute(x, y, tags)
             options = (

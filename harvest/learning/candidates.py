@@ -58,7 +58,7 @@ def slot_kinds(marks: Marks) -> tuple[tuple[str, ...], tuple[str, ...]]:
 def _lines(marks: Marks) -> tuple[list[tuple[int, Terms]], dict[str, str]]:
     """The stretch of each statement's line around its slots, and the tags of the words in them."""
     view, words, lines = marks.sample.view, marks.sample.words, marks.sample.lines
-    stretches, tags, counts = [], {}, Counter[int]()
+    stretches, tags, counts = list[tuple[int, Terms]](), {}, Counter[int]()
     for seed, subject, answer in np.random.default_rng(0).permutation(marks.statements).tolist():
         counts[seed] += 1
         if counts[seed] > LINES_PER_SEED or len(stretches) == MOST_LINES:

@@ -27,9 +27,15 @@ TYPICAL_WORDS = 30
 # With a few dozen seeds, these would only learn the seeds by heart.
 PERSONAL = ("word", "cluster", "first_word", "tokens", "class", "sentence", "role_lead", "way")
 SPARSE_PRIORS = {
-    "bias": (-7.0, 3.0), "pattern.strength": (0.5, 0.3), "answer.cue.strength": (0.3, 0.3), "subject.cue.strength": (0.1, 0.2),
-    "rarity": (0.5, 0.5), "subject.likeness": (2.0, 1.5), "answer.likeness": (2.0, 1.5), "context.likeness": (1.0, 1.0),
-}  # fmt: skip
+    "bias": (-7.0, 3.0),
+    "pattern.strength": (0.5, 0.3),
+    "answer.cue.strength": (0.3, 0.3),
+    "subject.cue.strength": (0.1, 0.2),
+    "rarity": (0.5, 0.5),
+    "subject.likeness": (2.0, 1.5),
+    "answer.likeness": (2.0, 1.5),
+    "context.likeness": (1.0, 1.0),
+}
 LABELLED_PRIORS = {
     "bias": (-2.0, 3.0),
     "pattern.strength": (0.6, 0.5),

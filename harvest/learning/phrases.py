@@ -8,7 +8,7 @@ import numpy as np
 from harvest.matching.table import look_up, make_table
 from harvest.text import notation as n
 from harvest.text.analysis import read_tokens
-from harvest.text.kernel import kernel, step
+from harvest.text.kernel import Array, Int, Record, kernel, step
 from harvest.text.model import Lexicon
 
 PREFIX = -1.0
@@ -24,13 +24,13 @@ def searched(text: str) -> str:
 
 
 @step
-def _extend(key: int, token: np.void, entries: np.ndarray) -> int:
+def _extend(key: int, token: Record, entries: Array) -> Int:
     word = entries[token.entry].lemma if token.entry else token.word
     return np.int64(np.uint64(key) * np.uint64(1_000_003) + np.uint64(word))
 
 
 @kernel
-def _prefix_keys(tokens: np.ndarray, firsts: np.ndarray, entries: np.ndarray, keys: np.ndarray) -> None:
+def _prefix_keys(tokens: Array, firsts: Array, entries: Array, keys: Array) -> None:
     for phrase in range(len(firsts) - 1):
         key = 0
         for i in range(firsts[phrase], firsts[phrase + 1]):
@@ -38,7 +38,7 @@ def _prefix_keys(tokens: np.ndarray, firsts: np.ndarray, entries: np.ndarray, ke
 
 
 @kernel
-def _find(tokens: np.ndarray, entries: np.ndarray, table: np.ndarray, capitals: np.ndarray, found: np.ndarray) -> int:
+def _find(tokens: Array, entries: Array, table: Array, capitals: Array, found: Array) -> int:
     count = 0
     for first in range(1, len(tokens)):
         key = 0

@@ -15,7 +15,7 @@ from harvest.matching.table import look_up, make_table
 from harvest.relations import pattern as language
 from harvest.relations.pattern import LONGEST_GAP, Term
 from harvest.text import notation as n
-from harvest.text.kernel import kernel, step
+from harvest.text.kernel import Array, Record, kernel, step
 from harvest.text.model import Lexicon
 from harvest.text.symbols import is_name
 
@@ -39,20 +39,20 @@ def family(kind: int) -> int:
 
 
 @kernel
-def _encode(view: np.ndarray, alphabet: np.ndarray, codes: np.ndarray) -> None:
+def _encode(view: Array, alphabet: Array, codes: Array) -> None:
     for i, element in enumerate(view):
         codes[i] = family(element.kind) if element.kind >= n.NUMBER else max(look_up(alphabet, element.word), OTHER)
 
 
 @step
-def _fits(term: np.void, element: np.void) -> bool:
+def _fits(term: Record, element: Record) -> bool:
     if term.kind == ANY_WORD:
         return element.word == term.word and element.kind < n.NUMBER
     return family(element.kind) == term.kind and (not term.word or term.word in (element.word, element.other))
 
 
 @step
-def _walk(terms: np.ndarray, t: int, stop: int, view: np.ndarray, at: int, way: int, hit: np.void) -> bool:
+def _walk(terms: Array, t: int, stop: int, view: Array, at: int, way: int, hit: Record) -> bool:
     """Match terms `t` up to `stop` from position `at`, in direction `way`. A gap takes as little as it can."""
     gap_term, gap_at, room = 0, 0, 0
     while t != stop:
@@ -79,9 +79,7 @@ def _walk(terms: np.ndarray, t: int, stop: int, view: np.ndarray, at: int, way: 
 
 
 @kernel
-def _check(
-    runs: np.ndarray, groups: np.ndarray, entries: np.ndarray, terms: np.ndarray, view: np.ndarray, hits: np.ndarray
-) -> int:
+def _check(runs: Array, groups: Array, entries: Array, terms: Array, view: Array, hits: Array) -> int:
     count = 0
     for i in range(len(runs)):
         end, group = runs[i, 0] + 1, runs[i, 1]

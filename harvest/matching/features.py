@@ -5,12 +5,12 @@ import numpy as np
 from harvest.matching.pairs import ANSWER_CUE, BOTH, SUBJECT_CUE
 from harvest.text import notation as n
 from harvest.text.analysis import Analysis
-from harvest.text.kernel import kernel, step
+from harvest.text.kernel import Array, Record, kernel, step
 from harvest.text.model import Lexicon
 from harvest.text.symbols import is_name
 
 WORD, PATTERN, COUNT = "word", "pattern", "count"
-_SLOT = {
+_SLOT: dict[str, str | tuple[str, ...]] = {
     "kind": n.KINDS, "way": n.WAYS, "role": n.ROLES, "role_lead": COUNT, "gender": n.GENDERS, "word": WORD,
     "cluster": COUNT, "class": WORD, "denotes": n.KINDS, "before": WORD, "second_before": WORD, "after": WORD,
     "second_after": WORD, "opener": WORD, "first_word": WORD, "tokens": COUNT, "member": COUNT, "form": COUNT,
@@ -20,10 +20,18 @@ MOST_BETWEEN = 6
 # The name of each column of features, and how its values are spelt. Columns of one name share their weights.
 COLUMNS: list[tuple[str, str | tuple[str, ...]]] = [
     *((f"{slot}.{name}", values) for slot in ("subject", "answer") for name, values in _SLOT.items()),
-    ("pattern", PATTERN), ("answer.cue", PATTERN), ("subject.cue", PATTERN), ("distance", COUNT), ("names_between", COUNT),
-    ("verbs_between", COUNT), ("sentence", COUNT), ("agreement", COUNT), ("life_span", COUNT), ("doubted", COUNT),
+    ("pattern", PATTERN),
+    ("answer.cue", PATTERN),
+    ("subject.cue", PATTERN),
+    ("distance", COUNT),
+    ("names_between", COUNT),
+    ("verbs_between", COUNT),
+    ("sentence", COUNT),
+    ("agreement", COUNT),
+    ("life_span", COUNT),
+    ("doubted", COUNT),
     *[("between", WORD)] * MOST_BETWEEN,
-]  # fmt: skip
+]
 MEASURES = (
     *("bias", "pattern.strength", "answer.cue.strength", "subject.cue.strength", "rarity"),
     *("subject.likeness", "answer.likeness", "context.likeness"),
@@ -36,7 +44,7 @@ FULL_LIKENESS = 0.55  # a cosine; past it lie only the seeds' own words, which m
 
 
 @step
-def class_entry(symbols: np.ndarray, entries: np.ndarray, i: int) -> int:
+def class_entry(symbols: Array, entries: Array, i: int) -> int:
     """The noun for what a chunk is: one that the text applies to it, or its own head if that is an ordinary word."""
     named = symbols[symbols[i].ref]
     if is_name(named.kind) and named.described:
@@ -45,21 +53,21 @@ def class_entry(symbols: np.ndarray, entries: np.ndarray, i: int) -> int:
 
 
 @step
-def _sign(element: np.void) -> int:
+def _sign(element: Record) -> int:
     """An element's word, or its kind if its word is of no general use."""
     return element.kind if element.kind >= n.NUMBER and element.kind != n.NP else element.word
 
 
 @step
 def _describe_slot(
-    row: np.ndarray,
+    row: Array,
     i: int,
     at: int,
     member: int,
-    view: np.ndarray,
-    symbols: np.ndarray,
-    tokens: np.ndarray,
-    entries: np.ndarray,
+    view: Array,
+    symbols: Array,
+    tokens: Array,
+    entries: Array,
 ) -> None:
     symbol, head = symbols[i], symbols[view[at].symbol]
     named, noun = symbols[symbol.ref], entries[class_entry(symbols, entries, i)]
@@ -92,15 +100,15 @@ def _describe_slot(
 
 
 @step
-def _likeness(vectors: np.ndarray, entry: int, centre: np.ndarray) -> float:
+def _likeness(vectors: Array, entry: int, centre: Array) -> float:
     total = np.float32(0)
     for k in range(len(centre)):
         total += vectors[entry, k] * centre[k]
-    return min(max(total / FULL_LIKENESS, 0.0), 1.0)
+    return min(max(float(total) / FULL_LIKENESS, 0.0), 1.0)
 
 
 @step
-def _life_span(symbols: np.ndarray, i: int) -> int:
+def _life_span(symbols: Array, i: int) -> int:
     """For a date in a range, the decades that the range covers, up to four."""
     if symbols[i].kind == n.DATE:
         for way in (-1, 1):
@@ -112,9 +120,18 @@ def _life_span(symbols: np.ndarray, i: int) -> int:
 
 @kernel
 def _describe(
-    pairs: np.ndarray, patterns: np.ndarray, centres: np.ndarray, view: np.ndarray, symbols: np.ndarray, tokens: np.ndarray,
-    sentences: np.ndarray, entries: np.ndarray, vectors: np.ndarray, columns: np.ndarray, measures: np.ndarray,
-) -> None:  # fmt: skip
+    pairs: Array,
+    patterns: Array,
+    centres: Array,
+    view: Array,
+    symbols: Array,
+    tokens: Array,
+    sentences: Array,
+    entries: Array,
+    vectors: Array,
+    columns: Array,
+    measures: Array,
+) -> None:
     for p, pair in enumerate(pairs):
         subject, answer = symbols[pair.subject], symbols[pair.answer]
         _describe_slot(columns[p], pair.subject, pair.subject_at, pair.subject_member, view, symbols, tokens, entries)

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 from harvest.matching.matcher import Matcher, Scored
 from harvest.text import notation as n
 from harvest.text.analysis import QUALIFIER, Analysis, analyse
-from harvest.text.kernel import kernel, step
+from harvest.text.kernel import Array, kernel, step
 from harvest.text.model import Model
 from harvest.text.symbols import is_name, is_verb
 
@@ -32,7 +32,7 @@ SUBJECT, MENTION, OBJECT, PHRASE, SENTENCE, SUBJECT_OFFSETS, OBJECT_OFFSETS, HEA
 
 
 @step
-def _phrase_end(symbols: np.ndarray, i: int, is_person: bool) -> int:
+def _phrase_end(symbols: Array, i: int, is_person: bool) -> int:
     """The last symbol of a list, which for anything but a person runs on to the end of its clause."""
     first = symbols[i].first
     while symbols[i].next and symbols[symbols[i].next].last - first < LONGEST_PHRASE:
@@ -50,7 +50,7 @@ def _phrase_end(symbols: np.ndarray, i: int, is_person: bool) -> int:
 
 
 @step
-def _characters(text: np.ndarray, start: int, end: int) -> int:
+def _characters(text: Array, start: int, end: int) -> int:
     count = 0
     for byte in text[start:end]:
         count += byte & 0xC0 != 0x80
@@ -58,19 +58,19 @@ def _characters(text: np.ndarray, start: int, end: int) -> int:
 
 
 @step
-def _set(row: np.ndarray, column: int, tokens: np.ndarray, first: int, last: int) -> None:
+def _set(row: Array, column: int, tokens: Array, first: int, last: int) -> None:
     row[column], row[column + 1] = tokens[first].start, tokens[last].end
 
 
 @kernel
 def _locate(
-    pairs: np.ndarray,
-    text: np.ndarray,
-    tokens: np.ndarray,
-    sentences: np.ndarray,
-    symbols: np.ndarray,
-    view: np.ndarray,
-    rows: np.ndarray,
+    pairs: Array,
+    text: Array,
+    tokens: Array,
+    sentences: Array,
+    symbols: Array,
+    view: Array,
+    rows: Array,
 ) -> None:
     for p, pair in enumerate(pairs):
         row, subject, answer = rows[p], symbols[pair.subject], symbols[pair.answer]

@@ -4,7 +4,7 @@ import numpy as np
 
 from harvest.matching.automaton import family
 from harvest.text import notation as n
-from harvest.text.kernel import kernel, step
+from harvest.text.kernel import Array, Record, kernel, step
 
 PAIR_REACH = 20  # places between a one-slot pattern's slot and its partner
 LONGEST_LIST = 12
@@ -24,12 +24,12 @@ PAIR = np.dtype(
 
 @step
 def _note(
-    pairs: np.ndarray,
+    pairs: Array,
     count: int,
-    patterns: np.ndarray,
+    patterns: Array,
     pattern: int,
     sort: int,
-    view: np.ndarray,
+    view: Array,
     subject: int,
     answer: int,
 ) -> int:
@@ -57,7 +57,7 @@ def _note(
 
 
 @step
-def _expand(pair: np.void, symbols: np.ndarray, pairs: np.ndarray, count: int) -> int:
+def _expand(pair: Record, symbols: Array, pairs: Array, count: int) -> int:
     """Append the pair for each member of the lists in its slots."""
     subject = pair.subject
     for subject_member in range(LONGEST_LIST):
@@ -79,9 +79,7 @@ def _expand(pair: np.void, symbols: np.ndarray, pairs: np.ndarray, count: int) -
 
 
 @kernel
-def _pair(
-    hits: np.ndarray, patterns: np.ndarray, view: np.ndarray, symbols: np.ndarray, line: np.ndarray, pairs: np.ndarray
-) -> int:
+def _pair(hits: Array, patterns: Array, view: Array, symbols: Array, line: Array, pairs: Array) -> int:
     count = in_line = end = 0
     for i in range(len(hits) + 1):
         slot = max(hits[i].subject, hits[i].answer) if i < len(hits) else len(view)

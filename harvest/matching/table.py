@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from harvest.text.kernel import kernel, row_of, step
+from harvest.text.kernel import Array, Record, kernel, row_of, step
 
 SLOT = np.dtype([("key", "i8"), ("value", "f8")])
 
 
 @step
-def _slot(table: np.ndarray, key: int) -> np.void:
+def _slot(table: Array, key: int) -> Record:
     row = row_of(key, 0, len(table))
     while table[row].key != key and table[row].key:
         row = (row + 1) & (len(table) - 1)
@@ -18,13 +18,13 @@ def _slot(table: np.ndarray, key: int) -> np.void:
 
 
 @step
-def look_up(table: np.ndarray, key: int) -> float:
+def look_up(table: Array, key: int) -> float:
     """The value under a key, or 0."""
     return _slot(table, key).value
 
 
 @kernel
-def _fill(table: np.ndarray, keys: np.ndarray, values: np.ndarray) -> None:
+def _fill(table: Array, keys: Array, values: Array) -> None:
     for i in range(len(keys)):
         slot = _slot(table, keys[i])
         slot.key, slot.value = keys[i], values[i]

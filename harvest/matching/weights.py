@@ -9,7 +9,7 @@ from harvest.matching.features import ABSENT, COLUMNS, COUNT, MEASURES, PATTERN,
 from harvest.matching.table import look_up, make_table
 from harvest.relations.relation import Relation
 from harvest.text import notation as n
-from harvest.text.kernel import kernel
+from harvest.text.kernel import Array, kernel
 
 NAMES = [name for name, _ in COLUMNS]
 SPELLINGS = dict(COLUMNS)
@@ -45,9 +45,7 @@ def _key(feature: str, patterns: Mapping[str, int]) -> int | None:
 
 
 @kernel
-def _sum(
-    table: np.ndarray, relations: np.ndarray, column_keys: np.ndarray, columns: np.ndarray, totals: np.ndarray
-) -> None:
+def _sum(table: Array, relations: Array, column_keys: Array, columns: Array, totals: Array) -> None:
     for p in range(len(columns)):
         relation = np.int64(relations[p]) << RELATION_SHIFT
         for c in range(len(column_keys)):

@@ -29,7 +29,8 @@ _ORDINALS = dict(
     )
 )
 _YEARS = re.compile(
-    r"\b(?:from|since|between|until|in) (?:\w+ ){0,2}?(?:\d+, )?\d{4}(?: (?:to|and|until) (?:\w+ ){0,2}?(?:\d+, )?\d{4})?|\(\d{4}\W+\d{2,4}\)"
+    r"\b(?:from|since|between|until|in) (?:\w+ ){0,2}?(?:\d+, )?\d{4}"
+    r"(?: (?:to|and|until) (?:\w+ ){0,2}?(?:\d+, )?\d{4})?|\(\d{4}\W+\d{2,4}\)"
 )
 
 

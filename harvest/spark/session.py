@@ -32,7 +32,8 @@ def _check_java() -> None:
     if not shutil.which("java", path=str(Path(home, "bin")) if home else None):
         where = f"in JAVA_HOME ({home})" if home else "on the PATH"
         raise HarvestError(
-            f"Spark needs Java 17 or later, and there is none {where}: install it (apt install default-jre-headless, brew install openjdk@17) or set JAVA_HOME."
+            f"Spark needs Java 17 or later, and there is none {where}: "
+            "install it (apt install default-jre-headless, brew install openjdk@17) or set JAVA_HOME."
         )
 
 

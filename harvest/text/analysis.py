@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from harvest.text.kernel import kernel
+from harvest.text.kernel import Array, kernel
 from harvest.text.lists import link_lists
 from harvest.text.model import Lexicon, Model
 from harvest.text.names import mend_names
@@ -19,7 +20,7 @@ from harvest.text.tagger import tag
 from harvest.text.tokens import tokenise
 from harvest.text.view import build_view
 
-Texts = pa.Array | Sequence[str]
+Texts: TypeAlias = pa.Array | Sequence[str]
 QUALIFIER = r"\s+\((?P<qualifier>[^()]*)\)$"  # "Mercury (planet)"
 
 
@@ -62,7 +63,7 @@ class Analysis:
 
 
 @kernel
-def _copy(text: np.ndarray, starts: np.ndarray, offsets: np.ndarray, pieces: np.ndarray) -> None:
+def _copy(text: Array, starts: Array, offsets: Array, pieces: Array) -> None:
     """White space becomes spaces, so that a name or sentence is one line and offsets still hold."""
     for i in range(len(starts)):
         source, target = text[starts[i] :], pieces[offsets[i] : offsets[i + 1]]

@@ -1,32 +1,30 @@
 """Where a date ends. Dates are regular enough to need no tagger."""
 
-import numpy as np
-
 from harvest.text import notation as n
-from harvest.text.kernel import step
+from harvest.text.kernel import Array, Record, step
 
 LONGEST_ORDINAL_DAY = 4  # "21st"
 
 
 @step
-def _is_day(token: np.void) -> bool:
+def _is_day(token: Record) -> bool:
     if token.shape == n.ORDINAL:
         return token.end - token.start <= LONGEST_ORDINAL_DAY
     return token.shape == n.SHORT_NUMBER and 1 <= token.ending <= 31
 
 
 @step
-def _is_month(token: np.void) -> bool:
+def _is_month(token: Record) -> bool:
     return token.flags & n.MONTH != 0 and token.shape >= n.CAPITAL
 
 
 @step
-def _at(tokens: np.ndarray, i: int, end: int) -> np.void:
+def _at(tokens: Array, i: int, end: int) -> Record:
     return tokens[i if i < end else 0]
 
 
 @step
-def date_end(tokens: np.ndarray, start: int, end: int) -> tuple[int, int]:
+def date_end(tokens: Array, start: int, end: int) -> tuple[int, int]:
     """The end of the date that opens at token `start` and the token of its year; 0 for either that is not there.
 
     Reads `4 March 1802`, `March 4th, 1802`, `March 1802`, `4 March`, `1802-03-04`, `c. 412 BC`, `AD 79` and `1802`.

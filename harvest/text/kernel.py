@@ -1,7 +1,7 @@
 """How kernels are compiled, and the one vector operation that they share."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeAlias
 
 import numpy as np
 from llvmlite import ir
@@ -9,32 +9,35 @@ from numba import njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-F = TypeVar("F", bound=Callable[..., Any])
+# Inside a kernel, a record's fields are attributes and all integers mix, which a type checker cannot follow.
+Array: TypeAlias = Any
+Record: TypeAlias = Any
+Compiled: TypeAlias = Callable[..., Any]
+Int: TypeAlias = Any
+_OPTIONS: Any = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 LABELS = 16  # a row of weights is one 16-byte vector
 _SPREAD = 0x2545F4914F6CDD1D
 
 
-def kernel(function: F) -> F:
+def kernel(function: Compiled) -> Compiled:
     """Compile a function that allocates nothing. Without reference counts, calls between kernels cost nothing."""
-    return njit(cache=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True)(function)  # type: ignore[call-overload]
+    return njit(cache=True, **_OPTIONS)(function)
 
 
-def step(function: F) -> F:
+def step(function: Compiled) -> Compiled:
     """Compile a part of a kernel, which only kernels can call, into its callers."""
-    options = {"error_model": "numpy", "_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return njit(forceinline=True, **options)(function)  # type: ignore[call-overload]
+    return njit(**_OPTIONS | {"forceinline": True, "no_cpython_wrapper": True})(function)
 
 
 @step
-def row_of(feature: int, position: int, rows: int) -> int:
+def row_of(feature: int, position: int, rows: int) -> Int:
     """The row, of a power of two, that holds the weights of the feature at this position of its tuple."""
     # Unsigned, because the compiler may assume that signed numbers never overflow.
     mixed = (np.uint64(feature) * np.uint64(32) + np.uint64(position)) * np.uint64(_SPREAD)
     return np.int64(mixed >> np.uint64(40)) & (rows - 1)
 
 
-@intrinsic
-def best_label(context: Any, weights: Any, features: Any) -> Any:
+def _best_label(context: Any, weights: Any, features: Any) -> Any:
     """Sum the int8 weight rows of a tuple of features. Gives the best of the 16 labels and its lead over the next."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -50,9 +53,9 @@ def best_label(context: Any, weights: Any, features: Any) -> Any:
         for position, feature in enumerate(cgutils.unpack_tuple(builder, arguments[1])):
             row = context.compile_internal(
                 builder,
-                row_of.py_func,
+                row_of.py_func,  # type: ignore[attr-defined]
                 types.int64(*[types.int64] * 3),
-                [feature, whole(position), count],  # type: ignore[attr-defined]
+                [feature, whole(position), count],
             )
             total = builder.add(total, builder.sext(builder.load(builder.gep(rows, [row]), align=1), wide))
         # With the label in the low four bits, one maximum finds both score and label.
@@ -69,3 +72,6 @@ def best_label(context: Any, weights: Any, features: Any) -> Any:
         return context.make_tuple(builder, signature.return_type, [builder.sext(v, whole) for v in (label, lead)])
 
     return types.UniTuple(types.int64, 2)(weights, types.UniTuple(types.int64, len(features))), generate
+
+
+best_label: Compiled = intrinsic(_best_label)

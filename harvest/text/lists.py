@@ -1,16 +1,14 @@
 """Link the members of lists, and find the tails of chunks."""
 
-import numpy as np
-
 from harvest.text import notation as n
-from harvest.text.kernel import kernel, step
+from harvest.text.kernel import Array, kernel, step
 from harvest.text.symbols import is_name, is_thing
 
 LONGEST_TAIL = 3  # chunks
 
 
 @step
-def _past(symbols: np.ndarray, i: int) -> int:
+def _past(symbols: Array, i: int) -> int:
     """The first symbol from `i` on that is no article, adverb or quote."""
     while symbols[i].kind in (n.DET, n.ADV) or symbols[i].flags & n.QUOTE:
         i += 1
@@ -18,7 +16,7 @@ def _past(symbols: np.ndarray, i: int) -> int:
 
 
 @step
-def _place_tail(symbols: np.ndarray, i: int) -> int:
+def _place_tail(symbols: Array, i: int) -> int:
     """The end of `Hodgenville , Kentucky`, unless it turns out to be a list of places."""
     last = i
     while symbols[last + 1].word == n.COMMA and last - i < 2 * LONGEST_TAIL:
@@ -41,7 +39,7 @@ def _place_tail(symbols: np.ndarray, i: int) -> int:
 
 
 @step
-def _noun_tail(symbols: np.ndarray, i: int) -> int:
+def _noun_tail(symbols: Array, i: int) -> int:
     """The end of `President of the Council of Europe`."""
     last = i
     for _ in range(LONGEST_TAIL):
@@ -54,7 +52,7 @@ def _noun_tail(symbols: np.ndarray, i: int) -> int:
 
 
 @step
-def _next_member(symbols: np.ndarray, i: int) -> int:
+def _next_member(symbols: Array, i: int) -> int:
     this = symbols[i]
     at = this.tail + 1
     at += symbols[at].flags & n.QUOTE != 0
@@ -77,7 +75,7 @@ def _next_member(symbols: np.ndarray, i: int) -> int:
 
 
 @kernel
-def link_lists(symbols: np.ndarray) -> None:
+def link_lists(symbols: Array) -> None:
     """In `a poet , member of Parliament and critic`, each noun points to the next, and `member` to `Parliament`."""
     covered = 0
     for i in range(1, len(symbols)):

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from harvest.text.kernel import kernel, step
+from harvest.text.kernel import Array, kernel, step
 from harvest.text.notation import ENTRY, FLAGS, word_hash
 from harvest.text.words import word_lists
 
@@ -18,7 +18,7 @@ SLOTS = 1 << 18
 
 
 @step
-def find_entry(slots: np.ndarray, entries: np.ndarray, word: int) -> int:
+def find_entry(slots: Array, entries: Array, word: int) -> int:
     """The lexicon row of a word's hash, or 0."""
     slot = word & (SLOTS - 1)
     while slots[slot] and entries[slots[slot]].word != word:
@@ -27,7 +27,7 @@ def find_entry(slots: np.ndarray, entries: np.ndarray, word: int) -> int:
 
 
 @kernel
-def _fill_slots(slots: np.ndarray, entries: np.ndarray) -> None:
+def _fill_slots(slots: Array, entries: Array) -> None:
     for row in range(1, len(entries)):
         slot = entries[row].word & (SLOTS - 1)
         while slots[slot]:
@@ -36,7 +36,7 @@ def _fill_slots(slots: np.ndarray, entries: np.ndarray) -> None:
 
 
 @kernel
-def _entry(slots: np.ndarray, entries: np.ndarray, word: int) -> int:
+def _entry(slots: Array, entries: Array, word: int) -> int:
     return find_entry(slots, entries, word)
 
 

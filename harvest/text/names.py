@@ -3,18 +3,18 @@
 import numpy as np
 
 from harvest.text import notation as n
-from harvest.text.kernel import kernel, step
+from harvest.text.kernel import Array, Record, kernel, step
 
 LONGEST_NAME = 12  # tokens
 
 
 @step
-def _in_name(token: np.void) -> bool:
+def _in_name(token: Record) -> bool:
     return token.tag in (n.NAME, n.MORE_NAME)
 
 
 @step
-def _make_name(tokens: np.ndarray, first: int, stop: int, end: int) -> None:
+def _make_name(tokens: Array, first: int, stop: int, end: int) -> None:
     for i in range(first, stop):
         tokens[i].tag = n.NAME if i == first else n.MORE_NAME
     if stop < end and tokens[stop].tag == n.MORE_NAME:
@@ -22,13 +22,13 @@ def _make_name(tokens: np.ndarray, first: int, stop: int, end: int) -> None:
 
 
 @step
-def _join(tokens: np.ndarray, first: int, last: int) -> None:
+def _join(tokens: Array, first: int, last: int) -> None:
     for i in range(first, last + 1):
         tokens[i].tag = n.MORE_NAME
 
 
 @step
-def _opening_end(tokens: np.ndarray, first: int, end: int, is_lead: bool) -> int:
+def _opening_end(tokens: Array, first: int, end: int, is_lead: bool) -> int:
     """The end of a capitalised run that a sentence goes on to define, as in `A Gifted Man is a`; else 0."""
     opener = tokens[first]
     if (
@@ -58,7 +58,7 @@ def _opening_end(tokens: np.ndarray, first: int, end: int, is_lead: bool) -> int
 
 
 @step
-def _quoted_end(tokens: np.ndarray, quote: int, end: int) -> int:
+def _quoted_end(tokens: Array, quote: int, end: int) -> int:
     """The closing quote of a short quotation in title case, or 0."""
     for i in range(quote + 1, min(end, quote + LONGEST_NAME)):
         if tokens[i].flags & n.QUOTE:
@@ -69,7 +69,7 @@ def _quoted_end(tokens: np.ndarray, quote: int, end: int) -> int:
 
 
 @step
-def _extend(tokens: np.ndarray, entries: np.ndarray, i: int, end: int) -> None:
+def _extend(tokens: Array, entries: Array, i: int, end: int) -> None:
     """Let the name that ends at token `i` - 1 run on over a particle, numeral, suffix, epithet or homeland."""
     token, before, after = tokens[i], tokens[i - 1], tokens[i + 1 if i + 1 < end else 0]
     third = tokens[i + 2 if i + 2 < end else 0]
@@ -95,13 +95,13 @@ def _extend(tokens: np.ndarray, entries: np.ndarray, i: int, end: int) -> None:
 
 
 @step
-def _is_office(token: np.void, entries: np.ndarray) -> bool:
+def _is_office(token: Record, entries: Array) -> bool:
     entry = entries[token.entry]
     return entry.denotes == n.PERSON and entry.named != n.PERSON and entry.base == token.entry and entry.capital < 3
 
 
 @step
-def _mend_noun(tokens: np.ndarray, entries: np.ndarray, i: int, first: int, end: int) -> None:
+def _mend_noun(tokens: Array, entries: Array, i: int, first: int, end: int) -> None:
     """At a noun for a person: `first Mayor of Belgrade` is no name, and `poet and critic` is two phrases."""
     token, after = tokens[i], tokens[i + 1 if i + 1 < end else 0]
     if not _in_name(token):
@@ -129,7 +129,7 @@ def _mend_noun(tokens: np.ndarray, entries: np.ndarray, i: int, first: int, end:
 
 
 @step
-def _repeats_title(tokens: np.ndarray, i: int, end: int, title: np.void) -> bool:
+def _repeats_title(tokens: Array, i: int, end: int, title: Record) -> bool:
     length = title.end - title.first
     if i + length > end:
         return False
@@ -141,7 +141,7 @@ def _repeats_title(tokens: np.ndarray, i: int, end: int, title: np.void) -> bool
 
 
 @kernel
-def mend_names(tokens: np.ndarray, sentences: np.ndarray, entries: np.ndarray) -> None:
+def mend_names(tokens: Array, sentences: Array, entries: Array) -> None:
     """`Bernard` `van der` `Kolkman` and `Theron` `of` `Kyme` each become one name."""
     title = sentences[0]
     for sentence in sentences:
@@ -168,10 +168,11 @@ def mend_names(tokens: np.ndarray, sentences: np.ndarray, entries: np.ndarray) -
                 _extend(tokens, entries, i, end)
             if token.tag >= n.MORE_NP and _is_office(token, entries):
                 _mend_noun(tokens, entries, i, first, end)
-        if length > 1 and end > first + 1 and tokens[first].word == tokens[title.end - 1].word:
-            if tokens[title.end - 1].shape == n.CAPITAL and n.VERB <= tokens[first + 1].usual <= n.AUX:
-                _make_name(tokens, first, first + 1, end)  # a surname that is also a word: "Long died"
-                tokens[first + 1].tag = n.AUX if tokens[first + 1].usual == n.AUX else n.VERB
+        surname = tokens[title.end - 1]
+        opens_with_surname = length > 1 and tokens[first].word == surname.word and surname.shape == n.CAPITAL
+        if opens_with_surname and end > first + 1 and n.VERB <= tokens[first + 1].usual <= n.AUX:
+            _make_name(tokens, first, first + 1, end)  # a surname that is also a word: "Long died"
+            tokens[first + 1].tag = n.AUX if tokens[first + 1].usual == n.AUX else n.VERB
         stop = _opening_end(tokens, first, end, sentence.number == 1)
         if stop:
             start = first + (tokens[first].tag == n.ADV and tokens[first].flags & n.COURTESY != 0)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from harvest.text import notation as n
-from harvest.text.kernel import kernel, step
+from harvest.text.kernel import Array, Record, kernel, step
 from harvest.text.roles import describing_noun, line_end
 from harvest.text.symbols import is_name
 
@@ -13,7 +13,7 @@ LONGEST_NAMELIKE_TITLE = 7  # tokens
 
 
 @step
-def _is_namelike(tokens: np.ndarray, title: np.void) -> bool:
+def _is_namelike(tokens: Array, title: Record) -> bool:
     """Whether a title reads as a name rather than as a headline or topic."""
     ordinary = 0
     for i in range(title.first, title.last + 1):
@@ -25,7 +25,7 @@ def _is_namelike(tokens: np.ndarray, title: np.void) -> bool:
 
 
 @step
-def _shared(tokens: np.ndarray, title: np.void, first: int, last: int) -> int:
+def _shared(tokens: Array, title: Record, first: int, last: int) -> int:
     """How many of the title's tokens stand among tokens `first` to `last`."""
     count = 0
     for i in range(title.first, min(title.last, title.first + 2 * LONGEST_NAMELIKE_TITLE) + 1):
@@ -38,7 +38,7 @@ def _shared(tokens: np.ndarray, title: np.void, first: int, last: int) -> int:
 
 @step
 def _way_to_title(
-    symbols: np.ndarray, tokens: np.ndarray, i: int, title: np.void, namelike: bool, lead: np.void, is_first: bool
+    symbols: Array, tokens: Array, i: int, title: Record, namelike: bool, lead: Record, is_first: bool
 ) -> int:
     """How the name at `i` stands for the title, or 0. `is_first` marks the first name of the lead sentence."""
     name, length = symbols[i], title.last - title.first + 1
@@ -70,7 +70,7 @@ def _way_to_title(
 
 
 @step
-def _bearer(symbols: np.ndarray, names: np.ndarray, count: int, surname: int) -> int:
+def _bearer(symbols: Array, names: Array, count: int, surname: int) -> int:
     """The latest full name with this surname, or 0."""
     for k in range(count - 1, max(count - REMEMBERED_NAMES, 0) - 1, -1):
         if symbols[names[k % REMEMBERED_NAMES]].word == surname:
@@ -79,18 +79,18 @@ def _bearer(symbols: np.ndarray, names: np.ndarray, count: int, surname: int) ->
 
 
 @step
-def _gender(tokens: np.ndarray, entries: np.ndarray, name: np.void) -> int:
+def _gender(tokens: Array, entries: Array, name: Record) -> int:
     styled = tokens[name.first].flags & n.HONORIFIC and name.last > name.first
     return entries[tokens[name.first].entry].gender or (entries[tokens[name.first + 1].entry].gender if styled else 0)
 
 
 @step
-def _refer(symbols: np.ndarray, i: int, target: int, way: int) -> None:
+def _refer(symbols: Array, i: int, target: int, way: int) -> None:
     symbols[i].ref, symbols[i].way, symbols[i].kind = target, way, symbols[target].kind
 
 
 @step
-def _describe(symbols: np.ndarray, entries: np.ndarray, i: int, end: int) -> None:
+def _describe(symbols: Array, entries: Array, i: int, end: int) -> None:
     noun = describing_noun(symbols, i, end)
     if noun and symbols[noun].role in (n.PREDICATE, n.APPOSITION):
         named = symbols[symbols[i].ref]
@@ -108,9 +108,7 @@ def _describe(symbols: np.ndarray, entries: np.ndarray, i: int, end: int) -> Non
 
 
 @kernel
-def _resolve(
-    symbols: np.ndarray, tokens: np.ndarray, sentences: np.ndarray, entries: np.ndarray, names: np.ndarray
-) -> None:
+def _resolve(symbols: Array, tokens: Array, sentences: Array, entries: Array, names: Array) -> None:
     title = topic = count = 0  # the title becomes the topic once the text shows that it is one
     person = thing = rival = 0  # the latest subjects: a named person, another name, and anything that is not the topic
     namelike = seen_name = sexed = False

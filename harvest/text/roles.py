@@ -7,7 +7,7 @@ birth a far-off "born" reports.
 import numpy as np
 
 from harvest.text import notation as n
-from harvest.text.kernel import best_label, kernel, step
+from harvest.text.kernel import Array, Int, Record, best_label, kernel, step
 from harvest.text.symbols import is_name, is_thing, is_verb
 
 KIND_FEATURES, ROLE_FEATURES = 12, 16
@@ -16,7 +16,7 @@ SURE = 24  # units of lead per step of confidence
 
 
 @step
-def line_end(symbols: np.ndarray, first: int) -> int:
+def line_end(symbols: Array, first: int) -> int:
     end = first
     while symbols[end].kind != n.BOUNDARY:
         end += 1
@@ -24,7 +24,7 @@ def line_end(symbols: np.ndarray, first: int) -> int:
 
 
 @step
-def _sign(symbol: np.void) -> int:
+def _sign(symbol: Record) -> Int:
     """A symbol in 12 bits: the word if it is a function word, else its kind."""
     if symbol.kind >= n.NUMBER or n.VERB <= symbol.kind <= n.GERUND or n.ADJ <= symbol.kind <= n.ADV:
         return np.int64(symbol.kind) << 5 | symbol.denotes
@@ -32,12 +32,12 @@ def _sign(symbol: np.void) -> int:
 
 
 @step
-def _untyped(symbol: np.void) -> int:
+def _untyped(symbol: Record) -> int:
     return n.NAME << 5 if is_name(symbol.kind) else _sign(symbol)
 
 
 @step
-def describing_noun(symbols: np.ndarray, i: int, end: int) -> int:
+def describing_noun(symbols: Array, i: int, end: int) -> int:
     """The noun phrase in `NP NAME`, `NAME , a NP` or `NAME is a NP`, or 0."""
     if i + 2 < end and (symbols[i + 1].word in (n.IS, n.COMMA)):
         at = i + 2 + (symbols[i + 2].kind == n.DET)
@@ -47,7 +47,7 @@ def describing_noun(symbols: np.ndarray, i: int, end: int) -> int:
 
 
 @step
-def kind_features(symbols: np.ndarray, tokens: np.ndarray, entries: np.ndarray, i: int, end: int) -> tuple[int, ...]:
+def kind_features(symbols: Array, tokens: Array, entries: Array, i: int, end: int) -> tuple[Int, ...]:
     name, before, after = symbols[i], symbols[i - 1], symbols[i + 1]
     first, last = tokens[name.first], tokens[name.last]
     length = np.int64(min(name.last - name.first, 4))
@@ -72,12 +72,12 @@ def kind_features(symbols: np.ndarray, tokens: np.ndarray, entries: np.ndarray, 
 
 
 @step
-def has_role(symbol: np.void) -> bool:
+def has_role(symbol: Record) -> bool:
     return is_thing(symbol.kind) or symbol.kind == n.PRON or is_verb(symbol.kind)
 
 
 @step
-def role_features(symbols: np.ndarray, i: int, first: int, end: int, state: tuple[int, int, int]) -> tuple[int, ...]:
+def role_features(symbols: Array, i: int, first: int, end: int, state: tuple[int, int, int]) -> tuple[Int, ...]:
     """`state` is the latest chunk, the latest verb, and the last three roles among subjects, predicates and verbs."""
     chunk, verb, clause = symbols[state[0]], symbols[state[1]], state[2]
     this = symbols[i]
@@ -119,7 +119,7 @@ def role_features(symbols: np.ndarray, i: int, first: int, end: int, state: tupl
 
 
 @step
-def advance(symbols: np.ndarray, i: int, state: tuple[int, int, int]) -> tuple[int, int, int]:
+def advance(symbols: Array, i: int, state: tuple[int, int, int]) -> tuple[int, int, int]:
     """The state after symbol `i` has its role."""
     chunk, verb, clause = state
     symbol = symbols[i]
@@ -132,7 +132,7 @@ def advance(symbols: np.ndarray, i: int, state: tuple[int, int, int]) -> tuple[i
 
 
 @kernel
-def classify_names(symbols: np.ndarray, tokens: np.ndarray, entries: np.ndarray, weights: np.ndarray) -> None:
+def classify_names(symbols: Array, tokens: Array, entries: Array, weights: Array) -> None:
     """`NAME was born in NAME` -> `PERSON was born in PLACE`"""
     first = 1
     while first < len(symbols):
@@ -146,7 +146,7 @@ def classify_names(symbols: np.ndarray, tokens: np.ndarray, entries: np.ndarray,
 
 
 @kernel
-def assign_roles(symbols: np.ndarray, weights: np.ndarray) -> None:
+def assign_roles(symbols: Array, weights: Array) -> None:
     """`PERSON , a NP , died` -> subject, apposition, and a verb about the latest subject."""
     first = 1
     while first < len(symbols):

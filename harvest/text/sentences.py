@@ -3,7 +3,7 @@
 import numpy as np
 
 from harvest.text import notation as n
-from harvest.text.kernel import kernel, step
+from harvest.text.kernel import Array, kernel, step
 
 LONGEST_SENTENCE = 200  # tokens; a longer run is cut, which bounds all later work per sentence
 LONGEST_ASIDE = 50  # tokens for which an open bracket holds a sentence together
@@ -11,7 +11,7 @@ WRAPPED_LINE = (55, 100)  # bytes in a line that an editor, not the writer, ende
 
 
 @step
-def _opens_sentence(tokens: np.ndarray, i: int, line_bytes: int, in_brackets: bool) -> bool:
+def _opens_sentence(tokens: Array, i: int, line_bytes: int, in_brackets: bool) -> bool:
     token, before = tokens[i], tokens[i - 1]
     if token.gap == n.PARAGRAPH_GAP:
         return True
@@ -36,7 +36,7 @@ def _opens_sentence(tokens: np.ndarray, i: int, line_bytes: int, in_brackets: bo
 
 
 @kernel
-def _split(tokens: np.ndarray, firsts: np.ndarray, sentences: np.ndarray) -> int:
+def _split(tokens: Array, firsts: Array, sentences: Array) -> int:
     count = 0
     for document in range(len(firsts) - 1):
         first, end = firsts[document], firsts[document + 1]

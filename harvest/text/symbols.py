@@ -4,7 +4,7 @@ import numpy as np
 
 from harvest.text import notation as n
 from harvest.text.dates import date_end
-from harvest.text.kernel import kernel, step
+from harvest.text.kernel import Array, Record, kernel, step
 
 MOST_ASIDES = 8  # in one sentence
 
@@ -25,7 +25,7 @@ def is_verb(kind: int) -> bool:
 
 
 @step
-def _put(symbols: np.ndarray, at: int, kind: int, first: int, last: int, head: np.void, entries: np.ndarray) -> int:
+def _put(symbols: Array, at: int, kind: int, first: int, last: int, head: Record, entries: Array) -> int:
     symbol, entry = symbols[at], entries[head.entry]
     symbol.kind, symbol.first, symbol.last, symbol.sentence = kind, first, last, symbols[at - 1].sentence
     symbol.word = entry.lemma if head.entry and kind != n.NAME else head.word
@@ -37,12 +37,12 @@ def _put(symbols: np.ndarray, at: int, kind: int, first: int, last: int, head: n
 
 
 @step
-def _may_open_date(token: np.void) -> bool:
+def _may_open_date(token: Record) -> bool:
     return n.SHORT_NUMBER <= token.shape <= n.ORDINAL or token.flags & (n.MONTH | n.CIRCA | n.ERA) != 0
 
 
 @step
-def _chunk_end(tokens: np.ndarray, start: int, end: int) -> tuple[int, int]:
+def _chunk_end(tokens: Array, start: int, end: int) -> tuple[int, int]:
     """The end and kind of the chunk at `start`. A name that a noun continues is part of that noun's phrase."""
     kind = n.NAME if tokens[start].tag in (n.NAME, n.MORE_NAME) else n.NP
     i = start + 1
@@ -69,7 +69,7 @@ def _chunk_end(tokens: np.ndarray, start: int, end: int) -> tuple[int, int]:
 
 
 @step
-def _is_named_place(tokens: np.ndarray, entries: np.ndarray, start: int, stop: int, end: int) -> bool:
+def _is_named_place(tokens: Array, entries: Array, start: int, stop: int, end: int) -> bool:
     """Whether a noun phrase is a name and its generic noun, as in `the Paatsjoki river`."""
     noun, after = entries[tokens[stop - 1].entry], tokens[stop if stop < end else 0]
     for i in range(start, stop - 1):
@@ -81,7 +81,7 @@ def _is_named_place(tokens: np.ndarray, entries: np.ndarray, start: int, stop: i
 
 
 @step
-def _bracket_end(tokens: np.ndarray, start: int, end: int) -> int:
+def _bracket_end(tokens: Array, start: int, end: int) -> int:
     opener, depth = tokens[start].word, 0
     closer = n.CLOSE if opener == n.OPEN else n.CLOSE_SQUARE
     for i in range(start, end):
@@ -93,7 +93,7 @@ def _bracket_end(tokens: np.ndarray, start: int, end: int) -> int:
 
 @kernel
 def _put_line(
-    tokens: np.ndarray, entries: np.ndarray, i: int, end: int, symbols: np.ndarray, at: int, asides: np.ndarray
+    tokens: Array, entries: Array, i: int, end: int, symbols: Array, at: int, asides: Array
 ) -> tuple[int, int]:
     """Append the symbols of tokens `i` to `end` - 1, and note each bracket after a chunk as (chunk, open, close)."""
     found = 0
@@ -137,14 +137,12 @@ def _put_line(
 
 
 @step
-def _put_boundary(symbols: np.ndarray, at: int, tokens: np.ndarray, entries: np.ndarray) -> int:
+def _put_boundary(symbols: Array, at: int, tokens: Array, entries: Array) -> int:
     return _put(symbols, at, n.BOUNDARY, symbols[at - 1].last, symbols[at - 1].last, tokens[0], entries)
 
 
 @kernel
-def _collapse(
-    tokens: np.ndarray, sentences: np.ndarray, entries: np.ndarray, symbols: np.ndarray, asides: np.ndarray
-) -> int:
+def _collapse(tokens: Array, sentences: Array, entries: Array, symbols: Array, asides: Array) -> int:
     at = 1
     for number, sentence in enumerate(sentences):
         first, end = np.int64(sentence.first), np.int64(sentence.end)

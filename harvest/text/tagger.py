@@ -3,19 +3,19 @@
 import numpy as np
 
 from harvest.text import notation as n
-from harvest.text.kernel import best_label, kernel, step
+from harvest.text.kernel import Array, Int, Record, best_label, kernel, step
 
 TAG_FEATURES = 16
 
 
 @step
-def _look(token: np.void) -> int:
+def _look(token: Record) -> int:
     """A token's shape and usual tag, in 8 bits."""
     return np.int64(token.shape) << 4 | token.usual
 
 
 @step
-def tag_features(tokens: np.ndarray, i: int, first: int, end: int, history: int, outside: int) -> tuple[int, ...]:
+def tag_features(tokens: Array, i: int, first: int, end: int, history: int, outside: int) -> tuple[Int, ...]:
     """`history` holds the two tags before token `i`; `outside` is the latest word that was in no chunk."""
     this = tokens[i]
     before = tokens[i - 1 if i > first else 0]
@@ -47,13 +47,13 @@ def tag_features(tokens: np.ndarray, i: int, first: int, end: int, history: int,
 
 
 @step
-def remember(token: np.void, history: int, outside: int) -> tuple[int, int]:
+def remember(token: Record, history: int, outside: int) -> tuple[Int, Int]:
     """The context of the next token, once this one has its tag."""
     return (history << 4 | token.tag) & 255, outside if token.tag >= n.MORE_NP else np.int64(token.word)
 
 
 @kernel
-def tag(tokens: np.ndarray, sentences: np.ndarray, weights: np.ndarray) -> None:
+def tag(tokens: Array, sentences: Array, weights: Array) -> None:
     """`Ada Brannick was a fine poet` -> NAME MORE_NAME AUX DET NP MORE_NP"""
     for sentence in sentences:
         history = outside = 0

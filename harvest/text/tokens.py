@@ -5,7 +5,7 @@ import unicodedata
 import numpy as np
 
 from harvest.text import notation as n
-from harvest.text.kernel import kernel, step
+from harvest.text.kernel import Array, Int, Record, kernel, step
 from harvest.text.model import Lexicon, find_entry
 from harvest.text.words import fold
 
@@ -34,7 +34,7 @@ CHARACTERS = np.array([ord(fold(c)[:1] or " ") * 8 + _character_class(c) for c i
 
 
 @step
-def _read(text: np.ndarray, at: int, end: int, characters: np.ndarray) -> tuple[int, int, int]:
+def _read(text: Array, at: int, end: int, characters: Array) -> tuple[Int, Int, Int]:
     """The class, folded code point and byte length of the character at `at`."""
     if at >= end:
         return BLANK, 32, 1
@@ -50,7 +50,7 @@ def _read(text: np.ndarray, at: int, end: int, characters: np.ndarray) -> tuple[
 
 
 @step
-def _citation_end(text: np.ndarray, at: int, end: int) -> int:
+def _citation_end(text: Array, at: int, end: int) -> int:
     """The end of a mark such as [12], [a] or [citation needed] that opens at `at`, or 0."""
     digits, recent = 0, 0
     for i in range(at + 1, min(end, at + LONGEST_CITATION)):
@@ -62,7 +62,7 @@ def _citation_end(text: np.ndarray, at: int, end: int) -> int:
 
 
 @step
-def _joins(text: np.ndarray, at: int, end: int, characters: np.ndarray, before: int, run: int) -> bool:
+def _joins(text: Array, at: int, end: int, characters: Array, before: int, run: int) -> bool:
     """Whether the mark at `at` is inside a word: "well-known", "O'Neill", "AT&T", "3.5", "U.S", but not "1802-71"."""
     _, mark, size = _read(text, at, end, characters)
     after, letter, width = _read(text, at + size, end, characters)
@@ -85,7 +85,7 @@ def _joins(text: np.ndarray, at: int, end: int, characters: np.ndarray, before: 
 
 
 @step
-def _scan_word(text: np.ndarray, at: int, end: int, characters: np.ndarray, token: np.void) -> tuple[int, bool]:
+def _scan_word(text: Array, at: int, end: int, characters: Array, token: Record) -> tuple[int, bool]:
     """Fill in the hash, ending and shape of the word at `at`. Gives its end, and whether it has a period inside."""
     opening = before = after_hyphen = _read(text, at, end, characters)[0]
     word, ending, value = n.HASH_START, 0, 0
@@ -134,13 +134,13 @@ def _scan_word(text: np.ndarray, at: int, end: int, characters: np.ndarray, toke
 
 @kernel
 def _tokenise(
-    text: np.ndarray,
-    offsets: np.ndarray,
-    characters: np.ndarray,
-    slots: np.ndarray,
-    entries: np.ndarray,
-    tokens: np.ndarray,
-    firsts: np.ndarray,
+    text: Array,
+    offsets: Array,
+    characters: Array,
+    slots: Array,
+    entries: Array,
+    tokens: Array,
+    firsts: Array,
 ) -> int:
     count = 1
     for document in range(len(offsets) - 1):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from harvest.text import notation as n
-from harvest.text.kernel import kernel, step
+from harvest.text.kernel import Array, Record, kernel, step
 from harvest.text.roles import line_end
 from harvest.text.symbols import is_name, is_thing, is_verb
 
@@ -14,7 +14,7 @@ MOST_TITLES = 16  # in one line
 
 
 @step
-def _mark_doubts(symbols: np.ndarray, tokens: np.ndarray, first: int, end: int) -> None:
+def _mark_doubts(symbols: Array, tokens: Array, first: int, end: int) -> None:
     """Mark what the line asks, denies, supposes or quotes."""
     asked = symbols[end - 1].word == n.QUESTION_MARK or symbols[max(end - 2, first)].word == n.QUESTION_MARK
     hedged, negated, quote, comma, reported = asked, False, 0, 0, 0
@@ -49,7 +49,7 @@ def _mark_doubts(symbols: np.ndarray, tokens: np.ndarray, first: int, end: int) 
 
 
 @step
-def _is_alleged(tokens: np.ndarray, symbol: np.void) -> bool:
+def _is_alleged(tokens: Array, symbol: Record) -> bool:
     flags = 0
     for i in range(symbol.first - 1, symbol.last):
         flags |= tokens[i].flags
@@ -57,19 +57,19 @@ def _is_alleged(tokens: np.ndarray, symbol: np.void) -> bool:
 
 
 @step
-def _add(view: np.ndarray, at: int, symbol: int, kind: int, word: int) -> int:
+def _add(view: Array, at: int, symbol: int, kind: int, word: int) -> int:
     element = view[at]
     element.symbol, element.kind, element.word, element.other, element.inserted = symbol, kind, word, word, 0
     return at + 1
 
 
 @step
-def _add_boundary(view: np.ndarray, at: int, symbol: int) -> int:
+def _add_boundary(view: Array, at: int, symbol: int) -> int:
     return at if view[at - 1].kind == n.BOUNDARY else _add(view, at, symbol, n.BOUNDARY, 0)
 
 
 @step
-def _last_member(symbols: np.ndarray, i: int) -> int:
+def _last_member(symbols: Array, i: int) -> int:
     """The last member of a list that can be folded into its first: a noun's tail has to stay in view."""
     while symbols[i].next and (symbols[i].kind != n.NP or symbols[i].tail == i):
         i = symbols[i].next
@@ -77,7 +77,7 @@ def _last_member(symbols: np.ndarray, i: int) -> int:
 
 
 @step
-def _add_subject(view: np.ndarray, at: int, symbols: np.ndarray, subject: int) -> int:
+def _add_subject(view: Array, at: int, symbols: Array, subject: int) -> int:
     """Put the subject right before its verb, unless only a comma or `who` parts them."""
     back = at
     while view[back - 1].word == n.COMMA or (
@@ -92,7 +92,7 @@ def _add_subject(view: np.ndarray, at: int, symbols: np.ndarray, subject: int) -
 
 
 @step
-def _verb_group(symbols: np.ndarray, i: int) -> tuple[int, bool]:
+def _verb_group(symbols: Array, i: int) -> tuple[int, bool]:
     """The main verb of `had never been born`, and whether the group asserts it."""
     main, asserted = i, True
     while is_verb(symbols[i].kind) or symbols[i].kind == n.ADV or symbols[i].flags & n.NEGATION:
@@ -106,9 +106,7 @@ def _verb_group(symbols: np.ndarray, i: int) -> tuple[int, bool]:
 
 
 @step
-def _add_line(
-    symbols: np.ndarray, tokens: np.ndarray, first: int, end: int, view: np.ndarray, at: int, titles: np.ndarray
-) -> int:
+def _add_line(symbols: Array, tokens: Array, first: int, end: int, view: Array, at: int, titles: Array) -> int:
     opening = latest = previous = owner = described = found = 0
     is_definition = has_verb = False
     for i in range(end - 1, first - 1, -1):
@@ -197,7 +195,7 @@ def _add_line(
 
 
 @kernel
-def _build(symbols: np.ndarray, tokens: np.ndarray, sentences: np.ndarray, view: np.ndarray, titles: np.ndarray) -> int:
+def _build(symbols: Array, tokens: Array, sentences: Array, view: Array, titles: Array) -> int:
     at, first = _add(view, 0, 0, n.BOUNDARY, 0), 1
     while first < len(symbols):
         end = line_end(symbols, first)

@@ -14,7 +14,7 @@ from spacy.tokens import DocBin
 from harvest.text import notation as n
 from harvest.text import roles, tagger
 from harvest.text.analysis import read_tokens
-from harvest.text.kernel import LABELS, row_of
+from harvest.text.kernel import LABELS, Array, row_of
 from harvest.text.model import MODEL_FILE, Lexicon, Model
 from harvest.text.names import mend_names
 from harvest.text.sentences import split_sentences
@@ -28,13 +28,13 @@ SMALLEST_WEIGHT = 2  # smaller ones are noise, and zeros compress
 
 
 @njit
-def _store(examples: np.ndarray, i: int, features: tuple[int, ...], rows: int) -> None:
+def _store(examples: Array, i: int, features: tuple[int, ...], rows: int) -> None:
     for position in range(len(features)):
         examples[i, position] = row_of(features[position], position, rows)
 
 
 @njit
-def _tag_examples(tokens: np.ndarray, sentences: np.ndarray) -> np.ndarray:
+def _tag_examples(tokens: Array, sentences: Array) -> Array:
     examples = np.zeros((len(tokens), tagger.TAG_FEATURES), np.int32)
     for sentence in sentences:
         history = outside = 0
@@ -47,7 +47,7 @@ def _tag_examples(tokens: np.ndarray, sentences: np.ndarray) -> np.ndarray:
 
 
 @njit
-def _symbol_examples(symbols: np.ndarray, tokens: np.ndarray, entries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _symbol_examples(symbols: Array, tokens: Array, entries: Array) -> tuple[Array, Array]:
     for_kinds = np.zeros((len(symbols), roles.KIND_FEATURES), np.int32)
     for_roles = np.zeros((len(symbols), roles.ROLE_FEATURES), np.int32)
     first = 1
@@ -64,7 +64,7 @@ def _symbol_examples(symbols: np.ndarray, tokens: np.ndarray, entries: np.ndarra
 
 
 @njit(fastmath=True)
-def _fit(examples: np.ndarray, labels: np.ndarray, order: np.ndarray, rows: int) -> np.ndarray:
+def _fit(examples: Array, labels: Array, order: Array, rows: int) -> Array:
     """Softmax regression by Adagrad, with one step size per row."""
     weights, effort = np.zeros((rows, LABELS), np.float32), np.ones(rows, np.float32)
     gradient = np.zeros(LABELS, np.float32)

@@ -37,7 +37,7 @@ class Parsed:
 
 
 def _names(doc: Doc) -> list[tuple[int, int, int]]:
-    spans, taken = [], set()
+    spans, taken = [], set[int]()
     for entity in doc.ents:
         start, end = entity.start, entity.end
         if entity.label_ in NAME_KINDS:
@@ -48,15 +48,15 @@ def _names(doc: Doc) -> list[tuple[int, int, int]]:
         if entity.label_ in NAME_KINDS or entity.label_ == "NORP":
             taken.update(range(start, end))
     people = {start for start, _, kind in spans if kind == n.PERSON}
-    start = None
+    start = -1
     for i in range(len(doc) + 1):
         is_proper = i < len(doc) and i not in taken and doc[i].pos_ == "PROPN" and doc[i].lower_ not in MONTHS
         if is_proper and not doc[i].text.islower():
-            start = i if start is None else start
-        elif start is not None:
+            start = i if start < 0 else start
+        elif start >= 0:
             if i not in people:  # else it is a title
                 spans.append((start, i, n.NAME))
-            start = None
+            start = -1
     return spans
 
 

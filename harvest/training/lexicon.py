@@ -103,10 +103,10 @@ def build_lexicon(parsed: Parsed, vocab: Vocab) -> Lexicon:
         found = next(
             (vocab.get_vector(form) for form in forms if vocab.has_vector(form)), np.zeros(vocab.vectors_length)
         )
-        return found / (np.linalg.norm(found) or 1)
+        return np.asarray(found) / (np.linalg.norm(np.asarray(found)) or 1)
 
     full = np.array([vector(word, share > 0.7) for word, share in zip(spellings, capital, strict=True)], np.float32)
-    known = full.any(1)
+    known = np.asarray(full.any(1))
     small = PCA(DIMENSIONS, whiten=True, random_state=0).fit(full[known][:40_000]).transform(full)
     small *= known[:, None] / np.linalg.norm(small, axis=1, keepdims=True)
     entries["cluster"][known] = 1 + MiniBatchKMeans(CLUSTERS, batch_size=4096, random_state=0).fit_predict(full[known])
