@@ -1,0 +1,77 @@
+"""Fixtures for every folder: a Spark context, and one small knowledge base."""
+
+import shutil
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import harvest
+from harvest.cli.demo import FILES
+
+# The same examples on every run, and no time limit, since the first call of a kernel compiles it.
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+class SharedSpark:
+    """A process may have one context, and a pipeline starts its own: so this one stops when a test has no use for it.
+
+    The JVM outlives it, which makes starting again cheap.
+    """
+
+    def __init__(self) -> None:
+        self._context = None
+        self._stack = ExitStack()
+
+    def start(self, log: Path):
+        from harvest.spark.session import spark_context
+
+        if self._context is None:
+            self._context = self._stack.enter_context(spark_context("local[2]", {}, log))
+        return self._context
+
+    def stop(self) -> None:
+        self._context = None
+        self._stack.close()
+
+
+_SPARK = SharedSpark()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item: pytest.Item) -> None:
+    if "spark" not in getattr(item, "fixturenames", ()):
+        _SPARK.stop()
+
+
+def pytest_sessionfinish() -> None:
+    _SPARK.stop()
+
+
+@pytest.fixture
+def spark(tmp_path_factory: pytest.TempPathFactory):
+    """A SparkContext, which neighbouring tests share. A test that runs a pipeline must not ask for it."""
+    return _SPARK.start(tmp_path_factory.getbasetemp() / "spark.log")
+
+
+@pytest.fixture(scope="session")
+def demo_kb(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    """The demo corpus, harvested with the shipped relations and the taught `mouth`. To change it, use `kb_copy`."""
+    from harvest.spark import pipeline
+
+    _SPARK.stop()
+    out = tmp_path_factory.mktemp("demo") / "kb"
+    pipeline.run(pipeline.Job([str(FILES / "corpus.jsonl")], out, [FILES / "mouth.csv"], master="local[2]"))
+    return out
+
+
+@pytest.fixture
+def kb_copy(demo_kb: Path, tmp_path: Path) -> Path:
+    return shutil.copytree(demo_kb, tmp_path / "kb", symlinks=True)
+
+
+@pytest.fixture
+def answerer(demo_kb: Path):
+    return harvest.open(demo_kb)
