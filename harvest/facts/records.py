@@ -27,6 +27,11 @@ class Fact(NamedTuple):
     support: int
     evidence: str
 
+    @property
+    def pattern(self) -> str | None:
+        """The pattern that the fact is credited to: that of its strongest evidence."""
+        return next((item["pattern"] for item in orjson.loads(self.evidence)), None)
+
     def public(self) -> dict[str, Any]:
         """The fact as the API and exports give it."""
         return {

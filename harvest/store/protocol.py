@@ -22,6 +22,7 @@ class FactQuery:
     least_confidence: float = THRESHOLD
     after: Cursor | None = None
     limit: int = 100
+    patterns: Sequence[str] | None = None  # of the first evidence, as `Fact.pattern` gives it
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,10 @@ class Store(Protocol):
         ...
 
     def facts(self, query: FactQuery) -> list[Fact]: ...
+
+    def yields(self, relation: str) -> dict[str, int]:
+        """For each pattern, how many facts of the relation reach the threshold and have it in their first evidence."""
+        ...
 
     def read_note(self, name: str) -> str | None:
         """A small text, such as "corrections.txt", that outlives versions. Every call reads it afresh."""

@@ -10,18 +10,20 @@ from typing import Any
 from harvest.errors import HarvestError
 from harvest.facts.records import Entity, Fact
 from harvest.kb.notes import Notes
-from harvest.relations.relation import Relation
+from harvest.relations.relation import THRESHOLD, Relation
 from harvest.store.protocol import Catalogue, FactQuery
 
 FORMAT = 1
 NAME_SEPARATOR = "\n"
 _ENTITY = ", ".join(f"entities.{name}" for name in Entity._fields)
+PATTERN = "json_extract(evidence, '$[0].pattern')"
 # Each condition's column, which has an index. The most selective come first.
 _CONDITIONS = {
     "entities": "entity",
     "roles": "role",
     "object_keys": "object_key",
     "heads": "head",
+    "patterns": "pattern",
     "relations": "relation",
 }
 
@@ -76,7 +78,7 @@ class SqliteStore:
             if (wanted := getattr(query, field)) is not None:
                 if not wanted:
                     return []
-                conditions.append(f"{column} IN ({_marks(wanted)})")
+                conditions.append(f"{PATTERN if column == 'pattern' else column} IN ({_marks(wanted)})")
                 values += wanted
                 indexes.append(column)
         if query.after:
@@ -85,6 +87,10 @@ class SqliteStore:
         source = f"facts INDEXED BY by_{indexes[0] if indexes else 'relation'}"
         sql = f"SELECT * FROM {source} WHERE {' AND '.join(conditions)} ORDER BY relation, place, id LIMIT ?"
         return list(map(Fact._make, self._rows(sql, [*values, query.limit])))
+
+    def yields(self, relation: str) -> dict[str, int]:
+        sql = f"SELECT {PATTERN}, count(*) FROM facts INDEXED BY by_pattern WHERE relation = ? AND confidence >= ?"
+        return dict(self._rows(f"{sql} GROUP BY 1", [relation, THRESHOLD]))
 
     def read_note(self, name: str) -> str | None:
         return self._notes.read(name)

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from harvest.facts.records import Entity, Fact
 from harvest.store.protocol import Catalogue
-from harvest.store.sqlite import FORMAT, NAME_SEPARATOR
+from harvest.store.sqlite import FORMAT, NAME_SEPARATOR, PATTERN
 
 _TABLES = f"""
 PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -200000;
@@ -21,12 +21,13 @@ CREATE TABLE facts ({", ".join(Fact._fields)});
 CREATE TABLE entities ({", ".join(Entity._fields)});
 CREATE TABLE names (name, own, weight, entity);
 """
-_INDEXES = """
+_INDEXES = f"""
 CREATE INDEX by_entity ON facts (entity, relation, place);
 CREATE INDEX by_relation ON facts (relation, place, confidence);
 CREATE INDEX by_object_key ON facts (object_key, relation, place);
 CREATE INDEX by_head ON facts (head, relation, place) WHERE head IS NOT NULL;
 CREATE INDEX by_role ON facts (role) WHERE role IS NOT NULL;
+CREATE INDEX by_pattern ON facts (relation, {PATTERN}, place, confidence);
 CREATE INDEX by_id ON entities (id);
 CREATE INDEX by_name ON names (name, own DESC, weight DESC, entity);
 """
