@@ -45,7 +45,7 @@ def _find(tokens: Array, entries: Array, table: Array, capitals: Array, found: A
         for last in range(first, min(first + LONGEST_PHRASE, len(tokens))):
             key = _extend(key, tokens[last], entries)
             value = look_up(table, key)
-            if value == 0:
+            if value == 0 or (last > first and tokens[last].gap == n.PARAGRAPH_GAP):
                 break
             phrase = int(value) - 1
             if value > 0 and count < len(found) and (tokens[first].shape >= n.CAPITAL or not capitals[phrase]):

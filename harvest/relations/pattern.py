@@ -71,6 +71,8 @@ def parse_pattern(text: str) -> tuple[Term, ...]:
                 raise ValueError(f"A pattern has one <{term.slot}> at most.")
             if term.kind == GAP and (not terms or terms[-1] == term or terms.count(term) == MOST_GAPS):
                 raise ValueError(f"A gap stands between two other terms, {MOST_GAPS} times at most.")
+            if len(terms) > 1 and terms[-1].kind == BOUNDARY:
+                raise ValueError(f"A pattern stays within one line, so nothing follows its closing {BOUNDARY}.")
             if len(terms) == MOST_TERMS:
                 raise ValueError(f"A pattern has {MOST_TERMS} terms at most.")
         except ValueError as problem:

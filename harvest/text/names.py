@@ -69,7 +69,7 @@ def _quoted_end(tokens: Array, quote: int, end: int) -> int:
 
 
 @step
-def _extend(tokens: Array, entries: Array, i: int, end: int) -> None:
+def _extend(tokens: Array, entries: Array, i: int, first: int, end: int) -> None:
     """Let the name that ends at token `i` - 1 run on over a particle, numeral, suffix, epithet or homeland."""
     token, before, after = tokens[i], tokens[i - 1], tokens[i + 1 if i + 1 < end else 0]
     third = tokens[i + 2 if i + 2 < end else 0]
@@ -88,8 +88,9 @@ def _extend(tokens: Array, entries: Array, i: int, end: int) -> None:
             _join(tokens, i, i + 2)
     elif token.word in (n.OF, n.THE) and after.shape == n.CAPITAL and not after.flags & n.MONTH:
         is_given_name = before.tag == n.NAME and entries[before.entry].gender != 0
-        is_styled = before.tag == n.NAME or tokens[i - 2].tag == n.NAME
-        is_styled = is_styled and (tokens[i - 2].flags | tokens[max(i - 3, 0)].flags) & n.HONORIFIC != 0
+        earlier, earliest = tokens[i - 2 if i - 2 >= first else 0], tokens[i - 3 if i - 3 >= first else 0]
+        is_styled = before.tag == n.NAME or earlier.tag == n.NAME
+        is_styled = is_styled and (earlier.flags | earliest.flags) & n.HONORIFIC != 0
         if (is_given_name or is_styled or before.flags & n.NUMERAL) and (_in_name(after) or third.tag != n.MORE_NP):
             _join(tokens, i, i + 1)
 
@@ -113,13 +114,14 @@ def _mend_noun(tokens: Array, entries: Array, i: int, first: int, end: int) -> N
         start = i
         while start > first and tokens[start].tag == n.MORE_NAME:
             start -= 1
+        before = tokens[start - 1 if start > first else 0]
         if after.word != n.OF and (
-            tokens[start - 1].tag not in (n.DET, n.ADJ, n.AUX, n.PREP) or entries[tokens[start].entry].named == n.PERSON
+            before.tag not in (n.DET, n.ADJ, n.AUX, n.PREP) or entries[tokens[start].entry].named == n.PERSON
         ):
             return
         if entries[tokens[start].entry].gender and start < i:
             return
-        start -= start > first and tokens[start - 1].tag in (n.ADJ, n.NP, n.MORE_NP)
+        start -= before.tag in (n.ADJ, n.NP, n.MORE_NP)
         for k in range(start, i + 1):
             tokens[k].tag = n.MORE_NP if k > start or tokens[k].tag == n.MORE_NP else n.NP
         if after.word == n.OF:
@@ -143,6 +145,8 @@ def _repeats_title(tokens: Array, i: int, end: int, title: Record) -> bool:
 @kernel
 def mend_names(tokens: Array, sentences: Array, entries: Array) -> None:
     """`Bernard` `van der` `Kolkman` and `Theron` `of` `Kyme` each become one name."""
+    if not len(sentences):
+        return
     title = sentences[0]
     for sentence in sentences:
         first, end = np.int64(sentence.first), np.int64(sentence.end)
@@ -165,7 +169,7 @@ def mend_names(tokens: Array, sentences: Array, entries: Array) -> None:
                 if tokens[i + 1].shape >= n.CAPITAL:
                     token.tag, tokens[i + 1].tag = n.ADV, n.NAME
             elif after_name and (token.tag != n.MORE_NAME or token.flags & n.DEGREE):
-                _extend(tokens, entries, i, end)
+                _extend(tokens, entries, i, first, end)
             if token.tag >= n.MORE_NP and _is_office(token, entries):
                 _mend_noun(tokens, entries, i, first, end)
         surname = tokens[title.end - 1]

@@ -32,7 +32,8 @@ def _opens_sentence(tokens: Array, i: int, line_bytes: int, in_brackets: bool) -
         return token.shape == n.CAPITAL and token.flags & n.STARTER != 0 and not before.flags & n.COURTESY
     if token.shape == n.MARK:
         return stopped != 0 and token.flags & n.QUOTE != 0
-    return stopped != 0 and (token.shape >= n.YEAR or tokens[i - 2].end - tokens[i - 2].start > 3)
+    word = tokens[i - 2 if before.gap < n.PARAGRAPH_GAP else 0]
+    return stopped != 0 and (token.shape >= n.YEAR or word.end - word.start > 3)
 
 
 @kernel

@@ -75,7 +75,8 @@ def _is_named_place(tokens: Array, entries: Array, start: int, stop: int, end: i
     for i in range(start, stop - 1):
         if tokens[i].tag not in (n.NAME, n.MORE_NAME):
             return False
-    is_definite = tokens[start - 1].word == n.THE or tokens[start - 1].tag == n.PREP
+    before = tokens[start - 1 if tokens[start].gap < n.PARAGRAPH_GAP else 0]
+    is_definite = before.word == n.THE or before.tag == n.PREP
     is_generic = noun.denotes in (n.PLACE, n.ORG) and noun.base == tokens[stop - 1].entry
     return stop - start > 1 and is_definite and is_generic and after.word != n.OF and after.tag != n.NAME
 

@@ -51,7 +51,7 @@ def _mark_doubts(symbols: Array, tokens: Array, first: int, end: int) -> None:
 @step
 def _is_alleged(tokens: Array, symbol: Record) -> bool:
     flags = 0
-    for i in range(symbol.first - 1, symbol.last):
+    for i in range(symbol.first - (tokens[symbol.first].gap < n.PARAGRAPH_GAP), symbol.last):
         flags |= tokens[i].flags
     return flags & n.ALLEGED != 0
 
