@@ -36,14 +36,14 @@ class Input:
 def open_file(path: str) -> BinaryIO:
     if path.startswith(S3):
         # Every read is a request, and decompressors ask for a few kilobytes at a time.
-        return io.BufferedReader(_s3().open_input_file(path.removeprefix(S3)), limits.BLOCK_BYTES)
+        return io.BufferedReader(s3_client().open_input_file(path.removeprefix(S3)), limits.BLOCK_BYTES)
     return Path(path).open("rb")
 
 
 def describe(path: str) -> Input | None:
     """The regular file at this path, if there is one."""
     if path.startswith(S3):
-        info = _s3().get_file_info(path.removeprefix(S3))
+        info = s3_client().get_file_info(path.removeprefix(S3))
         return _s3_input(info) if info.is_file else None
     try:
         status = Path(path).stat()
@@ -58,7 +58,7 @@ def walk(folder: str, recursive: bool = True) -> Iterator[Input]:
         from pyarrow.fs import FileSelector
 
         base = folder.removeprefix(S3).rstrip("/")
-        for info in _s3().get_file_info(FileSelector(base, allow_not_found=True, recursive=recursive)):
+        for info in s3_client().get_file_info(FileSelector(base, allow_not_found=True, recursive=recursive)):
             if info.is_file and "/." not in info.path.removeprefix(base):
                 yield _s3_input(info)
     elif Path(folder).is_dir():
@@ -86,12 +86,12 @@ def _s3_input(info: FileInfo) -> Input:
     return Input(S3 + info.path, info.size, (info.mtime_ns or 0) / 1e9)
 
 
-def _s3() -> FileSystem:
+def s3_client() -> FileSystem:
     get = os.environ.get
     key, secret = get("AWS_ACCESS_KEY_ID"), get("AWS_SECRET_ACCESS_KEY")
     if not key or not secret:
         raise HarvestError(
-            "reading from S3 needs AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY; "
+            "S3 needs AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY; "
             "`aws configure export-credentials --format env` prints them for a profile or role"
         )
     region = get("AWS_REGION") or get("AWS_DEFAULT_REGION") or "us-east-1"

@@ -1,11 +1,10 @@
 """Notes: small texts, such as corrections, that people change and that outlive versions."""
 
 import re
-import secrets
 from dataclasses import dataclass
-from pathlib import Path
 
 from harvest.errors import HarvestError
+from harvest.kb.places import Place, write_text
 
 _NAME = re.compile(r"[a-z][a-z0-9_-]*\.txt")
 
@@ -20,10 +19,10 @@ def checked_name(name: str) -> str:
 class Notes:
     """The files of that kind at the top of a knowledge base."""
 
-    folder: Path
+    folder: Place
 
     def names(self) -> list[str]:
-        return sorted(path.name for path in self.folder.iterdir() if _NAME.fullmatch(path.name))
+        return sorted(path.name for path in self.folder.glob("*.txt") if _NAME.fullmatch(path.name))
 
     def read(self, name: str) -> str | None:
         try:
@@ -32,6 +31,4 @@ class Notes:
             return None
 
     def write(self, name: str, text: str) -> None:
-        draft = self.folder / f".{checked_name(name)}.{secrets.token_hex(4)}"
-        draft.write_text(text, "utf-8")
-        draft.replace(self.folder / name)
+        write_text(self.folder / checked_name(name), text)

@@ -1,40 +1,53 @@
 """The Parquet tables of a version."""
 
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from harvest.kb.folder import Version
-from harvest.relations.relation import read_relations
+from harvest.kb.places import Place, writing
 from harvest.store.protocol import Catalogue
 from harvest.store.sqlite_index import build_index
 
 BATCH_ROWS = 50_000
 
 
-def write_part(folder: Path, number: int, schema: pa.Schema, tables: Iterable[pa.Table | pa.RecordBatch]) -> Path:
-    folder.mkdir(exist_ok=True)
-    path = folder / f"part-{number:05}.parquet"
-    with pq.ParquetWriter(path, schema, compression="zstd", write_statistics=False, use_dictionary=False) as writer:
+def write_part(
+    folder: Place, number: int | str, schema: pa.Schema, tables: Iterable[pa.Table | pa.RecordBatch]
+) -> Place:
+    """The part appears only once it is whole, so a task may be tried again, or twice at once."""
+    path = folder / f"part-{number:0>5}.parquet"
+    with (
+        writing(path) as file,
+        pq.ParquetWriter(file, schema, compression="zstd", write_statistics=False, use_dictionary=False) as writer,
+    ):
         for table in tables:
             writer.write(table)
     return path
 
 
-def read_part(path: Path) -> Iterator[pa.RecordBatch]:
-    with pq.ParquetFile(path) as file:
-        yield from file.iter_batches(BATCH_ROWS, use_threads=False)
+def parts_of(folder: Place) -> list[Place]:
+    return sorted(folder.glob("part-*.parquet"), key=str)
 
 
-def read_table(folder: Path) -> Iterator[pa.RecordBatch]:
-    for path in sorted(folder.glob("part-*.parquet")):
+def count_rows(path: Place) -> int:
+    with path.open("rb") as file:
+        return int(pq.read_metadata(file).num_rows)
+
+
+def read_part(path: Place) -> Iterator[pa.RecordBatch]:
+    with path.open("rb") as file:
+        yield from pq.ParquetFile(file, pre_buffer=False).iter_batches(BATCH_ROWS, use_threads=False)
+
+
+def read_table(folder: Place) -> Iterator[pa.RecordBatch]:
+    for path in parts_of(folder):
         yield from read_part(path)
 
 
 def catalogue_of(version: Version) -> Catalogue:
-    return Catalogue(read_relations(version.patterns), version.manifest())
+    return Catalogue(version.relations(), version.manifest())
 
 
 def index_version(version: Version) -> None:

@@ -9,7 +9,7 @@ from harvest.facts.records import Entity
 from harvest.store.protocol import Store
 
 MOST_NAMESAKES = 12
-NEAR_NAMES, NEAR_ENOUGH, MOST_SUGGESTIONS = 200, 80, 5
+NEAR_ENOUGH, MOST_SUGGESTIONS = 80, 5
 # How sure we are that an entity is the one meant.
 EXACT, VARIANT, SURNAME = 1.0, 0.95, 0.85
 
@@ -72,10 +72,8 @@ def suggest(store: Store, name: str) -> list[str]:
     """Known names that are spelt nearly the same."""
     key = name_key(name)
     prefixes = dict.fromkeys(key[:length] for length in (len(key.partition(" ")[0]) + 2, 3))
-    near = (
-        {e.key: e.name for prefix in prefixes for e in reversed(store.complete(prefix, NEAR_NAMES))}
-        if len(key) > 3
-        else {}
-    )
+    near: dict[str, str] = {}
+    for prefix in prefixes if len(key) > 3 else ():
+        near |= store.spellings(prefix)
     best = process.extract(key, sorted(near), scorer=fuzz.ratio, score_cutoff=NEAR_ENOUGH, limit=MOST_SUGGESTIONS)
     return [near[found] for found, _, _ in best]

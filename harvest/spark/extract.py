@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -14,7 +13,8 @@ from harvest.facts.grouping import ENTITIES, FACTS, group_matches
 from harvest.facts.redirects import redirect_matches
 from harvest.facts.shuffle import deal
 from harvest.kb.folder import Version
-from harvest.kb.tables import read_part, write_part
+from harvest.kb.places import Place
+from harvest.kb.tables import parts_of, read_part, write_part
 from harvest.matching.matcher import Matcher
 from harvest.matching.matches import MATCHES, find_matches
 from harvest.relations.relation import THRESHOLD, Relation
@@ -65,11 +65,11 @@ def _pack(table: pa.Table) -> bytes:
 
 def write_facts(context: SparkContext, relations: Sequence[Relation], version: Version, matches: int) -> Counter[str]:
     """The number of facts of each relation that reach the threshold."""
-    parts = sorted(version.table("matches").iterdir())
+    parts = parts_of(version.table("matches"))
     buckets = 1 + matches // MATCHES_PER_BUCKET
     single_valued = [relation.name for relation in relations if not relation.many_answers]
 
-    def scatter(part: Path) -> Iterator[tuple[int, bytes]]:
+    def scatter(part: Place) -> Iterator[tuple[int, bytes]]:
         for batch in read_part(part):
             for bucket, table in deal(pa.table(batch), buckets):
                 yield bucket, _pack(table)

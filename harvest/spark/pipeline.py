@@ -110,7 +110,7 @@ def run(job: Job, index: bool = True) -> dict[str, Any]:
                 with _timed(seconds, "learning"):
                     given += _learn(context, corpus, lessons, job)
             relations = list({relation.name: relation for relation in (*shipped, *given)}.values())
-            write_relations(relations, version.patterns)
+            version.write_relations(relations)
             with _timed(seconds, "matching"):
                 tally, matches = write_matches(context, corpus, relations, version)
             _check_reading(tally, job)

@@ -4,10 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from harvest.errors import HarvestError
 from harvest.facts.records import Entity, Fact
 from harvest.relations.relation import THRESHOLD, Relation
 
 Cursor = tuple[str, int, str]  # the relation, place and id of the last fact seen
+NEAR_NAMES = 200
+
+
+class StoreUnavailable(HarvestError):
+    """The store cannot be reached at present, and asking again later may help."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,13 @@ class Catalogue:
     relations: Sequence[Relation]
     manifest: dict[str, Any]
 
+    def to_json(self) -> dict[str, Any]:
+        return {"relations": [relation.to_files() for relation in self.relations], "manifest": self.manifest}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Catalogue":
+        return cls([Relation.from_files(files) for files in stored["relations"]], stored["manifest"])
+
 
 class Store(Protocol):
     def catalogue(self) -> Catalogue: ...
@@ -42,6 +55,10 @@ class Store(Protocol):
 
     def complete(self, prefix: str, limit: int) -> list[Entity]:
         """The entities whose own key starts with this, by weight and then id."""
+        ...
+
+    def spellings(self, prefix: str) -> dict[str, str]:
+        """The name under each key of `complete(prefix, NEAR_NAMES)`, that of its weightiest bearer."""
         ...
 
     def facts(self, query: FactQuery) -> list[Fact]: ...
@@ -55,5 +72,9 @@ class Store(Protocol):
         ...
 
     def write_note(self, name: str, text: str) -> None: ...
+
+    def is_current(self) -> bool:
+        """A store stays with the version that it opened. Whether that is still the one to serve."""
+        ...
 
     def close(self) -> None: ...

@@ -4,19 +4,25 @@ import json
 import sqlite3
 import threading
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
+
+import zstandard
 
 from harvest.errors import HarvestError
 from harvest.facts.records import Entity, Fact
+from harvest.kb.folder import KnowledgeBase
 from harvest.kb.notes import Notes
-from harvest.relations.relation import THRESHOLD, Relation
-from harvest.store.protocol import Catalogue, FactQuery
+from harvest.relations.relation import THRESHOLD
+from harvest.store.protocol import NEAR_NAMES, Catalogue, FactQuery, StoreUnavailable
 
-FORMAT = 1
-NAME_SEPARATOR = "\n"
+FORMAT = 2
+NAME_SEPARATOR, LAST_CHARACTER = "\n", "\U0010ffff"
+MAPPED_BYTES = 1 << 40  # SQLite lowers this to the most that it can map
+_IN_RANGE = "FROM entities WHERE key >= ? AND key < ? ORDER BY weight DESC, id LIMIT"
+NEAREST = f"SELECT key, name {_IN_RANGE} {NEAR_NAMES}"
 _ENTITY = ", ".join(f"entities.{name}" for name in Entity._fields)
-PATTERN = "json_extract(evidence, '$[0].pattern')"
+_FACT = ", ".join(Fact._fields)
+_EVIDENCE = Fact._fields.index("evidence")
 # Each condition's column, which has an index. The most selective come first.
 _CONDITIONS = {
     "entities": "entity",
@@ -37,66 +43,93 @@ def _entity(row: tuple[Any, ...]) -> Entity:
 
 
 class SqliteStore:
-    def __init__(self, path: Path, notes: Notes) -> None:
-        self._notes = notes
-        self._lock = threading.Lock()
+    def __init__(self, kb: KnowledgeBase) -> None:
+        self._kb, self._notes, self._lock = kb, Notes(kb.path), threading.Lock()
+        self._path = path = kb.current().index
         try:
             self._connection = sqlite3.connect(
-                f"{path.resolve().as_uri()}?immutable=1&mode=ro", uri=True, check_same_thread=False
+                f"{path.as_uri()}?immutable=1&mode=ro", uri=True, check_same_thread=False
             )
-            [(version,)] = self._rows("PRAGMA user_version")
+            [(version,)] = self._connection.execute("PRAGMA user_version")
         except sqlite3.Error as error:
             raise HarvestError(f"Cannot open the index {path}: {error}. `harvest load` builds it.") from error
         if version != FORMAT:
-            raise HarvestError(f"{path} has format {version}, and this release reads format {FORMAT}. Upgrade Harvest.")
+            raise HarvestError(
+                f"{path} has format {version}, and this release reads format {FORMAT}. "
+                f"`harvest load {kb.path}` builds it again."
+            )
+        self._rows(f"PRAGMA mmap_size = {MAPPED_BYTES}")
+        dictionary = zstandard.ZstdCompressionDict(self._stored("dictionary"))
+        self._unpack = zstandard.ZstdDecompressor(dictionary).decompress
 
     def _rows(self, sql: str, values: Sequence[Any] = ()) -> list[Any]:
-        with self._lock:
-            return self._connection.execute(sql, values).fetchall()
+        try:
+            with self._lock:
+                return self._connection.execute(sql, values).fetchall()
+        except sqlite3.DatabaseError as error:
+            raise StoreUnavailable(f"Cannot read the index: {error}. `harvest load` builds it again.") from error
+
+    def _stored(self, name: str) -> Any:
+        return self._rows("SELECT content FROM catalogue WHERE name = ?", [name])[0][0]
 
     def catalogue(self) -> Catalogue:
-        stored = {name: json.loads(content) for name, content in self._rows("SELECT name, content FROM catalogue")}
-        return Catalogue([Relation.from_files(files) for files in stored["relations"]], stored["manifest"])
+        return Catalogue.from_json(json.loads(self._stored("catalogue")))
 
     def entities(self, names: Sequence[str], limit: int) -> list[Entity]:
-        found = (
-            f"SELECT entity FROM names WHERE name IN ({_marks(names)}) ORDER BY own DESC, weight DESC, entity LIMIT ?"
+        # Each name's bearers lie in order, so a common surname costs no more than a rare one.
+        sql = (
+            f"SELECT {_ENTITY} FROM names JOIN entities ON entities.rowid = entity WHERE names.name = ? "
+            "ORDER BY borrowed, lightness, names.id LIMIT ?"
         )
-        rows = self._rows(f"SELECT {_ENTITY} FROM ({found}) JOIN entities ON id = entity", [*names, limit * len(names)])
-        entities = {row[0]: _entity(row) for row in rows}.values()
+        entities = {row[0]: _entity(row) for name in names for row in self._rows(sql, (name, limit))}.values()
         return sorted(entities, key=lambda entity: (entity.key not in names, -entity.weight, entity.id))[:limit]
 
     def complete(self, prefix: str, limit: int) -> list[Entity]:
-        found = "SELECT entity FROM names WHERE name >= ? AND name < ? AND own ORDER BY weight DESC, entity LIMIT ?"
-        sql = f"SELECT {_ENTITY} FROM ({found}) JOIN entities ON id = entity ORDER BY weight DESC, id"
-        return [_entity(row) for row in self._rows(sql, [prefix, prefix + "\U0010ffff", limit])]
+        return list(map(_entity, self._rows(f"SELECT * {_IN_RANGE} ?", [prefix, prefix + LAST_CHARACTER, limit])))
+
+    def spellings(self, prefix: str) -> dict[str, str]:
+        for keys, names in self._rows("SELECT keys, names FROM crowds WHERE prefix = ?", [prefix]):
+            return dict(zip(keys.split(NAME_SEPARATOR), names.split(NAME_SEPARATOR), strict=True))
+        return dict(reversed(self._rows(NEAREST, [prefix, prefix + LAST_CHARACTER])))
 
     def facts(self, query: FactQuery) -> list[Fact]:
         conditions, indexes = ["confidence >= ?"], []
         values: list[Any] = [query.least_confidence]
         for field, column in _CONDITIONS.items():
             if (wanted := getattr(query, field)) is not None:
+                if column == "pattern":
+                    sql = f"SELECT number FROM patterns WHERE text IN ({_marks(wanted)})"
+                    wanted = [number for (number,) in self._rows(sql, wanted)]
                 if not wanted:
                     return []
-                conditions.append(f"{PATTERN if column == 'pattern' else column} IN ({_marks(wanted)})")
+                conditions.append(f"{column} IN ({_marks(wanted)})")
                 values += wanted
                 indexes.append(column)
         if query.after:
             conditions.append("(relation, place, id) > (?, ?, ?)")
             values += query.after
         source = f"facts INDEXED BY by_{indexes[0] if indexes else 'relation'}"
-        sql = f"SELECT * FROM {source} WHERE {' AND '.join(conditions)} ORDER BY relation, place, id LIMIT ?"
-        return list(map(Fact._make, self._rows(sql, [*values, query.limit])))
+        sql = f"SELECT {_FACT} FROM {source} WHERE {' AND '.join(conditions)} ORDER BY relation, place, id LIMIT ?"
+        rows = self._rows(sql, [*values, query.limit])
+        with self._lock:  # the decompressor, too, serves one thread at a time
+            return [
+                Fact._make((*row[:_EVIDENCE], self._unpack(row[_EVIDENCE]).decode(), *row[_EVIDENCE + 1 :]))
+                for row in rows
+            ]
 
     def yields(self, relation: str) -> dict[str, int]:
-        sql = f"SELECT {PATTERN}, count(*) FROM facts INDEXED BY by_pattern WHERE relation = ? AND confidence >= ?"
-        return dict(self._rows(f"{sql} GROUP BY 1", [relation, THRESHOLD]))
+        counts = "SELECT pattern, count(*) AS n FROM facts INDEXED BY by_pattern WHERE relation = ? AND confidence >= ?"
+        sql = f"SELECT text, n FROM patterns JOIN ({counts} GROUP BY 1) ON pattern = number"
+        return dict(self._rows(sql, [relation, THRESHOLD]))
 
     def read_note(self, name: str) -> str | None:
         return self._notes.read(name)
 
     def write_note(self, name: str, text: str) -> None:
         self._notes.write(name, text)
+
+    def is_current(self) -> bool:
+        return self._kb.current().index == self._path
 
     def close(self) -> None:
         self._connection.close()

@@ -1,66 +1,147 @@
-"""Build the embedded index."""
+"""Build the embedded index.
+
+Evidence is most of a fact, so it is compressed row by row, with a Zstandard dictionary trained on the first rows.
+"""
 
 import json
+import os
+import secrets
 import sqlite3
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from itertools import chain, count
 from pathlib import Path
+from typing import Any, TypeVar
 
 import pyarrow as pa
 import pyarrow.compute as pc
+import zstandard
 
+from harvest.errors import HarvestError
 from harvest.facts.records import Entity, Fact
-from harvest.store.protocol import Catalogue
-from harvest.store.sqlite import FORMAT, NAME_SEPARATOR, PATTERN
+from harvest.store.columns import first_patterns, values
+from harvest.store.protocol import NEAR_NAMES, Catalogue
+from harvest.store.sqlite import FORMAT, LAST_CHARACTER, NAME_SEPARATOR, NEAREST
+
+T = TypeVar("T")
+DICTIONARY_BYTES, TRAINING_ROWS = 32_000, 3000
+ROWS_PER_INSERT = 50
+SHORTEST_CROWD = 3  # characters in a prefix
 
 _TABLES = f"""
-PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -200000;
+PRAGMA page_size = 8192; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -100000;
 PRAGMA threads = 2; PRAGMA user_version = {FORMAT};
 CREATE TABLE catalogue (name, content);
-CREATE TABLE facts ({", ".join(Fact._fields)});
+CREATE TABLE facts ({", ".join(Fact._fields)}, pattern);
+CREATE TABLE patterns (text PRIMARY KEY, number) WITHOUT ROWID;
 CREATE TABLE entities ({", ".join(Entity._fields)});
-CREATE TABLE names (name, own, weight, entity);
+CREATE TEMP TABLE unsorted_names (name, borrowed, lightness, id, entity);
+CREATE TABLE names (name, borrowed, lightness, id, entity, PRIMARY KEY (name, borrowed, lightness, id)) WITHOUT ROWID;
+CREATE TABLE crowds (prefix UNIQUE, keys, names);
 """
-_INDEXES = f"""
-CREATE INDEX by_entity ON facts (entity, relation, place);
+_INDEXES = """
+CREATE INDEX by_entity ON facts (entity, relation);
 CREATE INDEX by_relation ON facts (relation, place, confidence);
 CREATE INDEX by_object_key ON facts (object_key, relation, place);
 CREATE INDEX by_head ON facts (head, relation, place) WHERE head IS NOT NULL;
 CREATE INDEX by_role ON facts (role) WHERE role IS NOT NULL;
-CREATE INDEX by_pattern ON facts (relation, {PATTERN}, place, confidence);
-CREATE INDEX by_id ON entities (id);
-CREATE INDEX by_name ON names (name, own DESC, weight DESC, entity);
+CREATE INDEX by_pattern ON facts (relation, pattern, place, confidence);
+CREATE INDEX by_key ON entities (key, weight, name);
+INSERT OR IGNORE INTO names SELECT * FROM unsorted_names ORDER BY 1, 2, 3, 4;
 """
 
 
-def _insert(connection: sqlite3.Connection, table: str, columns: list[pa.Array]) -> None:
-    rows = zip(*(column.to_numpy(zero_copy_only=False).tolist() for column in columns), strict=True)
-    connection.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(columns))})", rows)
+def _insert(connection: sqlite3.Connection, table: str, columns: list[list[Any]]) -> None:
+    """Many rows to a statement, which takes half the time of one each."""
+    row, flat = f"({', '.join('?' * len(columns))})", chain.from_iterable(zip(*columns, strict=True))
+    whole, rest = divmod(len(columns[0]), ROWS_PER_INSERT)
+    for statements, rows in ((whole, ROWS_PER_INSERT), (1, rest)):
+        if rows:
+            groups = zip(*[flat] * (rows * len(columns)), strict=False)
+            sql = f"INSERT INTO {table} VALUES {', '.join([row] * rows)}"
+            connection.executemany(sql, (next(groups) for _ in range(statements)))
+
+
+def _one_ahead(items: Iterator[T]) -> Iterator[T]:
+    """Make the next item in another thread. Decoding Parquet and searching its text leave the interpreter free."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = pool.submit(next, items, None)
+            yield item
+
+
+def _dictionary(evidence: list[Any]) -> bytes:
+    if len(evidence) < TRAINING_ROWS:
+        return b"".join(evidence[:10])[:DICTIONARY_BYTES]
+    sample = evidence[:: len(evidence) // TRAINING_ROWS]
+    return zstandard.train_dictionary(DICTIONARY_BYTES, sample, k=200, d=8, level=1).as_bytes()
+
+
+def _insert_facts(connection: sqlite3.Connection, batches: Iterable[pa.RecordBatch]) -> bytes:
+    """Gives the dictionary."""
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    dictionary, compressor = b"", None
+    for batch, patterns in _one_ahead((batch, first_patterns(batch)) for batch in batches if len(batch)):
+        evidence = values(batch["evidence"].cast(pa.binary()))
+        if compressor is None:
+            dictionary = _dictionary(evidence)
+            compressor = zstandard.ZstdCompressor(1, zstandard.ZstdCompressionDict(dictionary), write_dict_id=False)
+        packed = list(map(compressor.compress, evidence))
+        numbered = pa.array([numbers[text] for text in patterns.dictionary.to_pylist()], pa.int64())
+        columns = [packed if name == "evidence" else values(batch[name]) for name in Fact._fields]
+        _insert(connection, "facts", [*columns, values(numbered.take(patterns.indices).fill_null(-1))])
+    connection.executemany("INSERT INTO patterns VALUES (?, ?)", numbers.items())
+    return dictionary
+
+
+def _insert_entities(connection: sqlite3.Connection, batches: Iterable[pa.RecordBatch]) -> None:
+    first_row = 1
+    for batch in batches:
+        joined = pc.binary_join(batch["names"], NAME_SEPARATOR)
+        _insert(connection, "entities", [values(joined if name == "names" else batch[name]) for name in Entity._fields])
+        names, rows = batch["names"].flatten(), pc.list_parent_indices(batch["names"])
+        owners = batch.select(["key", "weight", "id"]).take(rows)
+        order = [pc.not_equal(names, owners["key"]), pc.negate(owners["weight"]), owners["id"]]
+        _insert(connection, "unsorted_names", [values(column) for column in (names, *order, pc.add(rows, first_row))])
+        first_row += len(batch)
+
+
+def _insert_crowds(connection: sqlite3.Connection, prefix: str, length: int) -> None:
+    """Keep the `spellings` of every prefix that too many keys share for them to be sorted at each question."""
+    sql = "SELECT substr(key, 1, ?) FROM entities WHERE key >= ? AND key < ? GROUP BY 1 HAVING count(*) > ?"
+    for (crowded,) in connection.execute(sql, [length, prefix, prefix + LAST_CHARACTER, NEAR_NAMES]).fetchall():
+        if len(crowded) == length:
+            near = dict(reversed(connection.execute(NEAREST, [crowded, crowded + LAST_CHARACTER]).fetchall()))
+            keys = sorted(near)
+            joined = [
+                NAME_SEPARATOR.join(keys),
+                NAME_SEPARATOR.join(near[key].replace(NAME_SEPARATOR, " ") for key in keys),
+            ]
+            connection.execute("INSERT INTO crowds VALUES (?, ?, ?)", [crowded, *joined])
+            _insert_crowds(connection, crowded, length + 1)
 
 
 def build_index(
     path: Path, catalogue: Catalogue, facts: Iterable[pa.RecordBatch], entities: Iterable[pa.RecordBatch]
 ) -> None:
     """The file appears only once it is whole."""
-    draft = path.with_suffix(".part")
-    draft.unlink(missing_ok=True)
-    with closing(sqlite3.connect(draft)) as connection:
-        connection.executescript(_TABLES)
-        stored = {
-            "relations": [relation.to_files() for relation in catalogue.relations],
-            "manifest": catalogue.manifest,
-        }
-        connection.executemany(
-            "INSERT INTO catalogue VALUES (?, ?)", [(name, json.dumps(c)) for name, c in stored.items()]
-        )
-        for batch in facts:
-            _insert(connection, "facts", batch.columns)
-        for batch in entities:
-            _insert(connection, "entities", [*batch.columns[:-1], pc.binary_join(batch["names"], NAME_SEPARATOR)])
-            names, owners = (
-                batch["names"].flatten(),
-                batch.select(["key", "weight", "id"]).take(pc.list_parent_indices(batch["names"])),
-            )
-            _insert(connection, "names", [names, pc.equal(names, owners["key"]), owners["weight"], owners["id"]])
-        connection.executescript(_INDEXES)
-    draft.replace(path)
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
+    try:
+        with closing(sqlite3.connect(draft)) as connection:
+            connection.executescript(_TABLES)
+            stored = {"catalogue": json.dumps(catalogue.to_json()), "dictionary": _insert_facts(connection, facts)}
+            connection.executemany("INSERT INTO catalogue VALUES (?, ?)", stored.items())
+            _insert_entities(connection, entities)
+            connection.executescript(_INDEXES)
+            _insert_crowds(connection, "", SHORTEST_CROWD)
+            connection.commit()
+        with draft.open("rb+") as file:
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except sqlite3.OperationalError as error:
+        raise HarvestError(f"Cannot write the index {path}: {error}.") from error
+    finally:
+        draft.unlink(missing_ok=True)
