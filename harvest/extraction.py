@@ -5,9 +5,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import pyarrow as pa
-
-from harvest.corpus import DOCUMENTS
+from harvest.corpus import Tally
+from harvest.corpus.documents import Document, batch_documents
 from harvest.facts.dates import iso_date
 from harvest.facts.grouping import EVIDENCE
 from harvest.matching.matcher import Matcher
@@ -32,11 +31,11 @@ def extract(
     >>> [(f["subject"], f["relation"], f["object"]) for f in extract("Yara Mensah is a Ghanaian architect.")]
     [('Yara Mensah', 'is_a', 'Ghanaian architect')]
     """
-    documents = pa.RecordBatch.from_pylist([{"id": title or "text", "title": title, "text": text}], DOCUMENTS)
+    matcher = _matcher(tuple(map(Path, patterns)))
+    batches = batch_documents([Document(title or "text", text, title)], Tally())
+    found = (find_matches(batch, matcher, shipped_model(), min_confidence) for batch in batches)
     facts: dict[tuple[str, ...], dict[str, Any]] = {}
-    for match in find_matches(
-        documents, _matcher(tuple(map(Path, patterns))), shipped_model(), min_confidence
-    ).to_pylist():
+    for match in (match for matches in found for match in matches.to_pylist()):
         triple = {name: match[name] for name in ("subject", "relation", "object")}
         value = iso_date(match["object"]) if match["object_kind"] == "date" else None
         fact = facts.setdefault(tuple(triple.values()), {**triple, "value": value, "confidence": 0.0, "evidence": []})

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from harvest.facts.dates import year_of
-from harvest.facts.shuffle import changes, each_distinct
+from harvest.facts.shuffle import changes, codes, each_distinct, repeats
 from harvest.relations.relation import IS_A
 from harvest.text.words import word_lists
 
@@ -20,29 +20,13 @@ PLACES_PER_POINT = 10_000
 _VAGUE = pa.array(word_lists()["vague"])
 
 
-def _codes(column: pa.Array | pa.ChunkedArray) -> np.ndarray:
-    return (
-        pa.chunked_array(column)
-        .combine_chunks()
-        .dictionary_encode(null_encoding="encode")
-        .indices.to_numpy()
-        .astype(np.int64)
-    )
-
-
-def _repeats(groups: np.ndarray, codes: np.ndarray) -> np.ndarray:
-    repeated = np.ones(len(codes), bool)
-    repeated[np.unique(groups << 32 | codes, return_index=True)[1]] = False
-    return repeated
-
-
 def _combined(matches: pa.Table, firsts: np.ndarray) -> np.ndarray:
     """A noisy-or in which sentences after the first count for less: a pattern's mistakes repeat themselves."""
     facts = np.repeat(np.arange(len(firsts)), np.diff(firsts, append=len(matches)))
     sites = pc.coalesce(
         pc.struct_field(pc.extract_regex(matches["url"], r"//(?:www\.)?(?P<site>[^/]+)"), 0), matches["document"]
     )
-    same = [_repeats(facts, _codes(column)) for column in (matches["document"], sites)]
+    same = [repeats(facts, codes(column)) for column in (matches["document"], sites)]
     confidence = matches["confidence"].to_numpy().astype(np.float64)
     shares = np.select(same, [SAME_DOCUMENT, SAME_SITE], OTHER_SITE) * confidence**2
     shares[firsts] = confidence[firsts]
@@ -60,7 +44,7 @@ def judge(
     years = each_distinct(facts["value"].fill_null(""), year_of, pa.string())
     towns = pc.list_element(pc.split_pattern(facts["object"], ",", max_splits=1), 0)
     gist = pc.if_else(pc.not_equal(years, ""), years, pc.if_else(pc.not_equal(facts["head"], ""), facts["head"], towns))
-    answers = np.unique(questions << 32 | _codes(gist), return_inverse=True)[1]
+    answers = np.unique(questions << 32 | codes(gist), return_inverse=True)[1]
     votes = np.bincount(answers, confidence**2 * np.sqrt(facts["support"].to_numpy()))[answers]
     surest = np.zeros(answers.max() + 1)
     np.maximum.at(surest, answers, confidence + bonus)

@@ -35,6 +35,19 @@ def changes(table: pa.Table, columns: tuple[str, ...]) -> np.ndarray:
     return differs
 
 
+def codes(column: pa.Array | pa.ChunkedArray) -> np.ndarray:
+    """A number for each row, which equal values share."""
+    encoded = pa.chunked_array(column).combine_chunks().dictionary_encode(null_encoding="encode")
+    return encoded.indices.to_numpy().astype(np.int64)
+
+
+def repeats(groups: np.ndarray, numbers: np.ndarray) -> np.ndarray:
+    """Whether an earlier row of its group has each row's number."""
+    repeated = np.ones(len(numbers), bool)
+    repeated[np.unique(groups << 32 | numbers, return_index=True)[1]] = False
+    return repeated
+
+
 def with_keys(matches: pa.Table) -> pa.Table:
     """`strength` orders a fact's evidence: what a page says of its own topic, above all in its lead, comes first."""
     key = each_distinct(matches["subject"], name_key, pa.string())
@@ -62,11 +75,11 @@ def cap_evidence(keyed: pa.Table) -> pa.Table:
     if not len(keyed):
         return keyed
     order = pc.sort_indices(keyed, _ORDER)
-    narrow = keyed.select([*FACT_COLUMNS, "sentence"]).take(order)
-    opens = changes(narrow, FACT_COLUMNS)
-    distinct, firsts = opens | changes(narrow, ("sentence",)), np.flatnonzero(opens)
+    opens = changes(keyed.select(FACT_COLUMNS).take(order), FACT_COLUMNS)
+    facts, firsts = np.cumsum(opens) - 1, np.flatnonzero(opens)
+    distinct = ~repeats(facts, codes(keyed["sentence"])[order.to_numpy()])  # copies can differ in strength
     counted = np.cumsum(distinct)
-    kept = distinct & (counted - counted[firsts][np.cumsum(opens) - 1] < MOST_EVIDENCE)
+    kept = distinct & (counted - counted[firsts][facts] < MOST_EVIDENCE)
     support = np.zeros(len(keyed), np.int64)
     support[firsts] = np.add.reduceat(keyed["support"].take(order).to_numpy(), firsts)
     return keyed.drop_columns("support").take(order.filter(kept)).append_column("support", [support[kept]])
