@@ -75,3 +75,39 @@ def kb_copy(demo_kb: Path, tmp_path: Path) -> Path:
 @pytest.fixture
 def answerer(demo_kb: Path):
     return harvest.open(demo_kb)
+
+
+@pytest.fixture(scope="session")
+def model():
+    from harvest.text.model import shipped_model
+
+    return shipped_model()
+
+
+@pytest.fixture(scope="session")
+def documents():
+    """Makes a batch from texts, or from pairs of a title and a text. The ids are "0", "1" and so on."""
+    import pyarrow as pa
+
+    from harvest.corpus import DOCUMENTS
+
+    def documents(*texts: str | tuple[str | None, str]) -> pa.RecordBatch:
+        pairs = [(None, text) if isinstance(text, str) else text for text in texts]
+        rows = [{"id": str(number), "title": title, "text": text} for number, (title, text) in enumerate(pairs)]
+        return pa.RecordBatch.from_pylist(rows, DOCUMENTS)
+
+    return documents
+
+
+@pytest.fixture(scope="session")
+def match(model, documents):
+    """Gives the table of matches of written patterns, `{relation: [pattern, ...]}`, which no weights filter."""
+    from harvest.matching.matcher import Matcher
+    from harvest.matching.matches import find_matches
+    from harvest.relations.relation import Pattern, Relation
+
+    def match(patterns: dict[str, list[str]], *texts: str | tuple[str | None, str]):
+        relations = [Relation(name, patterns=tuple(Pattern(p, 0.9) for p in each)) for name, each in patterns.items()]
+        return find_matches(documents(*texts), Matcher(relations, model.lexicon), model)
+
+    return match

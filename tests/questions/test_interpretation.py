@@ -1,0 +1,62 @@
+import pytest
+
+from harvest.questions.interpretation import Interpreter, Reading
+from harvest.relations.relation import Relation, shipped_relations
+
+TAUGHT = [
+    Relation("teacher", ("Who is <NAME>'s teacher?", "Who taught <NAME>?")),
+    Relation("launch", ("When was <NAME> born?",)),
+]
+
+
+@pytest.fixture(scope="module")
+def read():
+    return Interpreter(shipped_relations(), []).read
+
+
+@pytest.mark.parametrize(
+    ("question", "relation"),
+    [
+        ("Who is Ines Varga?", "is_a"),
+        ("who was ines varga", "is_a"),
+        ("Who's Inés Varga??", "is_a"),
+        ("whos  ines varga", "is_a"),
+        ("Can you tell me who is Ines Varga, please?", "is_a"),
+        ("When was Ines Varga born?", "birth_date"),
+        ("What is the date of birth of Ines Varga?", "birth_date"),
+        ("Where was Ines Varga born?", "birth_place"),
+        ("In which city was Ines Varga born?", "birth_place"),
+        ("When did Ines Varga die?", "death_date"),
+        ("Where did Ines Varga die?", "death_place"),
+        ("Why is Ines Varga famous?", "known_for"),
+        ("Who is Ines Varga married to?", "spouse"),
+        ("Who wrote Ines Varga?", "author"),
+        ("Who founded Ines Varga?", "founder"),
+        ("Where is Ines Varga?", "location"),
+    ],
+)
+def test_wordings(read, question, relation):
+    assert read(question) == Reading(relation, "ines varga")
+
+
+def test_a_question_can_run_backwards(read):
+    assert read("What did Ines Varga invent?") == Reading("inventor", "ines varga", backward=True)
+
+
+@pytest.mark.parametrize("question", ["", "?", "How tall is Ines Varga?", "Does Ines Varga like soup?"])
+def test_other_questions_have_no_reading(read, question):
+    assert read(question) is None
+
+
+@pytest.mark.parametrize(
+    ("question", "relation"),
+    [
+        ("Who is Ines Varga's teacher?", "teacher"),
+        ("who was the teacher of ines varga", "teacher"),
+        ("When was Ines Varga born?", "launch"),
+        ("Who is Ines Varga?", "is_a"),
+    ],
+)
+def test_a_taught_wording_wins(question, relation):
+    interpreter = Interpreter([*shipped_relations(), *TAUGHT], [taught.name for taught in TAUGHT])
+    assert interpreter.read(question) == Reading(relation, "ines varga")

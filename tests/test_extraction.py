@@ -1,0 +1,56 @@
+"""The library call, with the shipped relations."""
+
+import pytest
+
+import harvest
+from harvest.relations.relation import Pattern, Relation, write_relations
+
+
+def triples(text: str, **options) -> set[tuple[str, str, str]]:
+    return {(fact["subject"], fact["relation"], fact["object"]) for fact in harvest.extract(text, **options)}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Yara Mensah is a Ghanaian architect.", ("Yara Mensah", "is_a", "Ghanaian architect")),
+        ("Thomas Reed was born in Boston.", ("Thomas Reed", "birth_place", "Boston")),
+        ("Thomas Reed was born on 4 May 1902.", ("Thomas Reed", "birth_date", "4 May 1902")),
+        ("Thomas Reed died in Boston.", ("Thomas Reed", "death_place", "Boston")),
+        ("Varnby is a village in Norway.", ("Varnby", "location", "Norway")),
+        ("Varnby is the capital of Ostland.", ("Ostland", "capital", "Varnby")),
+        ("Brantwick Corporation was founded by Helen Dorn.", ("Brantwick Corporation", "founder", "Helen Dorn")),
+        ("Thomas Reed married Helen Dorn in 1930.", ("Thomas Reed", "spouse", "Helen Dorn")),
+    ],
+)
+def test_plain_statements(text, expected):
+    assert expected in triples(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "It rained all day.",
+        "He was born in Boston.",
+        "Thomas Reed was not born in Boston.",
+        "Thomas Reed is not a lawyer.",
+        "Was Thomas Reed born in Boston?",
+        "Critics claim that Thomas Reed is a spy.",
+        "Thomas Reed's brother was born in Boston.",
+        "The brother of Thomas Reed was born in Boston.",
+    ],
+)
+def test_what_states_nothing_of_a_person(text):
+    assert not [fact for fact in triples(text) if fact[0] in ("Thomas Reed", "He", "It")]
+
+
+def test_a_lone_surrogate_costs_no_fact():
+    assert ("Thomas Reed", "is_a", "lawyer") in triples("Odd \ud83d text. Thomas Reed is a lawyer.", title="\udc00")
+
+
+def test_patterns_from_elsewhere_and_the_threshold(tmp_path):
+    write_relations([Relation("pupil", patterns=(Pattern("<NAME> taught <ANSWER>", 0.6),))], tmp_path)
+    text, fact = "Thomas Reed taught Helen Dorn.", ("Thomas Reed", "pupil", "Helen Dorn")
+    assert fact in triples(text, patterns=[tmp_path])
+    assert fact not in triples(text, patterns=[tmp_path], min_confidence=0.7) | triples(text)
