@@ -10,6 +10,7 @@ from harvest.questions.interpretation import Interpreter, Reading, as_bare_name,
 from harvest.questions.ranking import answers_for, profile
 from harvest.relations.relation import IS_A, THRESHOLD
 from harvest.store.protocol import FactQuery, Store
+from harvest.store.round_trips import in_two_trips
 
 Reply = dict[str, Any]
 LONGEST_QUESTION = 300  # characters
@@ -28,6 +29,7 @@ class Answerer:
         self.store, self.catalogue = store, store.catalogue()
         self._interpreter = Interpreter(self.catalogue.relations, self.catalogue.manifest["taught"])
 
+    @in_two_trips
     def ask(self, question: str, limit: int = 5) -> Reply:
         """`answers` is empty unless a fact reaches the threshold; `why` and `reason` then say what stood in the way."""
         reading = self._interpreter.read(question) if len(question) <= LONGEST_QUESTION else None

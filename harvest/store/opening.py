@@ -4,12 +4,22 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from harvest.kb.folder import POINTER, KnowledgeBase
+from harvest.kb.places import place
 from harvest.relations.relation import Relation, read_relations, shipped_relations
 from harvest.store.protocol import Store
 from harvest.store.sqlite import SqliteStore
 
 
+def is_search_url(location: str | Path) -> bool:
+    return str(location).startswith(("http://", "https://", "opensearch+"))
+
+
 def open_store(location: str | Path) -> Store:
+    if is_search_url(location):
+        from harvest.store.search import SearchStore  # its client is slow to import
+        from harvest.store.search_server import Address
+
+        return SearchStore(Address.parse(str(location)))
     return SqliteStore(KnowledgeBase(location))
 
 
@@ -17,6 +27,8 @@ def relations_at(location: str | None) -> Sequence[Relation]:
     """The relations of a store or of a folder of patterns; by default the shipped ones."""
     if location is None:
         return shipped_relations()
-    if (Path(location) / POINTER).exists():
+    if is_search_url(location):
+        return open_store(location).catalogue().relations
+    if (place(location) / POINTER).exists():
         return KnowledgeBase(location).current().relations()
     return read_relations(Path(location))

@@ -10,6 +10,15 @@ from harvest.relations.relation import THRESHOLD, Relation
 
 Cursor = tuple[str, int, str]  # the relation, place and id of the last fact seen
 NEAR_NAMES = 200
+# The column that each condition of a query tests. The most selective come first.
+CONDITIONS = {
+    "entities": "entity",
+    "roles": "role",
+    "object_keys": "object_key",
+    "heads": "head",
+    "patterns": "pattern",
+    "relations": "relation",
+}
 
 
 class StoreUnavailable(HarvestError):

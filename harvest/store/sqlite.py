@@ -13,7 +13,7 @@ from harvest.facts.records import Entity, Fact
 from harvest.kb.folder import KnowledgeBase
 from harvest.kb.notes import Notes
 from harvest.relations.relation import THRESHOLD
-from harvest.store.protocol import NEAR_NAMES, Catalogue, FactQuery, StoreUnavailable
+from harvest.store.protocol import CONDITIONS, NEAR_NAMES, Catalogue, FactQuery, StoreUnavailable
 
 FORMAT = 2
 NAME_SEPARATOR, LAST_CHARACTER = "\n", "\U0010ffff"
@@ -23,15 +23,6 @@ NEAREST = f"SELECT key, name {_IN_RANGE} {NEAR_NAMES}"
 _ENTITY = ", ".join(f"entities.{name}" for name in Entity._fields)
 _FACT = ", ".join(Fact._fields)
 _EVIDENCE = Fact._fields.index("evidence")
-# Each condition's column, which has an index. The most selective come first.
-_CONDITIONS = {
-    "entities": "entity",
-    "roles": "role",
-    "object_keys": "object_key",
-    "heads": "head",
-    "patterns": "pattern",
-    "relations": "relation",
-}
 
 
 def _marks(values: Sequence[Any]) -> str:
@@ -95,7 +86,7 @@ class SqliteStore:
     def facts(self, query: FactQuery) -> list[Fact]:
         conditions, indexes = ["confidence >= ?"], []
         values: list[Any] = [query.least_confidence]
-        for field, column in _CONDITIONS.items():
+        for field, column in CONDITIONS.items():
             if (wanted := getattr(query, field)) is not None:
                 if column == "pattern":
                     sql = f"SELECT number FROM patterns WHERE text IN ({_marks(wanted)})"
