@@ -8,7 +8,6 @@ A version shares nothing with another, and a run writes only inside its own, so 
 
 import json
 import secrets
-import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -95,11 +94,12 @@ class KnowledgeBase:
 
     def versions(self) -> list[Version]:
         """The newest first, with those that runs left unfinished."""
-        found = (self.path / "versions").glob("[0-9]*T*-*")
+        found: Iterable[Place] = (self.path / "versions").glob("[0-9]*T*-*")
         return [Version(path) for path in sorted(found, key=str, reverse=True)]
 
-    def spark_log(self) -> Path:
-        return (self.path if isinstance(self.path, Path) else Path(tempfile.mkdtemp(prefix="harvest-"))) / "spark.log"
+    @property
+    def spark_log(self) -> Path | None:
+        return self.path / "spark.log" if isinstance(self.path, Path) else None
 
     @contextmanager
     def _alone(self) -> Iterator[None]:

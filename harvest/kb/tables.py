@@ -13,11 +13,15 @@ from harvest.store.sqlite_index import build_index
 BATCH_ROWS = 50_000
 
 
+def part_path(folder: Place, number: int | str) -> Place:
+    return folder / f"part-{number:0>5}.parquet"
+
+
 def write_part(
     folder: Place, number: int | str, schema: pa.Schema, tables: Iterable[pa.Table | pa.RecordBatch]
 ) -> Place:
     """The part appears only once it is whole, so a task may be tried again, or twice at once."""
-    path = folder / f"part-{number:0>5}.parquet"
+    path = part_path(folder, number)
     with (
         writing(path) as file,
         pq.ParquetWriter(file, schema, compression="zstd", write_statistics=False, use_dictionary=False) as writer,

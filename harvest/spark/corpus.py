@@ -1,31 +1,52 @@
 """A corpus as Spark tasks."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TypeVar
 
 import pyarrow as pa
-from py4j.protocol import Py4JJavaError
 from pyspark import RDD, SparkContext
 
 from harvest.corpus import Input, Piece, ReadOptions, Tally, find_inputs, plan_tasks, read_documents
+from harvest.corpus.storage import describe
 from harvest.errors import HarvestError
+from harvest.spark.workers import spread
 
 T = TypeVar("T")
 TASK_BYTES = 64 << 20
-_OUR_ERROR = f"{HarvestError.__module__}.{HarvestError.__name__}: "
 
 
 @dataclass(frozen=True)
 class Corpus:
+    """Tasks cover the inputs, except for the pieces that are `done`."""
+
     inputs: list[Input]
     options: ReadOptions
-    tasks: list[list[Piece]]
+    task_bytes: int = TASK_BYTES
+    done: Collection[Piece] = frozenset()
 
     @classmethod
-    def find(cls, paths: Sequence[str], options: ReadOptions) -> "Corpus":
-        inputs = find_inputs(paths, options)
-        return cls(inputs, options, plan_tasks(inputs, options, TASK_BYTES))
+    def find(cls, paths: Sequence[str], options: ReadOptions, task_bytes: int = TASK_BYTES) -> "Corpus":
+        return cls(find_inputs(paths, options), options, task_bytes)
+
+    def added_to(self, earlier: Sequence[Input]) -> "Corpus":
+        """With these inputs too, under the names that they had. One that is gone stays as it was last seen."""
+        inputs = {file.path: replace(describe(file.path) or file, name=file.name) for file in earlier}
+        names = {file.name for file in earlier}
+        for file in self.inputs:
+            inputs.setdefault(file.path, replace(file, name=file.path) if file.name in names else file)
+        return replace(self, inputs=sorted(inputs.values()))
+
+    @cached_property
+    def tasks(self) -> list[list[Piece]]:
+        covered: Counter[Input] = Counter()
+        for piece in self.done:
+            covered[piece.file] += piece.end - piece.start
+        unfinished = [file for file in self.inputs if covered.get(file) != file.size]
+        tasks = plan_tasks(unfinished, self.options, self.task_bytes)
+        return [left for task in tasks if (left := [piece for piece in task if piece not in self.done])]
 
     def map_tasks(self, context: SparkContext, work: Callable[[int, Iterator[pa.RecordBatch], Tally], T]) -> "RDD[T]":
         """Run `work` on the number, documents and tally of each task."""
@@ -35,13 +56,17 @@ class Corpus:
             tally = Tally()
             return work(task[0], read_documents(task[1], options, tally), tally)
 
-        return context.parallelize(list(enumerate(self.tasks)), max(len(self.tasks), 1)).map(run)
+        return spread(context, list(enumerate(self.tasks))).map(run)
 
 
-def explain(error: Py4JJavaError) -> HarvestError:
-    """A worker's failure, without the stack traces that Spark wraps it in."""
-    text = str(error)
-    if _OUR_ERROR in text:
-        return HarvestError(text.split(_OUR_ERROR)[1].split("\n\n")[0].split("\n\tat ")[0].strip())
-    causes = [line for line in text.split("\n\tat ")[0].splitlines() if line and not line.startswith(" ")]
-    return HarvestError(f"A Spark task failed: {causes[-1]}")
+def check_reading(tally: Tally, keep_going: bool) -> None:
+    damaged = [f"  {path}: {cause}" for path, cause in tally.damaged.items()]
+    if not tally.documents:
+        reasons = [f"{count} skipped for {reason}" for reason, count in tally.skipped.items()]
+        reasons += [f"{len(damaged)} could not be read"] if damaged else []
+        summary = f"The inputs hold no documents ({', '.join(reasons) or 'they are empty'})."
+        raise HarvestError("\n".join([summary, *damaged]))
+    if damaged and not keep_going:
+        raise HarvestError(
+            "\n".join(["Some inputs could not be read:", *damaged, "Pass --keep-going to keep what can be read."])
+        )

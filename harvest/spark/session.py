@@ -4,13 +4,16 @@ import os
 import shlex
 import shutil
 import sys
+import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from py4j.protocol import Py4JError
 from pyspark import SparkConf, SparkContext
 
 from harvest.errors import HarvestError
+from harvest.spark.workers import explain
 
 # The JVM only hands tasks and opaque blocks to Python, so it needs little memory and no optimising compiler.
 _LOCAL = {
@@ -51,19 +54,39 @@ def _errors_to(log: Path) -> Iterator[None]:
         os.close(saved)
 
 
-@contextmanager
-def spark_context(master: str | None, conf: Mapping[str, str], log: Path) -> Iterator[SparkContext]:
+def _start(master: str | None, conf: Mapping[str, str], log: Path | None) -> SparkContext:
     _check_java()
     master = master or "local[*]"
-    os.environ.setdefault("PYSPARK_DRIVER_PYTHON", sys.executable)
     os.environ["PYSPARK_PYTHON"] = conf.get("spark.pyspark.python", sys.executable)
+    os.environ.setdefault("PYSPARK_DRIVER_PYTHON", sys.executable)
     settings = {**_ALWAYS, **(_LOCAL if master.startswith("local") else {}), **conf}
+    log = log or Path(tempfile.mkdtemp(prefix="harvest-")) / "spark.log"
     try:
         with _errors_to(log):
-            context = SparkContext(master, "harvest", conf=SparkConf().setAll(list(settings.items())))
+            return SparkContext(master, "harvest", conf=SparkConf().setAll(list(settings.items())))
     except Exception as error:
-        raise HarvestError(f"Spark did not start; it needs Java 17 or later. See {shlex.quote(str(log))}.") from error
+        advice = "it needs Java 17 or later" if master.startswith("local") else f"check that {master} is running"
+        raise HarvestError(f"Spark did not start; {advice}. See {shlex.quote(str(log))}.") from error
+
+
+def _join(master: str | None, conf: Mapping[str, str]) -> SparkContext:
+    """Under `spark-submit`, Java is running already, with the settings and the log that it was given."""
+    os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+    SparkContext._ensure_initialized()  # SparkConf sees those settings only once it is connected
+    settings = SparkConf().setAll(list(conf.items()))
+    for name, value in _ALWAYS.items():
+        settings.setIfMissing(name, value)
+    return SparkContext(master, conf=settings)
+
+
+@contextmanager
+def spark_context(master: str | None, conf: Mapping[str, str], log: Path | None) -> Iterator[SparkContext]:
+    """Java writes to `log`, or to a temporary file. A task's failure comes out as a `HarvestError`."""
+    context = _join(master, conf) if "PYSPARK_GATEWAY_PORT" in os.environ else _start(master, conf, log)
     try:
         yield context
+    except Py4JError as error:
+        raise explain(error) from error
     finally:
-        context.stop()
+        with suppress(Py4JError, ConnectionError):
+            context.stop()

@@ -23,6 +23,16 @@ def open_store(location: str | Path) -> Store:
     return SqliteStore(KnowledgeBase(location))
 
 
+def roll_back(location: str) -> str:
+    """Gives the name of the version that is now current."""
+    if is_search_url(location):
+        from harvest.store import search_index
+        from harvest.store.search_server import Address
+
+        return search_index.roll_back(Address.parse(location))
+    return KnowledgeBase(location).roll_back()
+
+
 def relations_at(location: str | None) -> Sequence[Relation]:
     """The relations of a store or of a folder of patterns; by default the shipped ones."""
     if location is None:

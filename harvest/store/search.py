@@ -88,7 +88,9 @@ class SearchStore:
 
     def catalogue(self) -> Catalogue:
         with self._reading():
-            return Catalogue.from_json(orjson.loads(self._client.get(index=self._index, id=CATALOGUE)["_source"]["text"]))
+            return Catalogue.from_json(
+                orjson.loads(self._client.get(index=self._index, id=CATALOGUE)["_source"]["text"])
+            )
 
     def entities(self, names: Sequence[str], limit: int) -> list[Entity]:
         own = {"constant_score": {"filter": {"terms": {"key": list(names)}}}}

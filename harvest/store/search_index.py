@@ -153,7 +153,6 @@ def _add_notes(client: Elasticsearch, address: Address, notes: Mapping[str, str]
 @contextmanager
 def new_index(address: Address, catalogue: Catalogue, documents: int) -> Iterator[Draft]:
     """An index to fill with this many documents. It is served if the block ends normally, and deleted if not."""
-    check_destination(address)
     index = f"{address.alias}.v{fresh_name().lower()}"
     settings = {**_WHILE_LOADING, "number_of_shards": 1 + documents // DOCUMENTS_PER_SHARD}
     with address.connect(TIMEOUT) as client:

@@ -16,9 +16,8 @@ from itertools import count
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
-from elastic_transport import HttpHeaders, TlsError, TransportError, Urllib3HttpNode
+from elastic_transport import HttpHeaders, OrjsonSerializer, TlsError, TransportError, Urllib3HttpNode
 from elasticsearch import ApiError, Elasticsearch
-from elasticsearch.serializer import OrjsonSerializer
 
 from harvest.errors import HarvestError
 from harvest.store.protocol import StoreUnavailable
@@ -49,7 +48,7 @@ class _AnyVersion(Urllib3HttpNode):
 
 
 class _OpenSearch(_AnyVersion):
-    def perform_request(self, *arguments: Any, **options: Any) -> Any:  # type: ignore[override]
+    def perform_request(self, *arguments: Any, **options: Any) -> Any:
         response = super().perform_request(*arguments, **options)
         response.meta.headers["x-elastic-product"] = "Elasticsearch"
         return response
