@@ -16,7 +16,8 @@ from itertools import count
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
-from elastic_transport import HttpHeaders, OrjsonSerializer, TlsError, TransportError, Urllib3HttpNode
+import orjson
+from elastic_transport import HttpHeaders, JsonSerializer, TlsError, TransportError, Urllib3HttpNode
 from elasticsearch import ApiError, Elasticsearch
 
 from harvest.errors import HarvestError
@@ -32,6 +33,11 @@ _ALIAS = re.compile(r"[a-z0-9][a-z0-9_-]{0,99}")
 _COMPATIBLE = re.compile(r"vnd\.elasticsearch\+([\w-]+); compatible-with=\d+")
 
 logging.getLogger("elastic_transport").setLevel(logging.ERROR)  # we report each failure once, without a stack trace
+
+
+class _QuickJson(JsonSerializer):
+    def json_loads(self, data: bytes) -> Any:
+        return orjson.loads(data)
 
 
 class _AnyVersion(Urllib3HttpNode):
@@ -95,7 +101,7 @@ class Address:
             return Elasticsearch(
                 self.server,
                 node_class=_OpenSearch if self.is_opensearch else _AnyVersion,
-                serializer=OrjsonSerializer(),
+                serializer=_QuickJson(),
                 request_timeout=timeout,
                 max_retries=1,  # a kept connection may have gone stale
                 retry_on_status=(),
