@@ -1,26 +1,166 @@
-"""harvest patterns"""
+"""harvest patterns: list, show, try and compare."""
 
+import sys
 from argparse import Namespace
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from harvest.cli.arguments import Commands, add_command
+from harvest.cli.arguments import Commands, add_command, at_least
+from harvest.cli.printing import Record, print_facts, print_json, print_table, say, span
 from harvest.errors import HarvestError
+
+if TYPE_CHECKING:
+    from harvest.relations.relation import Relation
+    from harvest.store.protocol import Store
+
+SORTS = ("precision", "support", "yield")
+SOURCE = "a store, or a folder that `learn` wrote"
+
+
+def _open(source: str | None, name: str | None = None) -> "tuple[Sequence[Relation], Store | None]":
+    """The relations at a place, or only the one named, and the store if the place is one."""
+    from harvest.store.opening import open_store, relations_at
+    from harvest.workbench.correcting import relation_named
+
+    if source == "shipped" and not Path(source).exists():
+        source = None
+    relations, store = relations_at(source), None
+    with suppress(HarvestError):  # a folder of patterns, or a knowledge base that has no index
+        store = open_store(source) if source else None
+    return [relation_named(relations, name)] if name else relations, store
+
+
+def _print_patterns(patterns: Sequence[Record]) -> None:
+    named = ("relation",) if any("relation" in p for p in patterns) else ()
+    print_table(
+        (*named, "precision", "interval", "right", "wrong", "yield", "round", "origin", "pattern"),
+        (
+            (
+                *(p[name] for name in named),
+                p["precision"],
+                span(p),
+                *(p[name] for name in ("right", "wrong", "yield", "round", "origin")),
+                p["text"] + ("" if p["state"] == "active" else f"  ({p['state']})"),
+            )
+            for p in patterns
+        ),
+    )
 
 
 def list_patterns(args: Namespace) -> None:
     """List the patterns of a store, of a folder that `learn` wrote, or of the shipped library."""
-    from harvest.store.opening import relations_at
+    from harvest.workbench.inspection import describe_patterns
 
-    relations = relations_at(args.source)
-    if args.relation and args.relation not in (names := [relation.name for relation in relations]):
-        raise HarvestError(f"There is no relation {args.relation}. There are: {', '.join(names)}.")
-    print(f"{'relation':<16}{'precision':>10}{'right':>7}{'wrong':>7}  {'origin':<9}pattern")
-    for relation in relations:
-        for p in relation.patterns if args.relation in (None, relation.name) else ():
-            print(f"{relation.name:<16}{p.precision:>10.2f}{p.right:>7}{p.wrong:>7}  {p.origin:<9}{p.text}")
+    relations, store = _open(args.source, args.relation)
+    patterns = [{"relation": r.name, **pattern} for r in relations for pattern in describe_patterns(store, r)]
+    if args.sort:
+        patterns.sort(key=lambda pattern: -(pattern[args.sort] or 0))
+    (print_json if args.json else _print_patterns)(patterns)
+
+
+def _print_relation(described: Record) -> None:
+    facts = "" if described["facts"] is None else f", {described['facts']:,} facts"
+    say(f"{described['name']}: {len(described['patterns'])} patterns{facts}", *described["wordings"][:1], "")
+    print_table(
+        ("seed", "answer", "when learned", "found here"),
+        (
+            (s["subject"], s["answers"][0], s["finding"], s["found"] and s["found"] + ("" if s["agrees"] else " (!)"))
+            for s in described["seeds"]
+        ),
+    )
+    say("")
+    columns = ("round", "seeds", "stated", "patterns", "precision", "yield")
+    print_table(columns, ([figures.get(name) for name in columns] for figures in described["rounds"]))
+    say(*([f"Stopped at {described['stopped']}."] if described["stopped"] else []), "")
+    _print_patterns(described["patterns"])
+
+
+def _print_pattern(inspected: Record) -> None:
+    _print_patterns([inspected["pattern"]])
+    if seeds := inspected["pattern"]["seeds"]:
+        say(f"Learned from {seeds}.")
+    for part, heading in (("right", "Right"), ("wrong", "Wrong"), ("facts", "Its facts")):
+        if inspected[part]:
+            say("", f"{heading}:")
+            print_facts(inspected[part])
+
+
+def show(args: Namespace) -> None:
+    """Show a relation's seeds, rounds and patterns, or one pattern's examples and facts."""
+    from harvest.workbench.inspection import describe_relation, inspect_pattern
+
+    [relation], store = _open(args.source, args.relation)
+    if args.pattern is None:
+        (print_json if args.json else _print_relation)(describe_relation(store, relation))
+    elif store is None:
+        raise HarvestError("A pattern's examples come from an indexed store. Name one, or use `harvest patterns try`.")
+    else:
+        (print_json if args.json else _print_pattern)(inspect_pattern(store, relation, args.pattern, None, args.limit))
+
+
+def try_patterns(args: Namespace) -> None:
+    """Try a pattern, or a whole library, on some text, and show what patterns see in it."""
+    from harvest.relations.pattern import parse_pattern
+
+    if args.pattern is not None:
+        parse_pattern(args.pattern)
+        if args.source or args.relation:
+            raise HarvestError("Give a pattern, or --source and --relation, but not both.")
+    raw = sys.stdin.buffer.read() if args.text is None else args.text.encode(errors="replace")
+    if not (text := raw.decode("utf-8-sig", "replace")).strip():
+        raise HarvestError("There is no text. Give it with --text or on standard input.")
+    from harvest.workbench.trial import Trial
+
+    if args.pattern:
+        trial = Trial.of_pattern(args.pattern)
+    else:
+        relations, store = _open(args.source, args.relation)
+        trial = Trial.of_library(relations, store)
+    result: dict[str, Any] = trial.run(text, args.title)
+    if args.json:
+        print_json(result)
+        return
+    say(*(f"| {' '.join(shown['term'] for shown in line)} |" for line in result["lines"]), "")
+    print_facts(result["matches"], sources=False)
+    if not result["matches"]:
+        say("No match.")
+
+
+def compare(args: Namespace) -> None:
+    """Show how two sets of patterns differ."""
+    from harvest.workbench.comparison import compare
+
+    for d in compare(_open(args.before, args.relation)[0], _open(args.after, args.relation)[0]):
+        if not (d.same or d.changed) and not (d.removed and d.added):
+            say(f"{d.relation}: only in {args.before if d.removed else args.after}")
+            continue
+        say(f"{d.relation}: {d.same} same, {len(d.changed)} changed, {len(d.added)} added, {len(d.removed)} removed")
+        say(*(f"  ~ {old.precision:.2f} -> {new.precision:.2f}  {old.text}" for old, new in d.changed))
+        say(*(f"  {sign} {p.precision:.2f}  {p.text}" for sign, ps in (("+", d.added), ("-", d.removed)) for p in ps))
 
 
 def register(commands: Commands) -> None:
-    verbs = commands.add_parser("patterns", help="Inspect patterns.").add_subparsers(metavar="VERB", required=True)
-    parser = add_command(verbs, "list", list_patterns)
-    parser.add_argument("source", nargs="?", metavar="STORE_OR_FOLDER")
-    parser.add_argument("--relation")
+    about = "Inspect, try and compare patterns."
+    verbs = commands.add_parser("patterns", help=about, description=about).add_subparsers(metavar="VERB", required=True)
+    listing = add_command(verbs, "list", list_patterns)
+    listing.add_argument("source", nargs="?", metavar="SOURCE", help=f"{SOURCE}; by default the shipped library")
+    listing.add_argument("--sort", choices=SORTS, help="highest first")
+    showing = add_command(verbs, "show", show)
+    showing.add_argument("source", metavar="SOURCE", help=f"{SOURCE}, or `shipped`")
+    showing.add_argument("relation", metavar="RELATION")
+    showing.add_argument("pattern", nargs="?", metavar="PATTERN")
+    showing.add_argument("--limit", type=at_least(1), default=10, help="the most facts to list (%(default)s)")
+    trying = add_command(verbs, "try", try_patterns)
+    trying.add_argument("pattern", nargs="?", metavar="PATTERN", help="by default all those of --source")
+    trying.add_argument("--text", help="by default standard input")
+    trying.add_argument("--title", help="the text's title, which pronouns may refer to")
+    trying.add_argument("--source", help=f"{SOURCE}; by default the shipped library")
+    comparing = add_command(verbs, "compare", compare)
+    for side in ("before", "after"):
+        comparing.add_argument(side, metavar=side.upper(), help=f"{SOURCE}, or `shipped`")
+    for parser in (listing, trying, comparing):
+        parser.add_argument("--relation", help="only this relation")
+    for parser in (listing, showing, trying):
+        parser.add_argument("--json", action="store_true", help="print JSON")

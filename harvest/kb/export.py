@@ -11,9 +11,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from harvest.corrections.notation import NOTE, parse_corrections
+from harvest.corrections.sieve import Sieve
+from harvest.errors import HarvestError
 from harvest.facts.grouping import EVIDENCE
 from harvest.facts.records import Fact
-from harvest.kb.folder import Version
+from harvest.kb.folder import KnowledgeBase
+from harvest.kb.notes import Notes
 from harvest.kb.tables import read_table
 
 Facts = list[dict[str, Any]]
@@ -23,6 +27,7 @@ _SCHEMA = pa.schema(
     | {"confidence": pa.float64(), "entity": pa.string(), "support": pa.int64(), "evidence": pa.list_(_EVIDENCE)}
 )
 _CSV_FACT = ("subject", "relation", "object", "value", "confidence", "support")
+_FORMULA_MARKS = tuple("=+-@＝＋－＠")
 _CSV_EVIDENCE = ("document", "url", "sentence", "pattern")
 
 
@@ -33,7 +38,7 @@ def _jsonl(batches: Iterable[Facts], out: BinaryIO) -> None:
 
 def _cell(value: Any) -> Any:
     """A spreadsheet runs what starts like a formula, unless an apostrophe comes first."""
-    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")) else value
+    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(_FORMULA_MARKS) else value
 
 
 def _csv(batches: Iterable[Facts], out: BinaryIO) -> None:
@@ -42,7 +47,8 @@ def _csv(batches: Iterable[Facts], out: BinaryIO) -> None:
     writer.writerow(_CSV_FACT + _CSV_EVIDENCE)
     for facts in batches:
         writer.writerows(
-            [_cell(f[name]) for name in _CSV_FACT] + [_cell(f["evidence"][0][name]) for name in _CSV_EVIDENCE]
+            [_cell(f[name]) for name in _CSV_FACT]
+            + [_cell(e[name]) for e in f["evidence"][:1] for name in _CSV_EVIDENCE]
             for f in facts
         )
     text.detach()
@@ -79,10 +85,27 @@ WRITERS: dict[str, Callable[[Iterable[Facts], BinaryIO], None]] = {
 }
 
 
-def read_facts(version: Version, relations: Collection[str], least_confidence: float) -> Iterator[Facts]:
-    wanted = pc.field("confidence") >= least_confidence
+def stored_sieve(kb: KnowledgeBase) -> Sieve:
+    corrections = parse_corrections(Notes(kb.path).read(NOTE))
+    return Sieve(corrections, kb.current().relations() if corrections else ())
+
+
+def read_batches(kb: KnowledgeBase, relations: Collection[str], least_confidence: float) -> Iterator[pa.RecordBatch]:
+    """The stored facts of these relations, or of all, before corrections. The arguments are checked at once."""
+    version, wanted = kb.current(), pc.field("confidence") >= least_confidence
+    if unknown := set(relations) - (known := version.manifest()["facts"].keys()):
+        raise HarvestError(f"There is no relation {min(unknown)}. There are: {', '.join(known)}.")
     if relations:
-        wanted &= pc.field("relation").isin(relations)
-    for batch in read_table(version.table("facts")):
-        rows = zip(*(column.to_pylist() for column in batch.filter(wanted).columns), strict=True)
-        yield [Fact(*row).public() for row in rows]
+        wanted &= pc.field("relation").isin(list(relations))
+    return (batch.filter(wanted) for batch in read_table(version.table("facts")))
+
+
+def as_facts(batch: pa.RecordBatch) -> Iterator[Fact]:
+    return map(Fact._make, zip(*(batch[name].to_pylist() for name in Fact._fields), strict=True))
+
+
+def read_facts(kb: KnowledgeBase, relations: Collection[str], least_confidence: float) -> Iterator[Facts]:
+    """The facts as corrections leave them."""
+    sieve, batches = stored_sieve(kb), read_batches(kb, relations, least_confidence)
+    kept = (sieve.facts(as_facts(batch), least_confidence) if sieve else as_facts(batch) for batch in batches)
+    return ([fact.public() for fact in facts] for facts in kept)

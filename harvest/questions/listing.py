@@ -24,6 +24,7 @@ def list_facts(
     least_confidence: float,
     after: str | None,
     limit: int,
+    pattern: str | None = None,
 ) -> dict[str, Any]:
     """A subject finds its namesakes too, but a surname only its best-attested bearer."""
     bearers = find_bearers(store, subject) if subject else []
@@ -34,6 +35,7 @@ def list_facts(
         least_confidence=least_confidence,
         after=_cursor(after) if after else None,
         limit=limit + 1,
+        patterns=[pattern] if pattern else None,
     )
     facts = store.facts(query)
     last = facts[limit - 1] if len(facts) > limit else None

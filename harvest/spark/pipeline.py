@@ -13,8 +13,11 @@ from typing import Any
 from pyspark import SparkContext
 
 from harvest.corpus import Input, ReadOptions, Tally
+from harvest.corrections.notation import NOTE, parse_corrections
+from harvest.corrections.patterns import correct_relations
 from harvest.errors import HarvestError
 from harvest.kb.folder import KnowledgeBase, Version
+from harvest.kb.notes import Notes
 from harvest.kb.places import S3Path, place
 from harvest.kb.receipts import fingerprint, keep_learned, recall_learned, take_over
 from harvest.kb.tables import index_version
@@ -172,6 +175,7 @@ def run(job: Job, index: bool = True) -> dict[str, Any]:
     """Learn from any seeds, harvest with all patterns, and publish a new version. Gives its manifest."""
     kb, lessons = KnowledgeBase(job.out), read_lessons(job.seeds)
     corpus, given = _starting_point(job, kb)
+    corrections = parse_corrections(Notes(kb.path).read(NOTE))
     if job.to:
         from harvest.spark.load import destination, load_version
 
@@ -187,7 +191,7 @@ def run(job: Job, index: bool = True) -> dict[str, Any]:
                 with _timed(seconds, "learning"):
                     given += _learn_once(context, corpus, lessons, job, earlier, version)
             relations = list({relation.name: relation for relation in (*shipped_relations(), *given)}.values())
-            relations.sort(key=lambda relation: relation.name)
+            relations = sorted(correct_relations(relations, corrections), key=lambda relation: relation.name)
             version.write_relations(relations)
             with _timed(seconds, "matching"):
                 manifest = _match(context, corpus, relations, earlier, version)

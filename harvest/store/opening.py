@@ -6,6 +6,7 @@ from pathlib import Path
 from harvest.kb.folder import POINTER, KnowledgeBase
 from harvest.kb.places import place
 from harvest.relations.relation import Relation, read_relations, shipped_relations
+from harvest.store.corrected import CorrectedStore
 from harvest.store.protocol import Store
 from harvest.store.sqlite import SqliteStore
 
@@ -19,8 +20,8 @@ def open_store(location: str | Path) -> Store:
         from harvest.store.search import SearchStore  # its client is slow to import
         from harvest.store.search_server import Address
 
-        return SearchStore(Address.parse(str(location)))
-    return SqliteStore(KnowledgeBase(location))
+        return CorrectedStore(SearchStore(Address.parse(str(location))))
+    return CorrectedStore(SqliteStore(KnowledgeBase(location)))
 
 
 def roll_back(location: str) -> str:

@@ -1,0 +1,77 @@
+// Show the view that the address names.
+
+import { ask } from "./ask.js";
+import { concepts } from "./concepts.js";
+import { corrections } from "./corrections.js";
+import { h, link, refresh, show } from "./dom.js";
+import { entity } from "./entity.js";
+import { pattern, relation, relations } from "./relations.js";
+import { lastRun } from "./run.js";
+import { get, run, setKey } from "./service.js";
+import { trial } from "./try.js";
+
+const VIEWS = new Map(Object.entries({ ask, entity, relations, relation, pattern, try: trial, concepts, run: lastRun, corrections }));
+const main = document.querySelector("main");
+const root = document.documentElement;
+let latest = 0;
+
+function keyForm() {
+  const input = h("input", { type: "password", required: true, autofocus: true, pattern: "[ -~]+" });
+  const submit = (event) => {
+    event.preventDefault();
+    setKey(input.value.trim());
+    refresh();
+  };
+  const form = h("form.fields", { onsubmit: submit }, h("label.wide", "API key", input), h("button.primary", "Open"));
+  return h("section.card.silent", h("h1", "This service needs its API key"), form);
+}
+
+function failure(error) {
+  if (error.status === 401) return keyForm();
+  const again = h("div.actions", h("button", { onclick: refresh }, "Try again"), h("a", { href: link("") }, "Ask a question"));
+  return h("section.card.silent", { role: "alert" }, h("h1", "This page cannot be shown"), h("p", error.message), again);
+}
+
+async function build(name, parameters) {
+  if (!run.version) Object.assign(run, ...(await Promise.all([get("summary"), get("relations")])));
+  document.getElementById("corrections-link").hidden = !run.may_edit;
+  if (!VIEWS.has(name)) throw new Error("There is no such page.");
+  return VIEWS.get(name)(parameters);
+}
+
+async function render({ type }) {
+  const turn = ++latest;
+  const [, path, search] = /^#?\/?([^?]*)\??(.*)$/s.exec(location.hash);
+  const name = path || "ask";
+  main.ariaBusy = "true";
+  const content = await build(name, Object.fromEntries(new URLSearchParams(search))).catch(failure);
+  if (turn !== latest) return;
+  show(main, content);
+  main.ariaBusy = "false";
+  document.title = `${main.querySelector("h1").textContent} · Harvest`;
+  for (const a of document.querySelectorAll("nav a")) a.ariaCurrent = a.dataset.views.split(" ").includes(name) ? "page" : null;
+  if (type !== "refresh") scrollTo(0, 0);
+  (main.querySelector("[autofocus]") ?? main).focus({ preventScroll: true });
+}
+
+function jumpToSearch(event) {
+  if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.matches("input, textarea, select")) return;
+  event.preventDefault();
+  const box = main.querySelector("[data-search]");
+  if (!box) location.hash = link("");
+  box?.focus();
+  box?.select();
+}
+
+function switchTheme() {
+  const isDark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  localStorage.setItem("theme", (root.dataset.theme = isDark ? "light" : "dark"));
+}
+
+root.dataset.theme = localStorage.getItem("theme") ?? "";
+document.getElementById("theme").addEventListener("click", switchTheme);
+document.getElementById("skip").addEventListener("click", () => main.focus());
+addEventListener("keydown", jumpToSearch);
+addEventListener("hashchange", render);
+addEventListener("refresh", render);
+render({ type: "load" });

@@ -1,0 +1,145 @@
+// The pattern browser: all relations, one relation, one pattern.
+
+import { bar, interval, patternChart, roundChart } from "./charts.js";
+import { count, h, link, number, percent, remember, show, spoken } from "./dom.js";
+import { undo, correctButton } from "./editing.js";
+import { badge, card, factItem, figures, heading, note, patternLink, patternText, table } from "./parts.js";
+import { get, run } from "./service.js";
+
+const ORIGINS = { suffix: "repeated in seed sentences", aligned: "generalised from two others", written: "written by a person" };
+const STATES = { disabled: "disabled", waiting: "applies from the next run" };
+const top = () => h("a", { href: link("relations") }, "Patterns");
+const relationLink = (name) => h("a", { href: link("relation", { name }) }, spoken(name));
+const stateBadge = ({ state }) => state in STATES && [" ", badge(STATES[state], "bad")];
+const counted = (name, key, about) => ({ name, about, numeric: true, key, cell: (row) => number(key(row)) });
+
+export async function relations({ sort = "-Facts" }) {
+  const rows = (await get("relations")).relations;
+  const most = Math.max(1, ...rows.map(({ facts }) => facts));
+  const columns = [
+    { name: "Relation", key: (r) => r.name, cell: (r) => [relationLink(r.name), r.taught && [" ", badge("taught", "good")]] },
+    { name: "Asked as", cell: (r) => h("span.note", run.wordings[r.name]?.replace("<NAME>", "…")) },
+    counted("Patterns", (r) => r.patterns),
+    counted("Facts", (r) => r.facts),
+    { name: "", cell: (r) => bar(r.facts / most) },
+  ];
+  return [
+    heading("Patterns", "Each relation is a list of patterns, learned from a few seeds."),
+    card(null, table(columns, rows, sort, (chosen) => remember("relations", { sort: chosen }))),
+  ];
+}
+
+function patternTable({ name, patterns }, state) {
+  const columns = [
+    { name: "Pattern", key: (p) => p.text, cell: (p) => [patternLink(name, p.text), stateBadge(p)] },
+    { name: "Precision", about: "On the seeds, with its 95% interval", numeric: true, key: (p) => p.precision, cell: interval },
+    counted("Support", (p) => p.support, "Seeds that judged the pattern"),
+    counted("Yield", (p) => p.yield, "Facts credited to the pattern"),
+    counted("Round", (p) => p.round, "The round of bootstrapping that found it"),
+    { name: "Origin", key: (p) => p.origin },
+  ];
+  const holder = h("div");
+  const keep = (change) => remember("relation", Object.assign(state, change));
+  const draw = () => {
+    const kept = patterns.filter(({ text }) => text.toLowerCase().includes((state.filter ?? "").toLowerCase()));
+    show(holder, kept.length ? table(columns, kept, state.sort ?? "-Yield", (sort) => keep({ sort })) : note("No pattern holds that."));
+  };
+  const narrow = ({ target }) => {
+    keep({ filter: target.value });
+    draw();
+  };
+  draw();
+  const filter = h("input", { type: "search", value: state.filter, placeholder: "Filter", "aria-label": "Filter patterns", "data-search": true, oninput: narrow });
+  return h("section.card.long", h("div.line", h("h2.grows", "Patterns"), filter), holder);
+}
+
+function seedTable(seeds) {
+  const found = (s) => (s.found ? [badge(s.agrees ? "same" : "differs", s.agrees ? "good" : "bad"), !s.agrees && ` ${s.found}`] : "");
+  const finding = (s) => (s.finding === "stated" ? `stated in ${count(s.lines, "line")}` : h("span.note", s.finding));
+  const columns = [
+    { name: "Subject", key: (s) => s.subject, cell: (s) => h("a", { href: link("entity", { name: s.subject }) }, s.subject) },
+    { name: "Answer", cell: (s) => s.answers.join(", ") },
+    { name: "When learned", key: (s) => s.lines, cell: finding },
+    { name: "This store's answer", key: (s) => (s.found ? 1 + s.agrees : 0), cell: found },
+  ];
+  return h("section.card.long", h("h2", "Seeds"), table(columns, seeds));
+}
+
+function weightTable(weights) {
+  const columns = [
+    { name: "Feature", cell: (w) => h("code", w.feature) },
+    { name: "Weight", numeric: true, cell: (w) => w.weight.toFixed(2) },
+  ];
+  return card("Strongest weights", note("They add up to the log odds that a match is right."), table(columns, weights));
+}
+
+export async function relation(state) {
+  const r = await get(`relations/${encodeURIComponent(state.name)}`);
+  const stated = r.seeds.filter(({ lines }) => lines).length;
+  const last = r.rounds.at(-1);
+  const dots = patternChart(r.patterns, ({ text }) => link("pattern", { relation: r.name, text }));
+  const legend = note("Green: precision on the given seeds. Gold: matches in a random sample of the corpus.");
+  return [
+    heading(spoken(r.name), run.wordings[r.name]?.replace("<NAME>", "…"), top()),
+    h(
+      "div.stack",
+      figures([
+        ["Facts", number(r.facts)],
+        ["Patterns", number(r.patterns.length)],
+        ["Seeds found", `${stated} of ${r.seeds.length}`],
+        ["Precision on seeds", last?.answered ? percent(last.precision) : "–"],
+      ]),
+      h(
+        "div.grid",
+        card("Precision and yield", dots, note("A dot is a pattern. Larger dots were judged on more seeds.")),
+        last && card("Bootstrapping", roundChart(r.rounds), legend, r.stopped && note(`Stopped at ${r.stopped}.`)),
+      ),
+      patternTable(r, state),
+      r.seeds.length > 0 && seedTable(r.seeds),
+      r.weights.length > 0 && weightTable(r.weights),
+    ),
+  ];
+}
+
+function factPages(first, fetchPage) {
+  const list = h("div", first.facts.map(factItem));
+  let after = first.next;
+  const more = h("button", { onclick: onward, hidden: !after }, "More facts");
+  async function onward() {
+    more.disabled = true;
+    const page = await fetchPage(after).finally(() => (more.disabled = false));
+    list.append(...page.facts.map(factItem));
+    after = page.next;
+    more.hidden = !after;
+  }
+  return first.facts.length ? [list, more] : note("No fact is credited to this pattern.");
+}
+
+export async function pattern({ relation: name, text }) {
+  const fetchPage = (after) => get(`relations/${encodeURIComponent(name)}/pattern`, { text, after });
+  const found = await fetchPage();
+  const p = found.pattern;
+  const takeBack = () => undo([{ action: p.state === "disabled" ? "disable" : "add", arguments: [name, p.text] }]);
+  const change = p.state === "active"
+    ? correctButton("Disable", "disable", name, p.text)
+    : run.may_edit && h("button", { onclick: takeBack }, p.state === "disabled" ? "Enable" : "Remove");
+  const examples = (title, facts) =>
+    card(title, facts.length ? facts.map(factItem) : note("None among the seeds and the reviewed facts."));
+  const origin = `Round ${p.round}, ${ORIGINS[p.origin] ?? p.origin}.${p.seeds ? ` Learned from ${p.seeds}.` : ""}`;
+  const trial = link("try", { pattern: p.text, text: (found.right[0] ?? found.facts[0])?.evidence[0].sentence });
+  return [
+    heading([patternText(p.text), stateBadge(p)], origin, top(), " / ", relationLink(name)),
+    h(
+      "div.stack",
+      figures([
+        ["Precision", percent(p.precision)],
+        ["95% interval", `${percent(p.low)} – ${percent(p.high)}`],
+        ["Right on seeds", `${p.right} of ${p.support}`],
+        ["Yield", count(p.yield, "fact")],
+      ]),
+      h("div.actions", h("a.button", { href: trial }, "Try this pattern"), change),
+      h("div.grid", examples("Right examples", found.right.slice(0, 4)), examples("Wrong examples", found.wrong.slice(0, 4))),
+      card("Facts", factPages(found, fetchPage)),
+    ),
+  ];
+}

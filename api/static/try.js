@@ -1,0 +1,102 @@
+// Try a pattern, or the store's patterns, on pasted text.
+
+import { count, debounce, h, remember, show, spoken } from "./dom.js";
+import { correct } from "./editing.js";
+import { badge, card, heading, meter, note, patternLink, patternText, sentence, table } from "./parts.js";
+import { post, run } from "./service.js";
+
+const SAMPLE =
+  "Yara Mensah (born 4 May 1961) is a Ghanaian architect and writer. Born in Kumasi, she founded Adinkra Studio in 1994.";
+const LONGEST_IN_ADDRESS = 2000;
+const LANGUAGE = [
+  ["<NAME> <ANSWER>", "The subject and the answer: names, unless a kind is given."],
+  ["<ANSWER:DATE>", "A slot of a kind: NAME, NP, DATE or NUMBER."],
+  ["born in", "Words, in lower case and in any of their forms. Leave out “the”."],
+  ["NP:capital", "A noun phrase with this head."],
+  ["VERB PREP ADJ DET PRON CONJ", "Any word of that class."],
+  ["*", "Up to six symbols, but no verb."],
+  ["|", "The start or end of a line."],
+];
+
+function symbol({ term, text, refers_to }, insert) {
+  const isChunk = /^[A-Z]/.test(term);
+  const behind = isChunk && h("small", text, refers_to && refers_to !== text && ` → ${refers_to}`);
+  const attributes = { type: "button", title: "Add to the pattern", onclick: () => insert(term) };
+  return h(`button.symbol.${isChunk ? term.split(":")[0].toLowerCase() : ""}`, attributes, h("code", term), behind);
+}
+
+function match({ subject, relation, object, confidence, evidence: [item] }) {
+  const triple = h("p.triple", subject, " ", relation ? badge(spoken(relation)) : "→", " ", h("strong", object));
+  const line = h("div.line", triple, confidence !== null && meter(confidence));
+  const origin = h("div.origin", patternLink(relation, item.pattern));
+  return h("article.fact", line, h("ul.evidence", h("li", sentence(item), origin)));
+}
+
+function problem(error, pattern) {
+  const characters = [...pattern];
+  const rest = error.column == null ? null : /^(\S*)(.*)$/s.exec(characters.slice(error.column).join(""));
+  const place = rest && h("code", characters.slice(0, error.column).join(""), h("mark", rest[1]), rest[2]);
+  return [h("p", error.message.split("\n")[0]), place];
+}
+
+export async function trial(given) {
+  const relations = run.relations.map(({ name }) => h("option", { value: name, selected: name === given.relation }, spoken(name)));
+  const fields = {
+    text: h("textarea", { rows: 4, maxlength: 20000, "data-search": true }, given.text ?? SAMPLE),
+    pattern: h("input.code", {
+      value: given.pattern, maxlength: 300, spellcheck: "false", autocapitalize: "off", autocomplete: "off",
+      placeholder: "Empty: all of the store's patterns", "aria-describedby": "problem",
+    }),
+    relation: h("select", h("option", { value: "" }, "any"), relations),
+    title: h("input", { value: given.title, maxlength: 300, placeholder: "Optional" }),
+  };
+  const trouble = h("div.problem", { id: "problem", role: "alert" });
+  const results = h("div.stack", card(null, note("Loading the chunker. The first try on a machine can take a minute.")));
+  const add = h("button", { type: "button", hidden: true, onclick: () => correct("add", [fields.relation.value, fields.pattern.value]) });
+  let latest = 0;
+
+  function insert(term) {
+    fields.pattern.value = `${fields.pattern.value} ${term}`.trim();
+    changed();
+  }
+
+  async function update() {
+    const request = Object.fromEntries(Object.entries(fields).map(([name, field]) => [name, field.value]));
+    const turn = ++latest;
+    const reply = await post("try", request).catch((error) => ({ error }));
+    if (turn !== latest) return;
+    fields.pattern.ariaInvalid = String(reply.error?.column != null);
+    add.hidden = !(run.may_edit && request.pattern.trim() && request.relation && !reply.error);
+    add.textContent = `Add to ${spoken(request.relation)}`;
+    show(trouble, reply.error && problem(reply.error, request.pattern));
+    if (reply.error) return results.classList.add("stale");
+    const lines = reply.lines.map((line) => h("li", line.map((one) => symbol(one, insert))));
+    const matches = reply.matches.length ? reply.matches.map(match) : note("Compare the pattern with the symbols above.");
+    results.classList.remove("stale");
+    show(
+      results,
+      card("What patterns see", lines.length ? h("ol.view", lines) : note("There is no text.")),
+      card(count(reply.matches.length, "match").replace("matchs", "matches"), matches),
+    );
+  }
+
+  const changed = debounce(() => {
+    if (!results.isConnected) return;
+    const [text, pattern, relation, title] = Object.values(fields).map(({ value }) => value);
+    remember("try", { pattern, relation, title, text: text.length <= LONGEST_IN_ADDRESS ? text : "" });
+    update();
+  }, 150);
+  update();
+  const form = h(
+    "form.card.stack",
+    { oninput: changed, onsubmit: (event) => event.preventDefault() },
+    h("label", "Text", fields.text),
+    h("div.fields", h("label.wide", "Pattern", fields.pattern), h("label", "Relation", fields.relation), h("label", "Title of the text", fields.title), add),
+    trouble,
+  );
+  const columns = [{ name: "Write", cell: ([terms]) => patternText(terms) }, { name: "To match", cell: ([, about]) => about }];
+  return [
+    heading("Try a pattern", "Paste some text to see its symbols and what matches them. Nothing is stored."),
+    h("div.stack", form, results, card("The pattern language", table(columns, LANGUAGE))),
+  ];
+}

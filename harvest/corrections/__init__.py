@@ -1,0 +1,1 @@
+"""What a person has changed about a harvest: the text file, and its effect on facts and patterns."""

@@ -1,0 +1,51 @@
+"""The last run of a store, for anyone who can ask it questions: so without the paths of its inputs."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from harvest.questions.answering import Answerer
+from harvest.relations.relation import THRESHOLD
+from harvest.store.protocol import FactQuery
+from harvest.workbench.correcting import corrections_of
+from harvest.workbench.labels import labels_of, summarise
+
+MOST_EXAMPLES, CANDIDATES = 6, 20
+
+
+def _plain_wording(wording: str) -> str | None:
+    """ "who (founded|started) <NAME>" -> "Who founded <NAME>?". None if it leaves words open."""
+    while (shorter := re.sub(r"\(([^()|]*)[^()]*\)", r"\1", wording)) != wording:
+        wording = shorter
+    text = " ".join(wording.rstrip("?").split())
+    return None if "*" in text or "PLACE" in text else f"{text[:1].upper()}{text[1:]}?"
+
+
+def _examples(answerer: Answerer, wordings: dict[str, str]) -> Iterator[str]:
+    """A question for each relation, the taught ones first, about a subject that is well attested."""
+    manifest = answerer.catalogue.manifest
+    order = sorted(answerer.catalogue.relations, key=lambda r: -manifest["facts"].get(r.name, 0))
+    taught = [relation for relation in order if relation.name in manifest["taught"]]
+    for relation in (*taught[:1], *(r for r in order if r not in taught), *taught[1:]):
+        facts = answerer.store.facts(FactQuery(relations=[relation.name], limit=CANDIDATES))
+        if facts and (wording := wordings.get(relation.name)):
+            yield wording.replace("<NAME>", max(facts, key=lambda fact: fact.support).subject)
+
+
+def summarise_run(answerer: Answerer) -> dict[str, Any]:
+    manifest = answerer.catalogue.manifest
+    read = manifest["read"]
+    plain = {r.name: next(filter(None, map(_plain_wording, r.wordings)), "") for r in answerer.catalogue.relations}
+    wordings = {name: wording for name, wording in plain.items() if wording}
+    return {
+        **{name: manifest[name] for name in ("version", "matches", "seconds", "facts")},
+        **{name: read[name] for name in ("documents", "text_bytes", "skipped")},
+        "files": len(manifest["inputs"]),
+        "damaged": len(read["damaged"]),
+        "wordings": wordings,
+        "examples": list(islice(_examples(answerer, wordings), MOST_EXAMPLES)),
+        "threshold": THRESHOLD,
+        "corrections": len(corrections_of(answerer.store)),
+        "reviews": summarise(labels_of(answerer.store)),
+    }
