@@ -1,81 +1,119 @@
 """The HTTP service."""
 
+import json
+import logging
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import asdict
 from importlib.metadata import version
 from typing import Annotated
 
-from fastapi import FastAPI, HTTPException, Query, Request, Response
+from fastapi import APIRouter, FastAPI, HTTPException, Query, Request, Response
+from fastapi.exceptions import RequestValidationError
+from prometheus_client import CONTENT_TYPE_LATEST
 
-from harvest.errors import HarvestError
-from harvest.questions.answering import LONGEST_QUESTION, Answerer
 from harvest.questions.listing import list_facts
 from harvest.relations.relation import THRESHOLD
-from harvest.store.opening import open_store
+from harvest.store.opening import is_search_url
+from harvest.store.protocol import StoreUnavailable
 
-from . import knowledge, models, workbench
+from . import asking, knowledge, models, workbench
+from .gate import Gate
+from .metrics import Metrics
+from .reloading import Reloader
 from .replies import Text, reply
 
+API_KEY, WORKER_SETTINGS = "HARVEST_API_KEY", "HARVEST_WORKER_SETTINGS"
+router = APIRouter()
 
-def create_app(location: str) -> FastAPI:
-    answerer = Answerer(open_store(location))
-    catalogue = answerer.catalogue
-    app = FastAPI(title="Harvest", version=version("fact-harvest"), docs_url=None, redoc_url=None)
 
-    app.state.answerer = answerer
-    app.state.may_edit = False
-    app.include_router(knowledge.router)
-    app.include_router(workbench.router)
+@router.get("/facts", response_model=models.Facts)
+def facts(
+    request: Request,
+    subject: Text = None,
+    relation: Text = None,
+    object: Text = None,
+    min_confidence: Annotated[float, Query(ge=0, le=1)] = THRESHOLD,
+    after: Text = None,
+    limit: Annotated[int, Query(ge=1, le=models.LARGEST_PAGE)] = 100,
+) -> Response:
+    """A page of the facts that meet every condition given. Pass its `next` as `after` for the following one."""
+    return reply(list_facts(request.app.state.answerer.store, subject, relation, object, min_confidence, after, limit))
 
-    @app.exception_handler(HarvestError)
-    async def refuse(_: Request, error: HarvestError) -> Response:
-        return reply({"detail": str(error)}, 400)
 
-    @app.get("/ask", response_model=models.Reply)
-    async def ask(
-        q: Annotated[str, Query(max_length=LONGEST_QUESTION)],
-        limit: Annotated[int, Query(ge=1, le=models.MOST_ANSWERS)] = 5,
-    ) -> Response:
-        return reply(answerer.ask(q, limit))
+@router.get("/relations", response_model=models.Relations)
+def relations(request: Request) -> Response:
+    """The relations, with the ways to ask for each."""
+    catalogue = request.app.state.answerer.catalogue
+    rows = [
+        {
+            "name": r.name,
+            "wordings": r.wordings,
+            "taught": r.name in catalogue.manifest["taught"],
+            "patterns": len(r.patterns),
+            "facts": catalogue.manifest["facts"][r.name],
+        }
+        for r in catalogue.relations
+    ]
+    return reply({"relations": rows})
 
-    @app.post("/ask", response_model=models.Replies)
-    def ask_many(batch: models.Batch) -> Response:
-        return reply({"replies": [answerer.ask(question, batch.limit) for question in batch.questions]})
 
-    @app.get("/facts", response_model=models.Facts)
-    def facts(
-        subject: Text = None,
-        relation: Text = None,
-        object: Text = None,
-        min_confidence: Annotated[float, Query(ge=0, le=1)] = THRESHOLD,
-        after: Text = None,
-        limit: Annotated[int, Query(ge=1, le=models.LARGEST_PAGE)] = 100,
-    ) -> Response:
-        return reply(list_facts(answerer.store, subject, relation, object, min_confidence, after, limit))
+@router.get("/patterns", response_model=models.Patterns)
+def patterns(request: Request, relation: Text = None) -> Response:
+    """The patterns that the store was made with."""
+    chosen = [r for r in request.app.state.answerer.catalogue.relations if relation in (None, r.name)]
+    if not chosen:
+        raise HTTPException(404, f"There is no relation {relation}.")
+    return reply({"patterns": [{"relation": r.name, **asdict(pattern)} for r in chosen for pattern in r.patterns]})
 
-    @app.get("/relations", response_model=models.Relations)
-    def relations() -> Response:
-        manifest = catalogue.manifest
-        rows = [
-            {
-                "name": r.name,
-                "wordings": r.wordings,
-                "taught": r.name in manifest["taught"],
-                "patterns": len(r.patterns),
-                "facts": manifest["facts"][r.name],
-            }
-            for r in catalogue.relations
-        ]
-        return reply({"relations": rows})
 
-    @app.get("/patterns", response_model=models.Patterns)
-    def patterns(relation: Text = None) -> Response:
-        chosen = [r for r in catalogue.relations if relation in (None, r.name)]
-        if not chosen:
-            raise HTTPException(404, f"There is no relation {relation}.")
-        return reply({"patterns": [{"relation": r.name, **asdict(pattern)} for r in chosen for pattern in r.patterns]})
+@router.get("/health", response_model=models.Health)
+async def health(request: Request) -> Response:
+    """Readiness: 503 while the store cannot be reached."""
+    if trouble := request.app.state.trouble:
+        raise StoreUnavailable(trouble)
+    return reply({"status": "ok", "version": request.app.state.answerer.catalogue.manifest["version"]})
 
-    @app.get("/health", response_model=models.Health)
-    async def health() -> Response:
-        return reply({"status": "ok", "version": catalogue.manifest["version"]})
 
+@router.get("/live")
+async def live() -> dict[str, str]:
+    """Liveness: 200 for as long as the process replies."""
+    return {"status": "ok"}
+
+
+@router.get("/metrics", response_class=Response)
+def metrics(request: Request) -> Response:
+    """Metrics for Prometheus."""
+    return Response(request.app.state.metrics.text(), media_type=CONTENT_TYPE_LATEST)
+
+
+async def _invalid(_: Request, error: RequestValidationError) -> Response:
+    """Without the input itself, which may be long, or no valid text."""
+    return reply({"detail": [{name: fault[name] for name in ("loc", "msg", "type")} for fault in error.errors()]}, 422)
+
+
+def create_app(
+    location: str, may_edit: bool = False, api_key: str | None = None, log_requests: bool = False
+) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        with reloader.polling():
+            yield
+
+    app = FastAPI(title="Harvest", version=version("fact-harvest"), docs_url=None, redoc_url=None, lifespan=lifespan)
+    app.state.may_edit, app.state.api_key, app.state.metrics = may_edit, api_key, Metrics()
+    reloader = Reloader(location, app.state)
+    for routes in (asking.router, router, knowledge.router, workbench.router):
+        app.include_router(routes)
+    app.exception_handler(RequestValidationError)(_invalid)
+    app.add_middleware(asking.Shortcut, is_remote=is_search_url(location))
+    app.add_middleware(Gate, log_requests=log_requests)
     return app
+
+
+def worker_app() -> FastAPI:
+    """The app of one process of `harvest serve`, which hands it its settings through the environment."""
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("harvest").setLevel(logging.INFO)
+    return create_app(**json.loads(os.environ[WORKER_SETTINGS]), api_key=os.environ.get(API_KEY, "").strip() or None)

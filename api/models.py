@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from harvest.questions.answering import LONGEST_QUESTION
 
-MOST_ANSWERS, LARGEST_PAGE, LARGEST_BATCH = 50, 1000, 100
+USUAL_ANSWERS, MOST_ANSWERS, LARGEST_PAGE, LARGEST_BATCH = 5, 50, 1000, 100
 
 
 class Evidence(BaseModel):
@@ -59,7 +59,7 @@ class Reply(BaseModel):
 
 class Batch(BaseModel):
     questions: list[Annotated[str, Field(max_length=LONGEST_QUESTION)]] = Field(max_length=LARGEST_BATCH)
-    limit: int = Field(5, ge=1, le=MOST_ANSWERS)
+    limit: int = Field(USUAL_ANSWERS, ge=1, le=MOST_ANSWERS)
 
 
 class Replies(BaseModel):
