@@ -16,7 +16,7 @@ const root = document.documentElement;
 let latest = 0;
 
 function keyForm() {
-  const input = h("input", { type: "password", required: true, autofocus: true, pattern: "[ -~]+" });
+  const input = h("input", { type: "password", required: true, "data-focus": true, pattern: "[ -~]+" });
   const submit = (event) => {
     event.preventDefault();
     setKey(input.value.trim());
@@ -51,7 +51,7 @@ async function render({ type }) {
   document.title = `${main.querySelector("h1").textContent} · Harvest`;
   for (const a of document.querySelectorAll("nav a")) a.ariaCurrent = a.dataset.views.split(" ").includes(name) ? "page" : null;
   if (type !== "refresh") scrollTo(0, 0);
-  (main.querySelector("[autofocus]") ?? main).focus({ preventScroll: true });
+  (main.querySelector("[data-focus]") ?? main).focus({ preventScroll: true });
 }
 
 function jumpToSearch(event) {

@@ -19,7 +19,7 @@ function welcome() {
   const total = Object.values(run.facts).reduce((sum, facts) => sum + facts, 0);
   const about = `${count(total, "fact")} from ${count(run.documents, "document")}, each with the sentence that states it.`;
   const box = searchBox("");
-  box.querySelector("input").autofocus = true;
+  box.querySelector("input").dataset.focus = "";
   return h("div.welcome", h("h1", "Ask your corpus"), h("p", about), box, examples());
 }
 
@@ -54,10 +54,10 @@ function noAnswer(reply) {
   );
 }
 
-function reading({ relation, subject }) {
+function reading({ interpretation: { relation, subject }, entity }) {
   const isKnown = run.relations.some(({ name }) => name === relation);
   const name = isKnown ? h("a.badge", { href: link("relation", { name: relation }) }, spoken(relation)) : badge(spoken(relation));
-  return h("p.reading", "Read as ", name, " ", h("strong", subject));
+  return h("p.reading", "Read as ", entity ? [h("strong", subject), " ", name, " ?"] : [name, " ", h("strong", subject)]);
 }
 
 export async function ask({ q }) {
@@ -81,7 +81,7 @@ export async function ask({ q }) {
   return [
     h("h1.unseen", q),
     searchBox(q),
-    reply.interpretation ? reading(reply.interpretation) : h("p.reading"),
+    reply.interpretation ? reading(reply) : h("p.reading"),
     h(`div.${aside ? "columns" : ""}`, main, aside),
   ];
 }

@@ -21,7 +21,10 @@ const initials = (name) => name.split(" ").filter((_, i, words) => !i || i === w
 /** The best fact of each relation, to stand beside an answer. */
 export async function entityCard({ entity, facts }) {
   const sure = facts.filter(isSure);
-  const rows = byRelation(sure).map(([relation, [best]]) => [h("dt", spoken(relation)), h("dd", best.object)]);
+  const rows = byRelation(sure).map(([relation, found]) => [
+    h("dt", spoken(relation)),
+    h("dd", found.slice(0, relation === "is_a" ? 3 : 1).map((fact) => fact.object).join(", ")),
+  ]);
   const kinds = await kindsOf(entity.name, 5);
   return h(
     "section.card.entity",

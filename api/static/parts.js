@@ -39,10 +39,10 @@ export function patternLink(relation, text) {
   return known ? h("a.plain", { href: link("pattern", { relation, text }) }, patternText(text)) : patternText(text);
 }
 
-/** The sentence with both slots marked. Offsets count code points, which JavaScript's strings do not. */
-export function sentence(item) {
-  const characters = [...item.sentence];
-  const slots = ["subject", "object"].map((slot) => [item[`${slot}_start`], item[`${slot}_end`], slot]);
+/** The sentence of some evidence, with its slots marked. Offsets count code points, which JavaScript's strings do not. */
+export function sentence(...items) {
+  const characters = [...items[0].sentence];
+  const slots = items.flatMap((item) => ["subject", "object"].map((slot) => [item[`${slot}_start`], item[`${slot}_end`], slot]));
   const pieces = [];
   let at = 0;
   for (const [start, end, slot] of slots.sort((a, b) => a[0] - b[0])) {
@@ -70,13 +70,15 @@ function source({ url, title, document, date }) {
   );
 }
 
-function evidenceItem(item, relation) {
+function evidenceItem(items, relation) {
+  const [item] = items;
   const withdraw = correctButton("Withdraw source", "withdraw", item.document);
-  return h("li", sentence(item), h("div.origin", patternLink(relation, item.pattern), source(item), withdraw));
+  return h("li", sentence(...items), h("div.origin", patternLink(relation, item.pattern), source(item), withdraw));
 }
 
 /** The first `shown` sentences, and the rest on request. */
-export function evidence(items, relation, shown = 1) {
+export function evidence(all, relation, shown = 1) {
+  const items = [...Map.groupBy(all, (item) => item.sentence).values()];
   const list = (some) => h("ul.evidence", some.map((item) => evidenceItem(item, relation)));
   const rest = items.slice(shown);
   const more = count(rest.length, "more sentence");

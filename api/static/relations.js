@@ -2,7 +2,7 @@
 
 import { bar, interval, patternChart, roundChart } from "./charts.js";
 import { count, h, link, number, percent, remember, show, spoken } from "./dom.js";
-import { undo, correctButton } from "./editing.js";
+import { correctButton, undo } from "./editing.js";
 import { badge, card, factItem, figures, heading, note, patternLink, patternText, table } from "./parts.js";
 import { get, run } from "./service.js";
 
@@ -33,7 +33,7 @@ function patternTable({ name, patterns }, state) {
   const columns = [
     { name: "Pattern", key: (p) => p.text, cell: (p) => [patternLink(name, p.text), stateBadge(p)] },
     { name: "Precision", about: "On the seeds, with its 95% interval", numeric: true, key: (p) => p.precision, cell: interval },
-    counted("Support", (p) => p.support, "Seeds that judged the pattern"),
+    counted("Support", (p) => p.support, "Seeds that judged the pattern, without the one that it came from"),
     counted("Yield", (p) => p.yield, "Facts credited to the pattern"),
     counted("Round", (p) => p.round, "The round of bootstrapping that found it"),
     { name: "Origin", key: (p) => p.origin },
@@ -124,7 +124,7 @@ export async function pattern({ relation: name, text }) {
     ? correctButton("Disable", "disable", name, p.text)
     : run.may_edit && h("button", { onclick: takeBack }, p.state === "disabled" ? "Enable" : "Remove");
   const examples = (title, facts) =>
-    card(title, facts.length ? facts.map(factItem) : note("None among the seeds and the reviewed facts."));
+    card([title, h("small", " by the seeds and reviews")], facts.length ? facts.map(factItem) : note("There are none."));
   const origin = `Round ${p.round}, ${ORIGINS[p.origin] ?? p.origin}.${p.seeds ? ` Learned from ${p.seeds}.` : ""}`;
   const trial = link("try", { pattern: p.text, text: (found.right[0] ?? found.facts[0])?.evidence[0].sentence });
   return [

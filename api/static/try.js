@@ -1,6 +1,6 @@
 // Try a pattern, or the store's patterns, on pasted text.
 
-import { count, debounce, h, remember, show, spoken } from "./dom.js";
+import { debounce, h, remember, show, spoken } from "./dom.js";
 import { correct } from "./editing.js";
 import { badge, card, heading, meter, note, patternLink, patternText, sentence, table } from "./parts.js";
 import { post, run } from "./service.js";
@@ -76,7 +76,7 @@ export async function trial(given) {
     show(
       results,
       card("What patterns see", lines.length ? h("ol.view", lines) : note("There is no text.")),
-      card(count(reply.matches.length, "match").replace("matchs", "matches"), matches),
+      card(`Matches (${reply.matches.length})`, matches),
     );
   }
 

@@ -28,7 +28,7 @@ def correct(args: Namespace) -> None:
     store = open_store(args.store)
     if args.undo:
         correcting.undo(store, correction)
-        say(f"Undone: {correction}")
+        say(f"Undone: {correction}", "If a run has applied it since, its effect lasts until the next run.")
         return
     say(*map(str, correcting.correct(store, correction)))
     if args.action == ADD:
@@ -37,7 +37,7 @@ def correct(args: Namespace) -> None:
         from harvest.workbench.withdrawal import matches_from
 
         count = matches_from(args.store, args.SOURCE)
-        say(f"Hid {count:,} matches." if count else "No match comes from that source so far. Is it spelt right?")
+        say(f"Matches hidden: {count:,}." if count else "No match comes from that source so far. Is it spelt right?")
 
 
 def list_corrections(args: Namespace) -> None:

@@ -91,8 +91,9 @@ def evaluate(args: Namespace) -> None:
         return
     columns = ("questions", "answered", "accuracy", "mrr", "precision")
     for heading, rows in (("relation", report["relations"] | {"ALL": report["all"]}), ("source", report["sources"])):
-        print_table((heading, *columns), ((name, *(row[c] for c in columns)) for name, row in rows.items()))
-        say("")
+        if rows:
+            print_table((heading, *columns), ((name, *(row[c] for c in columns)) for name, row in rows.items()))
+            say("")
     for miss in report["misses"] if args.misses else ():
         say(miss["question"], f"    expected {miss['expected']}", f"    got {miss['answer'] or miss['why']}")
 

@@ -1,7 +1,7 @@
 """What corrections leave of stored facts."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import orjson
@@ -13,6 +13,7 @@ from harvest.relations.relation import Relation
 from harvest.text.words import fold
 
 FURTHER_SENTENCE = 0.2  # about what each sentence after the first adds to a fact's confidence, on a log scale
+MATCH_COLUMNS = ("subject", "qualifier", "relation", "object", "pattern", "document", "url", "title", "sentence")
 _HOST = re.compile(r"[a-z][\w+.-]*://(?:[^/?#]*@)?(?:www\.)?([^/?#:]+)", re.IGNORECASE)
 _WORD = re.compile(r"[^\W_]+")
 
@@ -28,8 +29,14 @@ def full_subject(fact: Fact) -> str:
     return f"{fact.subject} ({qualifier})" if mark and qualifier[:1].isalnum() else fact.subject
 
 
-def _words(text: str) -> str:
-    return f" {' '.join(_WORD.findall(fold(text)))} "
+def _any_of(names: Iterable[str]) -> re.Pattern[str] | None:
+    """Finds the names as whole words of folded text. Each branch opens with a literal, which keeps the search fast."""
+    branches = [
+        rf"{words[0]}(?<![^\W_]{words[0]})" + "".join(rf"[\W_]+{word}" for word in words[1:])
+        for name in sorted(names)
+        if (words := _WORD.findall(fold(name)))
+    ]
+    return re.compile(rf"(?:{'|'.join(branches)})(?![^\W_])") if branches else None
 
 
 class Sources:
@@ -60,8 +67,8 @@ class Sieve:
         self._sources = Sources(source for (source,) in given(WITHDRAW))
         self._disabled = set(given(DISABLE))
         self._repatterned = {relation for relation, _ in self._disabled}
-        names = {_words(form) for line in given(FORGET) for name in line for form in (name, name_key(name))}
-        self._forgotten = re.compile("|".join(sorted(names))) if names else None
+        names = {form for line in given(FORGET) for name in line for form in (name, name_key(name))}
+        self._forgotten = _any_of(names)
         self._precisions = {(r.name, p.text): p.precision for r in relations for p in r.patterns} if corrections else {}
         self._is_idle = not (self._rejected or self._sources or self._disabled or names)
 
@@ -69,7 +76,7 @@ class Sieve:
         return not self._is_idle
 
     def names_forgotten(self, *texts: str | None) -> bool:
-        return self._forgotten is not None and any(self._forgotten.search(_words(text)) for text in texts if text)
+        return self._forgotten is not None and any(self._forgotten.search(fold(text)) for text in texts if text)
 
     def entities(self, entities: Iterable[Entity]) -> list[Entity]:
         return [entity for entity in entities if not self.names_forgotten(entity.name, entity.key)]
@@ -77,10 +84,19 @@ class Sieve:
     def facts(self, facts: Iterable[Fact], least_confidence: float) -> list[Fact]:
         return [left for fact in facts if (left := self._sift(fact)) and left.confidence >= least_confidence]
 
-    def _stands(self, relation: str, item: dict[str, Any]) -> bool:
+    def keeps_match(self, match: Mapping[str, Any]) -> bool:
+        """For a run, which leaves corrected matches out of the facts. The match has the columns of MATCH_COLUMNS."""
+        subject, relation = match["subject"], match["relation"]
+        if relation in self._rejected:
+            wrong = self._rejected[relation].get(name_key(f"{subject} {match['qualifier'] or ''}"))
+            if wrong and name_key(match["object"]) in wrong:
+                return False
+        return self._stands(relation, match) and not self.names_forgotten(subject, match["object"])
+
+    def _stands(self, relation: str, item: Mapping[str, Any]) -> bool:
         return not (
             (relation, item["pattern"]) in self._disabled
-            or self._sources.hold(item["document"], item["url"])
+            or (self._sources and self._sources.hold(item["document"], item["url"]))
             or self.names_forgotten(item["sentence"], item["title"])
         )
 

@@ -9,6 +9,8 @@ import pyarrow.compute as pc
 from pyspark import Broadcast, SparkContext
 
 from harvest.corpus import Piece, Tally, read_documents
+from harvest.corrections.matches import sift_matches
+from harvest.corrections.sieve import Sieve
 from harvest.facts.grouping import ENTITIES, FACTS, group_matches
 from harvest.facts.redirects import redirect_matches
 from harvest.facts.shuffle import deal
@@ -85,7 +87,9 @@ def single_valued(relations: Sequence[Relation]) -> list[str]:
     return [relation.name for relation in relations if not relation.many_answers]
 
 
-def write_facts(context: SparkContext, relations: Sequence[Relation], version: Version, matches: int) -> Counter[str]:
+def write_facts(
+    context: SparkContext, relations: Sequence[Relation], version: Version, matches: int, sieve: Sieve
+) -> Counter[str]:
     """The number of facts of each relation that reach the threshold."""
     parts, single = parts_of(version.table("matches")), single_valued(relations)
     size = min(max(matches // USUAL_BUCKETS, SMALLEST_BUCKET), LARGEST_BUCKET)
@@ -94,7 +98,7 @@ def write_facts(context: SparkContext, relations: Sequence[Relation], version: V
 
     def scatter(share: list[Place]) -> Iterator[tuple[int, bytes]]:
         for table in _in_tables((batch for part in share for batch in read_part(part)), size):
-            for bucket, dealt in deal(table, buckets):
+            for bucket, dealt in deal(sift_matches(table, sieve), buckets):
                 yield bucket, _pack(dealt)
 
     def group(number: int, blocks: Iterable[tuple[int, bytes]]) -> Iterator[Counter[str]]:

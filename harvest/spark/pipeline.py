@@ -15,6 +15,7 @@ from pyspark import SparkContext
 from harvest.corpus import Input, ReadOptions, Tally
 from harvest.corrections.notation import NOTE, parse_corrections
 from harvest.corrections.patterns import correct_relations
+from harvest.corrections.sieve import Sieve
 from harvest.errors import HarvestError
 from harvest.kb.folder import KnowledgeBase, Version
 from harvest.kb.notes import Notes
@@ -197,7 +198,7 @@ def run(job: Job, index: bool = True) -> dict[str, Any]:
                 manifest = _match(context, corpus, relations, earlier, version)
             check_reading(Tally.from_json(manifest["read"]), job.keep_going)
             with _timed(seconds, "grouping"):
-                facts = write_facts(context, relations, version, manifest["matches"])
+                facts = write_facts(context, relations, version, manifest["matches"], Sieve(corrections, ()))
             manifest |= {
                 "facts": {relation.name: facts[relation.name] for relation in relations},
                 "taught": sorted({relation.name for relation in given}),

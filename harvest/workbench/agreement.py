@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from harvest.facts.dates import iso_date
-from harvest.facts.names import name_key, singulars
+from harvest.facts.names import name_key, shorter_keys, singulars
 
 
 def _is_date(expected: str, value: str | None) -> bool:
@@ -15,5 +15,5 @@ def _is_date(expected: str, value: str | None) -> bool:
 def agrees(expected: Iterable[str], text: str, value: str | None) -> bool:
     """The text holds the words of an expected answer, or its ISO `value` lies within an expected date."""
     key = name_key(text)
-    forms = [f" {form} " for form in (key, *singulars(key))]
+    forms = [f" {form} " for form in (key, *singulars(key), *shorter_keys(text, True))]
     return any(any(f" {name_key(answer)} " in form for form in forms) or _is_date(answer, value) for answer in expected)

@@ -1,6 +1,6 @@
 """What a relation learned, and what each of its patterns found in a store."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
@@ -17,7 +17,7 @@ from harvest.workbench.correcting import corrections_of
 from harvest.workbench.labels import labels_of, undisputed
 from harvest.workbench.statistics import interval
 
-MOST_SEED_FACTS, MOST_EXAMPLES, SHOWN_WEIGHTS = 3000, 8, 16
+BEARERS_PER_SEED, MOST_SEED_FACTS, MOST_EXAMPLES, SHOWN_WEIGHTS = 4, 5000, 8, 16
 ACTIVE, DISABLED, WAITING = "active", "disabled", "waiting"  # an added pattern waits for the next run
 NONE: dict[str, Any] = {"facts": [], "next": None}
 
@@ -43,24 +43,30 @@ def describe_patterns(store: Store | None, relation: Relation) -> list[dict[str,
     return [_describe(p, yields.get(text, 0), states.get(text, ACTIVE)) for text, p in patterns.items()]
 
 
-def _seeds(relation: Relation) -> Sequence[Mapping[str, Any]]:
-    return list(relation.report.get("seeds", ()))
+def _facts_about(store: Store, relation: Relation, entities: Iterable[str], least: float) -> list[Fact]:
+    return store.facts(FactQuery(list(entities), [relation.name], least_confidence=least, limit=MOST_SEED_FACTS))
 
 
-def _facts_about(store: Store, relation: Relation, entities: Sequence[str], least: float) -> list[Fact]:
-    return store.facts(FactQuery(entities, [relation.name], least_confidence=least, limit=MOST_SEED_FACTS))
+def _seed_facts(store: Store, relation: Relation, least: float) -> dict[str, list[Fact]]:
+    """The facts about each seed's subject, in two look-ups. Of several bearers, one with the seed's answer is meant."""
+    seeds = {name_key(seed["subject"]): seed for seed in relation.report.get("seeds", ())}
+    entities = store.entities(list(seeds), BEARERS_PER_SEED * len(seeds)) if seeds else []
+    facts: dict[str, list[Fact]] = {entity.id: [] for entity in entities}
+    for fact in _facts_about(store, relation, facts, least):
+        facts[fact.entity].append(fact)
+    found: dict[str, list[Fact]] = {}
+    for entity in entities:
+        for key in seeds.keys() & entity.names:
+            if any(agrees(seeds[key]["answers"], fact.object, fact.value) for fact in facts[entity.id]):
+                found.setdefault(key, facts[entity.id])
+    return {seed["subject"]: found.get(key) or facts.get(key, []) for key, seed in seeds.items()}
 
 
 def _seeds_here(store: Store | None, relation: Relation) -> list[dict[str, Any]]:
     """Each seed with this store's answer, since the relation may have been learned from another corpus."""
-    seeds, facts = _seeds(relation), dict[str, list[Fact]]()
-    for fact in (
-        _facts_about(store, relation, [name_key(seed["subject"]) for seed in seeds], THRESHOLD) if store else ()
-    ):
-        facts.setdefault(fact.entity, []).append(fact)
-    described = []
-    for seed in seeds:
-        known = facts.get(name_key(seed["subject"]), [])[: None if relation.many_answers else 1]
+    facts, described = _seed_facts(store, relation, THRESHOLD) if store else {}, []
+    for seed in relation.report.get("seeds", ()):
+        known = facts.get(seed["subject"], [])[: None if relation.many_answers else 1]
         right = [fact for fact in known if agrees(seed["answers"], fact.object, fact.value)]
         described.append({**seed, "found": next((fact.object for fact in right or known), None), "agrees": bool(right)})
     return described
@@ -85,16 +91,15 @@ def describe_relation(store: Store | None, relation: Relation) -> dict[str, Any]
 
 def _judged(store: Store, relation: Relation) -> list[tuple[Fact, bool]]:
     """Facts that a review or a seed can judge. Where answers are many, one that no seed lists need not be wrong."""
-    answers = {name_key(seed["subject"]): seed["answers"] for seed in _seeds(relation)}
+    facts, judged = _seed_facts(store, relation, 0), {}
+    for seed in relation.report.get("seeds", ()):
+        for fact in facts.get(seed["subject"], ()):
+            if (is_right := agrees(seed["answers"], fact.object, fact.value)) or not relation.many_answers:
+                judged[fact.id] = fact, is_right
     labels = {label.fact: label for label in undisputed(labels_of(store)) if label.relation == relation.name}
-    judged = []
-    for fact in _facts_about(store, relation, [*answers, *{label.entity for label in labels.values()}], 0):
-        if fact.id in labels:
-            judged.append((fact, labels[fact.id].is_right))
-        elif fact.entity in answers:
-            is_right = agrees(answers[fact.entity], fact.object, fact.value)
-            judged += [(fact, is_right)] if is_right or not relation.many_answers else []
-    return judged
+    labelled = _facts_about(store, relation, {label.entity for label in labels.values()}, 0)
+    reviewed = {fact.id: (fact, labels[fact.id].is_right) for fact in labelled if fact.id in labels}
+    return [*reviewed.values(), *(item for fact, item in judged.items() if fact not in reviewed)]
 
 
 def inspect_pattern(store: Store, relation: Relation, text: str, after: str | None, limit: int) -> dict[str, Any]:
