@@ -27,7 +27,7 @@ def _substitute(a: Term, b: Term, tags: Mapping[str, str]) -> tuple[int, Term]:
 
 def align(a: Terms, b: Terms, tags: Mapping[str, str]) -> Terms | None:
     """`X born in NAME on Y` and `X born on Y` -> `X born * on Y`. None if too little is left to be a pattern."""
-    row: list[tuple[int, Terms]] = [(0, ())] + [(IMPOSSIBLE, ())] * len(b)
+    row: list[tuple[int, Terms]] = [(IMPOSSIBLE if j else 0, ()) for j in range(len(b) + 1)]
     for x in a:
         above = row
         row = [(IMPOSSIBLE, ())]

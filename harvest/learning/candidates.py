@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,11 +21,12 @@ from harvest.relations.pattern import (
     parse_pattern,
     show_pattern,
 )
+from harvest.relations.relation import Pattern
 from harvest.text import notation as n
 from harvest.text.model import Lexicon
 
 LINES_PER_SEED, MOST_LINES = 30, 20_000
-SMALLEST_SHARE = 0.15  # of the seeds, for a kind of chunk to count as a slot's type
+SMALLEST_SHARE = 0.1  # of the seeds, for a kind of chunk to count as a slot's type
 
 
 def family(kind: int) -> str:
@@ -41,16 +44,10 @@ def question_words(lesson: Lesson, lexicon: Lexicon) -> list[str]:
 
 def slot_kinds(marks: Marks) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The kinds of chunk that the subjects and answers are."""
-    kinds = []
+    statements, kinds = marks.statements[np.array([not seed.round for seed in marks.seeds])[marks.statements[:, 0]]], []
     for column in (1, 2):
-        seen = set(
-            zip(
-                marks.statements[:, 0].tolist(),
-                map(family, marks.sample.view["kind"][marks.statements[:, column]]),
-                strict=True,
-            )
-        )
-        counts = Counter(kind for _, kind in seen)
+        families = map(family, marks.sample.view["kind"][statements[:, column]])
+        counts = Counter(kind for _, kind in set(zip(statements[:, 0].tolist(), families, strict=True)))
         kinds.append(tuple(sorted(kind for kind, count in counts.items() if count >= SMALLEST_SHARE * counts.total())))
     return kinds[0], kinds[1]
 
@@ -87,6 +84,19 @@ def _can_be_written(terms: Terms) -> bool:
         return parse_pattern(show_pattern(terms)) == terms
     except PatternError:
         return False
+
+
+def with_other_subjects(patterns: Sequence[Pattern], kinds: Sequence[str]) -> list[Pattern]:
+    """Where subjects are both names and nouns, a good pattern for one is worth having for the other."""
+    known, most = {pattern.text for pattern in patterns}, max((pattern.right for pattern in patterns), default=0)
+    slots = [str(Term(kind, slot=SUBJECT_SLOT)) for kind in kinds]
+    good = [p for p in patterns if p.has_both_slots and p.precision >= 0.4 and p.right >= most / 20 and p.origin != "written"]
+    twins = {re.sub(r"<NAME(:\w+)?>", slot, pattern.text): pattern for pattern in good for slot in slots}
+    return [
+        replace(pattern, text=text, precision=round(0.8 * pattern.precision, 3), right=0, wrong=0, origin="aligned", seeds="")
+        for text, pattern in twins.items()
+        if text not in known
+    ]
 
 
 def asked_words(lesson: Lesson, sample: Sample) -> set[str]:

@@ -1,42 +1,28 @@
 """Seeds to relations, in rounds: what one round is sure of seeds the next, until precision on the given seeds falls."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from harvest.learning.candidates import asked_words, find_candidates, slot_kinds
+from harvest.learning.bootstrap import new_seeds
+from harvest.learning.candidates import asked_words, find_candidates, slot_kinds, with_other_subjects
 from harvest.learning.gathering import BACKGROUND, LABELLED, Request
 from harvest.learning.options import LearningOptions
 from harvest.learning.pairing import with_weights
 from harvest.learning.precision import score_patterns
 from harvest.learning.sample import Marks, Sample
 from harvest.matching.matcher import Matcher
-from harvest.matching.matches import tabulate
-from harvest.relations.lesson import Lesson, Seed
+from harvest.relations.lesson import Lesson
 from harvest.relations.relation import THRESHOLD, Relation
-from harvest.text import notation as n
 from harvest.text.model import Model
 
 PASSAGES_PER_SEED, PASSAGES_PER_NEW_SEED = 40, 6
-SURE = 0.7  # the confidence that makes a fact a seed
-GROWTH = 30  # new seeds in a round, at most, for each that there is
-MOST_SEEDS = 4000
-DRIFT = 0.08  # the fall in precision that ends bootstrapping
+DRIFT = 0.08  # the fall in precision that ends bootstrapping, beyond what chance explains
 LEAST_GAIN = 0.2  # more seeds stated than before, for a round to be worth keeping
-
-
-@dataclass(frozen=True)
-class Progress:
-    """A lesson after some rounds."""
-
-    lesson: Lesson
-    seeds: tuple[Seed, ...]
-    relation: Relation
 
 
 def seed_findings(marks: Marks) -> list[dict[str, Any]]:
@@ -90,7 +76,10 @@ def _learn_round(
         replace(p, round=first_seen.get(p.text, len(rounds)))
         for p in score_patterns(candidates, marks, background, lesson.many_answers, asked)
     ]
+    # What earlier rounds found on surer seeds stays.
+    patterns = list({p.text: p for p in (*patterns, *before.patterns, *patterns)}.values())
     subjects, answers = slot_kinds(marks)
+    patterns += with_other_subjects(patterns, subjects)
     relation = replace(before, patterns=tuple(patterns), subjects=subjects, answers=answers, weights={})
     if patterns and options.filter:
         relation = with_weights(relation, lesson, marks, background, labelled)
@@ -102,43 +91,6 @@ def _learn_round(
     return replace(relation, report={"seeds": seed_findings(marks), "rounds": [*rounds, this]})
 
 
-def _new_seeds(states: Sequence[Progress], background: Sample, number: int) -> list[list[Seed]]:
-    """Sure facts about full names that have one answer, and that no other relation claims more strongly."""
-    matcher = Matcher([state.relation for state in states], background.lexicon)
-    scored = matcher.score(background.analysis)
-    scored = scored[
-        np.flatnonzero((scored.confidence >= SURE) & (background.symbols["kind"][scored.pairs["subject"]] != n.NP))
-    ]
-    # A seed teaches only if the corpus states it again, so the subjects most often spoken of come first.
-    named = background.symbols[background.symbols["ref"]]
-    words = background.analysis.tokens["word"].astype(np.int64)
-    _, bearers, mentions = np.unique(
-        words[named["first"]] << 31 ^ words[named["last"]], return_inverse=True, return_counts=True
-    )
-    scored = scored[np.lexsort((-scored.confidence, -mentions[bearers[scored.pairs["subject"]]]))]
-    matches, kept = tabulate(scored, matcher, background.analysis, background.documents)
-    pairs = scored.pairs[kept]
-    found: list[dict[str, dict[str, int]]] = [defaultdict(dict) for _ in states]
-    claimed = set()
-    columns = (matches[name].to_pylist() for name in ("subject", "object", "head", "object_kind"))
-    for pair, subject, answer, head, kind in zip(pairs, *columns, strict=True):
-        if (place := (pair["subject"], pair["answer"])) not in claimed and (" " in subject or len(subject) > 6):
-            answer = head or (answer.partition(",")[0] if kind == "place" else answer)
-            found[pair["relation"]][subject].setdefault(answer, int(background.sentence_hashes[pair["answer"]]))
-        claimed.add(place)
-    new = []
-    for state, facts in zip(states, found, strict=True):
-        known = {seed.subject for seed in state.seeds}
-        usable = [
-            s for s, answers in facts.items() if s not in known and (len(answers) == 1 or state.lesson.many_answers)
-        ]
-        room = min(GROWTH * len(known), MOST_SEEDS - len(known))
-        new.append(
-            [Seed(s, tuple(facts[s]), (), number, next(iter(facts[s].values()))) for s in usable[: max(room, 0)]]
-        )
-    return new
-
-
 def _only(passages: pa.Table, group: int | None) -> pa.Table:
     return passages.filter(pc.field("group") >= 0 if group is None else pc.field("group") == group)
 
@@ -146,7 +98,7 @@ def _only(passages: pa.Table, group: int | None) -> pa.Table:
 def _verdict(before: Relation, after: Relation) -> str | None:
     """Why a round should be thrown away, if it should."""
     old, new = before.report["rounds"][-1], after.report["rounds"][-1]
-    if new["precision"] < old["precision"] - DRIFT:
+    if new["precision"] < old["precision"] - DRIFT - np.sqrt(0.1 / (old["answered"] + 1)):
         return f"precision on the given seeds fell to {new['precision']}"
     return "the corpus seldom states the new seeds twice" if new["stated"] < (1 + LEAST_GAIN) * old["stated"] else None
 
@@ -165,28 +117,26 @@ def learn(
     relations, growing = {}, []
     for lesson in lessons:
         blank = Relation(lesson.name, lesson.wordings, lesson.backward, lesson.many_answers, chunker=model.fingerprint)
-        relations[lesson.name] = _learn_round(lesson, Marks(sample, lesson.seeds), background, labelled, blank, options)
-        growing.append(Progress(lesson, lesson.seeds, relations[lesson.name]))
+        marks = Marks(sample, lesson.seeds)
+        relations[lesson.name] = _learn_round(lesson, marks, background, labelled, blank, options)
+        growing.append((lesson, marks))
     for number in range(1, options.rounds + 1):
-        found = (
-            [(state, new) for state, new in zip(growing, _new_seeds(growing, background, number), strict=True) if new]
-            if growing
-            else []
-        )
-        if not found:
+        if not growing:
             break
-        passages = pa.concat_tables(
-            [passages, gather(Request(tuple(s for _, new in found for s in new), PASSAGES_PER_NEW_SEED))]
-        )
+        found = new_seeds([relations[lesson.name] for lesson, _ in growing], [marks for _, marks in growing], background, number)
+        # Too few new seeds cannot repay a pass over the corpus.
+        grown = [(lesson, marks.seeds, new) for (lesson, marks), new in zip(growing, found, strict=True) if len(new) > len(marks.seeds)]
+        if not grown:
+            break
+        request = Request(tuple(seed for _, _, new in grown for seed in new), PASSAGES_PER_NEW_SEED)
+        passages = pa.concat_tables([passages, gather(request)])
         sample, growing = Sample(passages, model), []
-        for state, new in found:
-            seeds = (*state.seeds, *new)
-            relation = _learn_round(state.lesson, Marks(sample, seeds), background, labelled, state.relation, options)
-            if verdict := _verdict(state.relation, relation):
-                relation = replace(
-                    state.relation, report={**state.relation.report, "stopped": f"round {number}: {verdict}"}
-                )
+        for lesson, old, new in grown:
+            marks, before = Marks(sample, (*old, *new)), relations[lesson.name]
+            after = _learn_round(lesson, marks, background, labelled, before, options)
+            if verdict := _verdict(before, after):
+                after = replace(before, report={**before.report, "stopped": f"round {number}: {verdict}"})
             else:
-                growing.append(Progress(state.lesson, seeds, relation))
-            relations[state.lesson.name] = relation
+                growing.append((lesson, marks))
+            relations[lesson.name] = after
     return list(relations.values())

@@ -10,20 +10,24 @@ from dataclasses import dataclass
 import numpy as np
 
 from harvest.learning.sample import NO_SEED, Marks, Sample
-from harvest.learning.suffixes import Terms, skeleton
+from harvest.learning.suffixes import CONTEXT, Terms, skeleton
 from harvest.matching.automaton import Automaton
 from harvest.relations.pattern import show_pattern
 from harvest.relations.relation import Pattern
 
 PRIOR, PRIOR_WEIGHT = 0.3, 2
-LEAST_PRECISION, LEAST_CUE_PRECISION = 0.3, 0.15
-MOST_PATTERNS, MOST_CUES = 200, 40
+LEAST_PRECISION, LEAST_CUE_PRECISION = 0.2, 0.15
+MOST_PATTERNS, MOST_CUES = 120, 40
 COMMONEST_CUE = 60_000  # matches per million lines
 SMALLEST_BACKGROUND = 20_000  # lines; a smaller corpus is not allowed to make a pattern look common
-SEEDS_PER_SUPPORT = 500  # for each so many seeds that are stated, a pattern needs one more
+SEEDS_PER_SUPPORT = 300  # for each so many seeds that are stated, a pattern needs one more
 TYPICAL_PATTERNS = 5
 TOLERANCE = 5  # how many times commoner than its share of the seeds suggests a pattern may be
 SHOWN_SEEDS = 3
+FEW_SEEDS = 100
+DOUBT = 0.3  # the variance of one vote, widened
+TYPICAL_PRECISION = 0.85
+Votes = Mapping[Terms, tuple[float, float]]
 
 
 @dataclass(frozen=True)
@@ -63,7 +67,16 @@ def _judge(hits: np.ndarray, marks: Marks) -> tuple[np.ndarray, np.ndarray, np.n
     return seeds, marks.answers_in(seeds, answers), symbols[hits["answer"]] << 32 | symbols[hits["subject"]]
 
 
-def _trials(candidates: Mapping[Terms, str], marks: Marks, background: Sample) -> list[Trial]:
+def _may_be_right(seeds: np.ndarray, places: np.ndarray, marks: Marks) -> np.ndarray:
+    """Whether each answer is a noun for the same kind of thing as its seed's answers: "author" beside "poet"."""
+    lexicon, sample = marks.sample.lexicon, marks.sample
+    heads = ([lexicon.entry(answer.split()[-1]) for answer in seed.answers] for seed in marks.seeds)
+    kinds = np.array([np.bitwise_or.reduce(1 << lexicon.entries["denotes"][rows].astype(int)) for rows in heads])
+    denoted = sample.symbols["denotes"][sample.view["symbol"][places]]
+    return (denoted > 0) & (kinds[seeds] >> denoted & 1 == 1)
+
+
+def _trials(candidates: Mapping[Terms, str], marks: Marks, background: Sample, many_answers: bool) -> list[Trial]:
     sample, automaton = marks.sample, Automaton(list(candidates), background.lexicon)
     has_seed = np.isin(sample.lines, sample.lines[marks.subject_places[0]])
     places = np.flatnonzero(has_seed | np.roll(has_seed, 1))
@@ -72,6 +85,8 @@ def _trials(candidates: Mapping[Terms, str], marks: Marks, background: Sample) -
         hits[slot] = np.where(hits[slot] > 0, places[hits[slot]], 0)
     seeds, right, pairs = _judge(hits, marks)
     known = np.flatnonzero(seeds >= 0)
+    if many_answers:  # half of the plausible answers that no seed lists are taken to be true
+        right = np.maximum(right, _may_be_right(seeds, hits["answer"], marks) / 2)
     known = known[np.argsort(hits["pattern"][known], kind="stable")]
     groups = np.split(known, np.searchsorted(hits["pattern"][known], np.arange(1, len(candidates))))
     view = background.view[:2_000_000]
@@ -86,90 +101,85 @@ def _trials(candidates: Mapping[Terms, str], marks: Marks, background: Sample) -
     ]
 
 
-def _smoothed(votes: Mapping[Terms, tuple[float, float]]) -> dict[Terms, float]:
+def _inside(terms: Terms) -> list[Terms]:
+    """The shorter or more general patterns that this one adds a condition to."""
+    trimmed = (terms[start : len(terms) - end] for start in range(CONTEXT + 2) for end in range(CONTEXT + 2))
+    forms = (form for shorter in trimmed for form in (shorter, skeleton(shorter)))
+    return [form for form in forms if form != terms and _slots(form) == _slots(terms)]
+
+
+def _smoothed(votes: Votes) -> dict[Terms, float]:
     """Precision, backed off to that of a shorter pattern inside."""
     precisions: dict[Terms, float] = {}
     for terms in sorted(votes, key=lambda terms: (len(terms), terms != skeleton(terms))):
-        inside = (shorter for shorter in (terms[1:], terms[:-1], skeleton(terms)) if _slots(shorter) == _slots(terms))
-        prior = min((precisions[shorter] for shorter in inside if shorter in precisions), default=PRIOR)
-        right, wrong = votes[terms]
-        precisions[terms] = (right + PRIOR_WEIGHT * prior) / (right + wrong + PRIOR_WEIGHT)
+        prior = min((precisions[shorter] for shorter in _inside(terms) if shorter in precisions), default=PRIOR)
+        precisions[terms] = _backed_off(*votes[terms], prior)
     return precisions
 
 
-def _open_share(
-    surest: list[Trial], votes: Mapping[Terms, tuple[float, float]], asked: Collection[str]
-) -> dict[Terms, float]:
+def _backed_off(right: float, wrong: float, prior: float) -> float:
+    return float((right + PRIOR_WEIGHT * prior) / (right + wrong + PRIOR_WEIGHT))
+
+
+def _open_shares(surest: list[Trial], votes: Votes, asked: Collection[str]) -> dict[Terms, float]:
     """How much of each pattern's precision is left when its subject may be anything.
 
     "X VERB by Y" is right about inventions, yet is mostly about something else. A pattern that means the relation is
     about as common in any text, for each seed that it finds, as the typical patterns are: those with a word of the
-    question, or else the surest ones.
+    question, or else the best supported ones.
     """
-    most = max(votes[trial.terms][0] for trial in surest)
-    solid = [trial for trial in surest if votes[trial.terms][0] >= most / 4]
-    with_word = [t for t in surest if votes[t.terms][0] >= most / 10 and any(term.word in asked for term in t.terms)]
-    typical = (with_word or solid)[:TYPICAL_PATTERNS]
+    supported = sorted(surest, key=lambda t: -(votes[t.terms][0] ** 2) / (sum(votes[t.terms]) + PRIOR_WEIGHT))
+    with_word = [t for t in supported if votes[t.terms][0] > 1 and any(term.word in asked for term in t.terms)]
+    typical = (with_word or supported)[:TYPICAL_PATTERNS]
     cost = sum(trial.background + 5 for trial in typical) / sum(votes[trial.terms][0] + 1 for trial in typical)
-    return {
-        trial.terms: min(TOLERANCE * cost * (votes[trial.terms][0] + 1) / (trial.background + 1), 1) for trial in surest
-    }
+    return {t.terms: min(TOLERANCE * cost * (votes[t.terms][0] + 1) / (t.background + 1), 1) for t in surest}
+
+
+def _decision_list(trials: list[Trial], worth: Mapping[Terms, float], scale: Mapping[Terms, float], marks: Marks) -> list[Pattern]:
+    """Of trials with the same slots, surest first, those that are good enough on what is left to them."""
+    is_whole = len(trials[0].slots) == 2
+    least, most = (LEAST_PRECISION, MOST_PATTERNS) if is_whole else (LEAST_CUE_PRECISION, MOST_CUES)
+    stated = len(np.unique(marks.statements[:, 0]))
+    support = 1 + (stated > FEW_SEEDS) + stated // SEEDS_PER_SUPPORT
+    kept, taken = list[Pattern](), set[int]()
+    for trial in trials:
+        precision, is_written = worth[trial.terms], trial.origin == "written"
+        too_common = not is_whole and trial.background > COMMONEST_CUE
+        if not is_written and (precision * scale[trial.terms] < least or len(kept) >= most or too_common):
+            continue
+        left = np.array([pair not in taken for pair in trial.pairs.tolist()], bool)
+        right, wrong = trial.votes(left)
+        precision = min(_backed_off(right, wrong, precision), precision) * scale[trial.terms]
+        sources = [marks.seeds[seed] for seed in np.unique(trial.seeds[left & (trial.right == 1)])]
+        if is_written or (precision >= least and len(sources) >= support):
+            shown = "; ".join([seed.subject for seed in sources if not seed.round][:SHOWN_SEEDS])
+            figures = round(min(precision, 0.99), 3), round(right), round(wrong), round(trial.background)
+            kept.append(Pattern(show_pattern(trial.terms), *figures, origin=trial.origin, seeds=shown))
+            taken.update(trial.pairs.tolist())
+    return sorted(kept, key=lambda pattern: (-pattern.right, pattern.text))
 
 
 def score_patterns(
     candidates: Mapping[Terms, str], marks: Marks, background: Sample, many_answers: bool, asked: Collection[str] | None
 ) -> list[Pattern]:
     """With the words that are `asked`, precision is that with both slots open: no class checks need follow."""
-    if not candidates:
-        return []
-    trials = _trials(candidates, marks, background)
+    trials = _trials(candidates, marks, background, many_answers) if candidates else []
     votes = {trial.terms: trial.votes() for trial in trials}
-    precisions = _smoothed(votes)
-    trials.sort(key=lambda t: (np.sqrt(0.1 / (sum(votes[t.terms]) + 1)) - precisions[t.terms], len(t.terms), t.terms))
-    stated, whole = len(np.unique(marks.statements[:, 0])), [trial for trial in trials if len(trial.slots) == 2]
-    shares = _open_share(whole, votes, asked) if asked is not None and whole else {}
-    # Where a subject has many true answers, most are not among the seeds, so the best patterns set the scale.
-    solid = [
-        precisions[trial.terms]
-        for trial in whole
-        if sum(votes[trial.terms]) >= stated / 5 and shares.get(trial.terms, 1) == 1
-    ]
-    scale = min(max(solid, default=1) / 0.9, 1) if many_answers else 1
-    kept: dict[tuple[str, ...], list[Pattern]] = {}
-    covered: dict[tuple[str, ...], set[int]] = {}
-    for trial in trials:
-        is_whole, share = len(trial.slots) == 2, shares.get(trial.terms, 1) / scale
-        least = LEAST_PRECISION if is_whole else LEAST_CUE_PRECISION
-        taken, siblings = covered.setdefault(trial.slots, set()), kept.setdefault(trial.slots, [])
-        if trial.origin != "written" and (
-            precisions[trial.terms] * share < least
-            or len(siblings) >= (MOST_PATTERNS if is_whole else MOST_CUES)
-            or (not is_whole and trial.background > COMMONEST_CUE)
-        ):
-            continue
-        left = np.array([pair not in taken for pair in trial.pairs.tolist()], bool)
-        right, wrong = trial.votes(left)
-        precision = (
-            min(
-                (right + PRIOR_WEIGHT * precisions[trial.terms]) / (right + wrong + PRIOR_WEIGHT),
-                precisions[trial.terms],
-            )
-            * share
-        )
-        sources = [marks.seeds[seed] for seed in np.unique(trial.seeds[left & trial.right])]
-        if trial.origin == "written" or (precision >= least and len(sources) > stated // SEEDS_PER_SUPPORT):
-            shown = "; ".join([seed.subject for seed in sources if not seed.round][:SHOWN_SEEDS])
-            counts = round(right), round(wrong), round(trial.background)
-            siblings.append(
-                Pattern(
-                    show_pattern(trial.terms),
-                    round(min(float(precision), 0.99), 3),
-                    *counts,
-                    origin=trial.origin,
-                    seeds=shown,
-                )
-            )
-            taken.update(trial.pairs.tolist())
-    return sorted(
-        (p for patterns in kept.values() for p in patterns), key=lambda p: (not p.has_both_slots, -p.right, p.text)
-    )
+    worth = _smoothed(votes)
+    at_least = {terms: worth[terms] - np.sqrt(DOUBT / (sum(votes[terms]) + 1)) for terms in votes}
+    whole = [trial for trial in trials if len(trial.slots) == 2]
+    shares = _open_shares(whole, votes, asked) if asked is not None and whole else {}
+    # Where a subject has many true answers, most are not among the seeds, so the best supported pattern sets the scale.
+    best = max(whole, key=lambda trial: votes[trial.terms][0] * worth[trial.terms], default=None)
+    lift = max(TYPICAL_PRECISION / worth[best.terms], 1) if many_answers and best else 1
+    scale = {terms: float(shares.get(terms, 1) * lift) for terms in votes}
+
+    def earns_its_length(trial: Trial) -> bool:
+        rivals = (worth[shorter] * scale[shorter] for shorter in _inside(trial.terms) if shorter in worth)
+        return trial.origin == "written" or at_least[trial.terms] * scale[trial.terms] > max(rivals, default=-1)
+
+    by_slots: dict[tuple[str, ...], list[Trial]] = {}
+    for trial in sorted(filter(earns_its_length, trials), key=lambda t: (-at_least[t.terms] * scale[t.terms], len(t.terms), t.terms)):
+        by_slots.setdefault(trial.slots, []).append(trial)
+    ordered = sorted(by_slots, key=lambda slots: (-len(slots), slots))
+    return [pattern for slots in ordered for pattern in _decision_list(by_slots[slots], worth, scale, marks)]
