@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations, groupby
 
 from harvest.learning.suffixes import Terms
-from harvest.relations.pattern import GAP, MOST_GAPS, Term
+from harvest.relations.pattern import ANSWER_SLOT, GAP, MOST_GAPS, Term
 
 SKIP, SAME_TAG, DIFFERENT, IMPOSSIBLE = 3, 1, 2, 1000
 MOST_ALIGNED = 70  # stretches, whose pairs are all tried
@@ -70,3 +70,13 @@ def generalise(lines: Sequence[tuple[int, Terms]], tags: Mapping[str, str]) -> s
     return {
         merged for a, b in combinations(chosen, 2) if (a[0], a[-1]) == (b[0], b[-1]) and (merged := align(a, b, tags))
     }
+
+
+def tagged_cues(lines: Sequence[tuple[int, Terms]], tags: Mapping[str, str]) -> set[Terms]:
+    """`over <ANSWER>` and `across <ANSWER>` -> `PREP <ANSWER>`: what the seeds have before their answers, by its tag."""
+    cues = Counter[Terms]()
+    for _, terms in lines:
+        at = next(i for i, term in enumerate(terms) if term.slot == ANSWER_SLOT)
+        if at and not terms[at - 1].slot and (tag := tags.get(terms[at - 1].word, "")):
+            cues[Term(tag), terms[at]] += 1
+    return {cue for cue, count in cues.items() if count > 1}

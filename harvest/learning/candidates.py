@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from harvest.learning.alignment import generalise
+from harvest.learning.alignment import generalise, tagged_cues
 from harvest.learning.sample import Marks, Sample
 from harvest.learning.suffixes import CONTEXT, LONGEST_CUE, Terms, cues_with, repeated_substrings
 from harvest.relations.lesson import Lesson
@@ -109,6 +109,7 @@ def find_candidates(lesson: Lesson, marks: Marks, aligned: bool) -> dict[Terms, 
     lines, tags = _lines(marks)
     asked = asked_words(lesson, marks.sample)
     candidates = dict.fromkeys(generalise(lines, tags) if aligned else (), "aligned")
+    candidates |= dict.fromkeys(tagged_cues(lines, tags) if aligned else (), "aligned")
     candidates |= dict.fromkeys([*repeated_substrings(lines), *cues_with(asked, lines)], "suffix")
     candidates = {terms: origin for terms, origin in sorted(candidates.items()) if _can_be_written(terms)}
     return dict.fromkeys(map(parse_pattern, lesson.patterns), "written") | candidates

@@ -5,27 +5,27 @@ background. The background holds true pairs too, so those that score like seeds 
 again (two-step learning from positive and unlabelled examples; Liu, Dai, Li, Lee and Yu 2003).
 """
 
-from collections import ChainMap, Counter
+from collections import ChainMap
 from dataclasses import replace
 
 import numpy as np
 from scipy.special import expit
 
-from harvest.learning.candidates import question_words
 from harvest.learning.regression import design, fit, name_weights
 from harvest.learning.sample import Marks, Sample
+from harvest.learning.typical import typical_words
+from harvest.matching.features import MEASURES
 from harvest.matching.matcher import Matcher, Scored
 from harvest.matching.matches import tabulate
 from harvest.matching.weights import NAMES
 from harvest.relations.lesson import Lesson, label_key
 from harvest.relations.relation import Relation
-from harvest.text import notation as n
 
 LEAST_LABELS = 30
-MOST_BACKGROUND = 30_000  # pairs
-TYPICAL_WORDS = 30
-# With a few dozen seeds, these would only learn the seeds by heart.
-PERSONAL = ("word", "cluster", "first_word", "tokens", "class", "sentence", "role_lead", "way")
+MOST_BACKGROUND = 15_000  # pairs
+# With a few dozen seeds, other features would only learn the seeds by heart.
+GENERAL = ("kind", "role", "gender", "denotes", "before", "after", "opener", "member", "form", "governor")
+GENERAL += ("pattern", "cue", "distance", "verbs_between", "agreement", "between")
 SPARSE_PRIORS = {
     "bias": (-7.0, 3.0),
     "pattern.strength": (0.5, 0.3),
@@ -34,7 +34,12 @@ SPARSE_PRIORS = {
     "rarity": (0.5, 0.5),
     "subject.likeness": (2.0, 1.5),
     "answer.likeness": (2.0, 1.5),
-    "context.likeness": (1.0, 1.0),
+    "answer.unlikeness": (-2.0, 1.0),
+    "question.likeness": (1.5, 0.7),
+    "context.likeness": (0.7, 0.7),
+    "log_distance": (-0.6, 0.4),
+    "names_between.count": (-0.4, 0.3),
+    "subject.leads": (0.3, 0.5),
 }
 LABELLED_PRIORS = {
     "bias": (-2.0, 3.0),
@@ -44,36 +49,10 @@ LABELLED_PRIORS = {
 }
 SPARSE_SPREAD, LABELLED_SPREAD = 0.6, 0.5
 SEED_WEIGHT = 3.0
+CLASS_SHARE, COMMON_VALUE = 0.8, 0.15
+WRONG_WEIGHT, BACKGROUND_WEIGHT, REFITS = 10, 0.3, 3
 LIKE_A_SEED = 0.4  # of a typical seed's score
 DISTANT_SHARE = 0.5  # the weight of all seed sentences against that of all labels
-
-
-def typical_words(lesson: Lesson, marks: Marks) -> dict[str, list[str]]:
-    """The nouns for what the seeds' subjects are, the heads of their answers, and the words of the question."""
-    symbols, lexicon, statements = marks.sample.symbols, marks.sample.lexicon, marks.statements
-    subjects, answers = (
-        symbols[symbols["ref"][marks.sample.view["symbol"][statements[:, column]]]] for column in (1, 2)
-    )
-    is_noun = np.isin(lexicon.entries["denotes"][subjects["entry"]], (n.PLACE, n.ORG, n.NAME)) & (
-        subjects["kind"] != n.PERSON
-    )
-    classes = np.where(
-        subjects["described"] > 0, subjects["described"], subjects["entry"] * (is_noun | (subjects["kind"] == n.NP))
-    )
-    classes *= lexicon.entries["flags"][classes] & n.VAGUE == 0
-    heads = marks.answer_entries
-
-    def commonest(entries: np.ndarray) -> list[str]:
-        counts = Counter(
-            entry for _, entry in sorted(set(zip(statements[:, 0].tolist(), entries.tolist(), strict=True))) if entry
-        )
-        return [lexicon.spellings[entry] for entry, _ in counts.most_common(TYPICAL_WORDS)]
-
-    return {
-        "subject": commonest(classes),
-        "answer": commonest(heads * (answers["kind"] >= n.NP) * (answers["kind"] <= n.ORG)),
-        "context": question_words(lesson, lexicon),
-    }
 
 
 def _seed_examples(scored: Scored, marks: Marks, many_answers: bool) -> tuple[Scored, np.ndarray, np.ndarray]:
@@ -111,17 +90,31 @@ def _labelled_examples(lesson: Lesson, matcher: Matcher, labelled: Sample) -> tu
     return scored[kept[labels >= 0]], labels[labels >= 0] == 1
 
 
+def _in_class(pairs: Scored, examples: Scored) -> np.ndarray:
+    """Whether both slots of each pair are of kinds that the examples have, and about as like the typical words."""
+    classes = [MEASURES.index(name) for name in ("subject.likeness", "answer.likeness")]
+    fits = (pairs.measures[:, classes] >= CLASS_SHARE * np.quantile(examples.measures[:, classes], 0.4, axis=0)).all(1)
+    fits &= pairs.measures[:, MEASURES.index("answer.unlikeness")] < 1
+    for column in (NAMES.index(name) for name in ("subject.kind", "answer.kind", "answer.gender", "answer.denotes")):
+        values, counts = np.unique(examples.columns[:, column], return_counts=True)
+        fits &= np.isin(pairs.columns[:, column], values[counts >= COMMON_VALUE * len(examples.pairs)])
+    return fits
+
+
 def _fit_sparse(
     seen: Scored, right: np.ndarray, seeds: np.ndarray, background: Scored
 ) -> tuple[np.ndarray, np.ndarray]:
-    count = len(background.pairs)
-    background = background[np.random.default_rng(0).permutation(count)[:MOST_BACKGROUND]]
-    unknown, ones = np.zeros(len(background.pairs)), np.ones(len(right))
-    wrong = np.minimum(10 * _shares(seeds, ~right, ones), 1)
+    ones = np.ones(len(right))
+    wrong = np.minimum(WRONG_WEIGHT * _shares(seeds, ~right, ones), 1)
+    # Most of the background is plainly wrong, and a sample of that part stands for the rest.
+    in_class, random = _in_class(background, seen[right]), np.random.default_rng(0).random(len(background.pairs))
+    chances = np.minimum(MOST_BACKGROUND / np.where(in_class, in_class.sum() + 1, len(in_class)), 1)
+    background, in_class, counted = background[random < chances], in_class[random < chances], BACKGROUND_WEIGHT / chances[random < chances]
+    unknown = np.zeros(len(counted))
     support = np.concatenate([0.51 * _shares(seeds, right, ones) + 0.1 * wrong, unknown + 0.05])
-    table = design([seen, background], np.array([name.rpartition(".")[2] not in PERSONAL for name in NAMES]), support)
-    labels, scores, counted = np.concatenate([right, unknown]), ones, unknown + 1
-    for _ in range(3):
+    table = design([seen, background], np.array([name.rpartition(".")[2] in GENERAL for name in NAMES]), support)
+    labels, scores = np.concatenate([right, unknown]), ones
+    for _ in range(REFITS):
         # Not every line that holds a seed states it, so its weight goes to the lines that seem to.
         importance = np.concatenate([SEED_WEIGHT * _shares(seeds, right, scores) + wrong, counted])
         weights = fit(table.matrix, labels, importance, SPARSE_PRIORS, SPARSE_SPREAD)
@@ -129,7 +122,7 @@ def _fit_sparse(
         scores = everything[: len(right)]
         best = np.zeros(seeds.max() + 1)
         np.maximum.at(best, seeds[right], scores[right])
-        counted = counted * (everything[len(right) :] < LIKE_A_SEED * np.median(best[best > 0]))
+        counted = counted * ~(in_class & (everything[len(right) :] > LIKE_A_SEED * np.median(best[best > 0])))
     return weights, table.keys
 
 
@@ -146,7 +139,7 @@ def _fit_labelled(
 def with_weights(relation: Relation, lesson: Lesson, marks: Marks, background: Sample, labelled: Sample) -> Relation:
     """The relation with its model, or without one if its patterns' precision is all there is to go by."""
     lexicon = marks.sample.lexicon
-    relation = replace(relation, alike=typical_words(lesson, marks))
+    relation = replace(relation, alike=typical_words(lesson, marks, background.frequencies))
     matcher = Matcher([relation], lexicon)
     seen, right, seeds = _seed_examples(matcher.score(marks.sample.analysis), marks, lesson.many_answers)
     examples, labels = _labelled_examples(lesson, matcher, labelled)

@@ -16,9 +16,9 @@ from harvest.relations.pattern import show_pattern
 from harvest.relations.relation import Pattern
 
 PRIOR, PRIOR_WEIGHT = 0.3, 2
-LEAST_PRECISION, LEAST_CUE_PRECISION = 0.2, 0.15
+LEAST_PRECISION, LEAST_CUE_PRECISION = 0.2, 0.08
 MOST_PATTERNS, MOST_CUES = 120, 40
-COMMONEST_CUE = 60_000  # matches per million lines
+COMMONEST_CUE = 400_000  # matches per million lines
 SMALLEST_BACKGROUND = 20_000  # lines; a smaller corpus is not allowed to make a pattern look common
 SEEDS_PER_SUPPORT = 300  # for each so many seeds that are stated, a pattern needs one more
 TYPICAL_PATTERNS = 5

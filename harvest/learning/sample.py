@@ -56,6 +56,12 @@ class Sample:
         return holders
 
     @cached_property
+    def frequencies(self) -> np.ndarray:
+        """Each base form's share of the tokens."""
+        bases = self.lexicon.entries["base"]
+        return np.bincount(bases[self.analysis.tokens["entry"]], minlength=len(bases)) / max(len(self.analysis.tokens), 100_000)
+
+    @cached_property
     def words(self) -> dict[int, str]:
         """The commonest spelling of each lemma in the view."""
         rows = np.flatnonzero(self.view["kind"] <= n.NP)
@@ -188,4 +194,4 @@ class Marks:
             entries = np.where(
                 self.holds(self.statements[:, 0], members), symbols["entry"][symbols["ref"][members]], entries
             )
-        return entries
+        return self.sample.lexicon.entries["base"][entries]

@@ -25,7 +25,7 @@ def _is_pattern(terms: Terms) -> bool:
     slots = [i for i, term in enumerate(terms) if term.slot]
     if len(slots) == 2:
         return slots[0] <= CONTEXT and len(terms) - 1 - slots[1] <= CONTEXT
-    return len(slots) == 1 and 1 < len(terms) <= LONGEST_CUE and any(term.word.isalpha() for term in terms)
+    return len(slots) == 1 and 1 < len(terms) <= LONGEST_CUE and any(term.word for term in terms)
 
 
 def repeated_substrings(lines: Sequence[tuple[int, Terms]]) -> dict[Terms, set[int]]:

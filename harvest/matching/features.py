@@ -34,13 +34,14 @@ COLUMNS: list[tuple[str, str | tuple[str, ...]]] = [
 ]
 MEASURES = (
     *("bias", "pattern.strength", "answer.cue.strength", "subject.cue.strength", "rarity"),
-    *("subject.likeness", "answer.likeness", "context.likeness"),
+    *("subject.likeness", "answer.likeness", "answer.unlikeness", "question.likeness", "context.likeness"),
+    *("log_distance", "names_between.count", "subject.leads"),
 )
-ALIKE = ("subject", "answer", "context")
+# The words that a relation lists for: what its subjects are, its answers, wrong answers, its question, its context.
+ALIKE = ("subject", "answer", "rival", "question", "context")
 ABSENT = -1
 SLOT_COLUMNS = len(_SLOT)
 STRENGTH_FLOOR = -3.0  # log odds at which a pattern is as good as none
-FULL_LIKENESS = 0.55  # a cosine; past it lie only the seeds' own words, which must have no advantage
 
 
 @step
@@ -100,14 +101,6 @@ def _describe_slot(
 
 
 @step
-def _likeness(vectors: Array, entry: int, centre: Array) -> float:
-    total = np.float32(0)
-    for k in range(len(centre)):
-        total += vectors[entry, k] * centre[k]
-    return min(max(float(total) / FULL_LIKENESS, 0.0), 1.0)
-
-
-@step
 def _life_span(symbols: Array, i: int) -> int:
     """For a date in a range, the decades that the range covers, up to four."""
     if symbols[i].kind == n.DATE:
@@ -122,13 +115,12 @@ def _life_span(symbols: Array, i: int) -> int:
 def _describe(
     pairs: Array,
     patterns: Array,
-    centres: Array,
+    likeness: Array,
     view: Array,
     symbols: Array,
     tokens: Array,
     sentences: Array,
     entries: Array,
-    vectors: Array,
     columns: Array,
     measures: Array,
 ) -> None:
@@ -137,7 +129,7 @@ def _describe(
         _describe_slot(columns[p], pair.subject, pair.subject_at, pair.subject_member, view, symbols, tokens, entries)
         row = columns[p, SLOT_COLUMNS:]
         _describe_slot(row, pair.answer, pair.answer_at, pair.answer_member, view, symbols, tokens, entries)
-        row, measure, centre = row[SLOT_COLUMNS:], measures[p], centres[pair.relation]
+        row, measure, alike = row[SLOT_COLUMNS:], measures[p], likeness[pair.relation]
         measure[0], measure[4] = 1, 0
         for sort in (BOTH, ANSWER_CUE, SUBJECT_CUE):
             row[sort] = pair.patterns[sort]
@@ -148,37 +140,34 @@ def _describe(
         first, last = min(pair.subject_at, pair.answer_at), max(pair.subject_at, pair.answer_at)
         names = verbs = words = 0
         row[10:] = ABSENT
-        context = 0.0
+        asked = context = np.float32(0)
         for at in range(last - 1, first, -1):
             element = view[at]
             names += is_name(element.kind) and not element.inserted
             verbs += element.kind == n.VERB
             if words < MOST_BETWEEN and (element.kind < n.NUMBER or element.kind == n.NP):
                 row[10 + words], words = element.word, words + 1
-            if element.kind in (n.VERB, n.NP):
-                context = max(context, _likeness(vectors, symbols[element.symbol].entry, centre[2]))
+            if element.kind in (n.VERB, n.NP, n.PREP):
+                entry = entries[symbols[element.symbol].entry].base
+                asked, context = max(asked, alike[3, entry]), max(context, alike[4, entry])
         distance = last - first
         row[3] = (min(distance, 4) + (distance > 6) + (distance > 10)) * 2 + (pair.answer_at < pair.subject_at)
         row[4], row[5], row[6] = min(names, 3), min(verbs, 3), min(sentences[answer.sentence].number, 3)
         row[7] = subject.kind * 100 + (entries[answer.entry].denotes if answer.kind == n.NP else answer.kind)
         row[8], row[9] = _life_span(symbols, pair.answer), max(subject.doubted, answer.doubted)
-        named = symbols[subject.ref]
-        measure[5] = max(
-            _likeness(vectors, class_entry(symbols, entries, pair.subject), centre[0]),
-            _likeness(vectors, named.entry if named.kind != n.PERSON else 0, centre[0]),
-        )
-        measure[6] = _likeness(vectors, symbols[answer.ref].entry, centre[1])
-        measure[7] = context
+        named, head = symbols[subject.ref], symbols[answer.ref].entry
+        measure[5] = max(alike[0, class_entry(symbols, entries, pair.subject)], alike[0, named.entry if named.kind != n.PERSON else 0])
+        measure[6], measure[7], measure[8], measure[9] = alike[1, head], alike[2, head], asked, context
+        measure[10], measure[11] = np.log(np.float32(distance)), min(names, 3)
+        measure[12] = view[pair.subject_at].inserted or symbols[view[pair.subject_at].symbol].role == n.SUBJECT
 
 
 def describe(
-    pairs: np.ndarray, patterns: np.ndarray, centres: np.ndarray, analysis: Analysis, lexicon: Lexicon
+    pairs: np.ndarray, patterns: np.ndarray, likeness: np.ndarray, analysis: Analysis, lexicon: Lexicon
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The COLUMNS and MEASURES of each pair. `centres` has, for each relation, a direction for each of ALIKE."""
-    columns, measures = (
-        np.empty((len(pairs), len(COLUMNS)), np.int64),
-        np.empty((len(pairs), len(MEASURES)), np.float32),
-    )
+    """The COLUMNS and MEASURES of each pair. `likeness` is indexed by relation, part of ALIKE and lexicon entry."""
+    columns = np.empty((len(pairs), len(COLUMNS)), np.int64)
+    measures = np.empty((len(pairs), len(MEASURES)), np.float32)
     levels = analysis.view, analysis.symbols, analysis.tokens, analysis.sentences
-    _describe(pairs, patterns, centres, *levels, lexicon.entries, lexicon.vectors, columns, measures)
+    _describe(pairs, patterns, likeness, *levels, lexicon.entries, columns, measures)
     return columns, measures

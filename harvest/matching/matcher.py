@@ -8,7 +8,8 @@ import numpy as np
 import pyarrow as pa
 
 from harvest.matching.automaton import KIND_CODES, Automaton
-from harvest.matching.features import ALIKE, describe
+from harvest.matching.features import describe
+from harvest.matching.likeness import likeness_table
 from harvest.matching.pairs import PATTERN, make_pairs
 from harvest.matching.weights import Weights
 from harvest.relations.pattern import parse_pattern
@@ -39,13 +40,6 @@ def _row(number: int, relation: Relation, pattern: Pattern) -> tuple[float, ...]
     return number, math.log(precision / (1 - precision)), rarity, *kinds
 
 
-def _centre(words: Sequence[str], lexicon: Lexicon) -> np.ndarray:
-    """The words' mean direction, scaled so that its product with a word's vector is their cosine."""
-    vectors = lexicon.vectors[[lexicon.entry(word) for word in words]].astype(np.float32)
-    total = vectors.sum(0)
-    return total / (np.linalg.norm(total) * np.linalg.norm(vectors, axis=1).max()) if total.any() else total
-
-
 class Matcher:
     def __init__(self, relations: Sequence[Relation], lexicon: Lexicon) -> None:
         self.relations, self.lexicon = relations, lexicon
@@ -54,13 +48,11 @@ class Matcher:
         self.automaton = Automaton([parse_pattern(text) for text in texts], lexicon)
         rows = [_row(number, r, pattern) for number, r in enumerate(relations) for pattern in r.patterns]
         self._patterns = np.array(rows, PATTERN)
-        self._centres = np.array(
-            [[_centre(r.alike.get(part, ()), lexicon) for part in ALIKE] for r in relations], np.float32
-        )
+        self._likeness = likeness_table(relations, lexicon)
         self._weights = Weights(relations)
 
     def score(self, analysis: Analysis) -> Scored:
         pairs = make_pairs(self.automaton.find(analysis.view), self._patterns, analysis.view, analysis.symbols)
-        columns, measures = describe(pairs, self._patterns, self._centres, analysis, self.lexicon)
+        columns, measures = describe(pairs, self._patterns, self._likeness, analysis, self.lexicon)
         log_odds = self._weights.log_odds(pairs["relation"], columns, measures)
         return Scored(pairs, columns, measures, 0.5 + np.tanh(log_odds / 2) / 2)

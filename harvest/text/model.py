@@ -15,6 +15,7 @@ from harvest.text.words import word_lists
 
 MODEL_FILE = Path(__file__).parent / "data" / "chunker.npz"
 SLOTS = 1 << 18
+VECTOR_LENGTH = 64  # of each word vector that is not zero
 
 
 @step

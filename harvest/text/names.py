@@ -77,7 +77,7 @@ def _extend(tokens: Array, entries: Array, i: int, first: int, end: int) -> None
         token.tag = n.ADV
     elif token.word == n.COMMA and after.flags & n.DEGREE and after.shape >= n.CAPITAL:
         token.tag = after.tag = n.ADV
-    elif token.flags & (n.NUMERAL | n.SUFFIX) and token.shape >= n.CAPITAL and token.tag != n.PRON:
+    elif token.flags & (n.NUMERAL | n.SUFFIX) and token.shape >= n.CAPITAL:
         token.tag = n.MORE_NAME
     elif token.word == n.COMMA and after.flags & n.SUFFIX and after.shape >= n.CAPITAL:
         _join(tokens, i, i + 1)
@@ -87,8 +87,9 @@ def _extend(tokens: Array, entries: Array, i: int, first: int, end: int) -> None
         elif after.flags & n.PARTICLE and third.shape >= n.CAPITAL:
             _join(tokens, i, i + 2)
     elif token.word in (n.OF, n.THE) and after.shape == n.CAPITAL and not after.flags & n.MONTH:
-        is_given_name = before.tag == n.NAME and entries[before.entry].gender != 0
         earlier, earliest = tokens[i - 2 if i - 2 >= first else 0], tokens[i - 3 if i - 3 >= first else 0]
+        is_given_name = entries[before.entry].gender != 0 or (earlier.shape == n.LOWER and entries[earlier.entry].gender != 0)
+        is_given_name &= before.tag == n.NAME
         is_styled = before.tag == n.NAME or earlier.tag == n.NAME
         is_styled = is_styled and (earlier.flags | earliest.flags) & n.HONORIFIC != 0
         if (is_given_name or is_styled or before.flags & n.NUMERAL) and (_in_name(after) or third.tag != n.MORE_NP):

@@ -43,6 +43,8 @@ INDEFINITE, QUOTE, STOP, JOINER, VAGUE, TRANSPARENT, WEEKDAY = (
     FLAGS[name] for name in ("indefinite", "quote", "stop", "joiner", "vague", "transparent", "weekday")
 )
 
+QUANTIFIER = FLAGS["quantifier"]
+
 HASH_START, HASH_FACTOR, HASH_MASK = 2166136261, 16777619, 0xFFFFFFFF
 
 
@@ -77,7 +79,8 @@ TOKEN = _record(
 # Tokens `first` to `end` - 1. Sentence number 0 of each document is its title, which may be empty.
 SENTENCE = _record(first="i4", end="i4", document="i4", number="i4")
 # Tokens `first` to `last`. `word`, `entry` and `flags` are the head's. `ref` is the symbol that names what this one
-# stands for, `described` the lexicon entry of a noun that describes that (for a date, its year), `next` the following
+# stands for, `described` the lexicon entry of a noun that describes that (for a date, its year; for a noun
+# phrase, the symbol of a name inside it), `next` the following
 # member of its list or 0, and `tail` the last symbol of what belongs to it ("President of France").
 SYMBOL = _record(
     first="i4", last="i4", word="u4", entry="i4", flags="u4", sentence="i4", ref="i4", described="i4", next="i4",

@@ -131,6 +131,23 @@ def advance(symbols: Array, i: int, state: tuple[int, int, int]) -> tuple[int, i
     return i, verb, clause
 
 
+@step
+def _evident_kind(symbols: Array, tokens: Array, entries: Array, i: int) -> int:
+    """The kind that a name's own words settle, where the teacher is unreliable: `Agnes of Denmark`, `Hawthorn Bridge`."""
+    name = symbols[i]
+    first, last = entries[tokens[name.first].entry], entries[name.entry]
+    if name.last == name.first:
+        return 0
+    if last.denotes in (n.PLACE, n.ORG) and last.capital < 3 and last.named != n.PERSON:
+        return last.denotes if not first.gender or last.capital < 2 else 0
+    if name.first == symbols[i - 1].last and symbols[i - 1].kind == n.NP:  # it shares its style with the title before it
+        return n.PERSON
+    for k in range(name.first + 1, min(name.first + 4, name.last)):
+        if tokens[k].word == n.OF and (tokens[k - 1].flags & n.NUMERAL or (k == name.first + 1 and first.gender)):
+            return n.PERSON
+    return 0
+
+
 @kernel
 def classify_names(symbols: Array, tokens: Array, entries: Array, weights: Array) -> None:
     """`NAME was born in NAME` -> `PERSON was born in PLACE`"""
@@ -141,7 +158,8 @@ def classify_names(symbols: Array, tokens: Array, entries: Array, weights: Array
             if symbols[i].way == n.BY_COPY:
                 symbols[i].kind = symbols[symbols[i].ref].kind
             elif is_name(symbols[i].kind):
-                symbols[i].kind = n.NAME + (best_label(weights, kind_features(symbols, tokens, entries, i, end))[0] & 3)
+                label = best_label(weights, kind_features(symbols, tokens, entries, i, end))[0] & 3
+                symbols[i].kind = _evident_kind(symbols, tokens, entries, i) or n.NAME + label
         first = end + 1
 
 

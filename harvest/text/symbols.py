@@ -120,6 +120,8 @@ def _put_line(
                 symbols[at - 1].word = n.DASH
             at = _put(symbols, at, n.DATE, i, stop - 1, tokens[year], entries)
             symbols[at - 1].described = tokens[year].ending
+        elif token.flags & n.QUANTIFIER and token.tag == n.NP and i + 1 < end and tokens[i + 1].tag >= n.MORE_NP:
+            at, stop = _put(symbols, at, n.DET, i, i, token, entries), i + 1
         elif token.tag >= n.MORE_NP and token.tag != n.NUMBER and token.shape != n.MARK:
             stop, kind = _chunk_end(tokens, i, end)
             if stop == i + 1 and token.flags & n.WEEKDAY:
@@ -127,7 +129,12 @@ def _put_line(
             elif kind == n.NP and _is_named_place(tokens, entries, i, stop, end):
                 kind = n.NAME
             styled = kind == n.NAME and symbols[at - 1].flags & n.HONORIFIC and tokens[i - 1].shape == n.CAPITAL
-            at = _put(symbols, at, kind, i - 1 if styled else i, stop - 1, tokens[stop - 1], entries)
+            start = i - 1 if styled else i
+            while kind == n.NP and symbols[at - 1].kind == n.ADJ and symbols[at - 1].last == start - 1:
+                if symbols[at - 1].flags & n.QUANTIFIER:
+                    break
+                at, start = at - 1, start - 1
+            at = _put(symbols, at, kind, start, stop - 1, tokens[stop - 1], entries)
         else:
             stop = i + 1
             if token.word != n.CLOSE_SQUARE:
@@ -142,18 +149,35 @@ def _put_boundary(symbols: Array, at: int, tokens: Array, entries: Array) -> int
     return _put(symbols, at, n.BOUNDARY, symbols[at - 1].last, symbols[at - 1].last, tokens[0], entries)
 
 
+@step
+def _put_inner_name(symbols: Array, at: int, host: int, tokens: Array, entries: Array) -> int:
+    """Give the name in `a Motown record label` a line of its own."""
+    first = last = symbols[host].first
+    while first < symbols[host].last and tokens[first].tag != n.NAME:
+        first = last = first + 1
+    while last < symbols[host].last and tokens[last + 1].tag == n.MORE_NAME:
+        last += 1
+    if last == symbols[host].last:
+        return at
+    symbols[host].described = at
+    return _put_boundary(symbols, _put(symbols, at, n.NAME, first, last, tokens[last], entries), tokens, entries)
+
+
 @kernel
 def _collapse(tokens: Array, sentences: Array, entries: Array, symbols: Array, asides: Array) -> int:
     at = 1
     for number, sentence in enumerate(sentences):
         first, end = np.int64(sentence.first), np.int64(sentence.end)
         symbols[at - 1].sentence = number  # a boundary belongs to the line that it opens
-        found = 0
+        found, line = 0, at
         if sentence.number:
             at, found = _put_line(tokens, entries, first, end, symbols, at, asides)
         elif end > first:
             at = _put(symbols, at, n.NAME, first, end - 1, tokens[end - 1], entries)
         at = _put_boundary(symbols, at, tokens, entries)
+        for host in range(line + 2, at):
+            if symbols[host].kind == n.NP and symbols[host - 1].flags & n.INDEFINITE and symbols[host - 2].word == n.IS:
+                at = _put_inner_name(symbols, at, host, tokens, entries)
         for aside in range(found):
             anchor, opening, close = asides[aside, 0], asides[aside, 1], asides[aside, 2]
             part = opening + 1

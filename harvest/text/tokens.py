@@ -167,6 +167,8 @@ def _tokenise(
                     token.word = n.DASH if code == HYPHEN else (n.HASH_START ^ QUOTE) * n.HASH_FACTOR & n.HASH_MASK
                 elif code == APOSTROPHE and letter == LETTER_S and _read(text, at + 1, end, characters)[0] > CASELESS:
                     at, token.word = at + 1, n.GENITIVE
+                elif code == APOSTROPHE and following == BLANK and not gap and text[token.start - 1] == LETTER_S:
+                    token.word = n.GENITIVE
             else:
                 at, takes_period = _scan_word(text, at, end, characters, token)
             token.entry = find_entry(slots, entries, token.word)

@@ -154,6 +154,8 @@ def _add_line(symbols: Array, tokens: Array, first: int, end: int, view: Array, 
             else:
                 at = _add(view, at, i, kind, symbol.word)
                 view[at - 1].other = symbols[last].word
+                if kind == n.NP and symbol.described and owner and is_thing(symbols[owner].kind) and found + 1 < len(titles):
+                    titles[found], titles[found + 1], found = -i, owner, found + 2
                 if symbol.flags & n.POSSESSIVE:
                     at = _add(view, at, i, n.WORD, n.GENITIVE)
                 # A noun that describes a name stands in for it: in "X, a poet born in Y", X was born.
@@ -178,19 +180,27 @@ def _add_line(symbols: Array, tokens: Array, first: int, end: int, view: Array, 
             stop = i + 1  # an age
         elif not (
             kind == n.ADV
+            or (kind == n.ADJ and is_name(symbols[i + 1].kind))
             or symbol.word == n.THE
             or symbol.flags & (n.QUOTE | n.STOP)
             or symbol.word == n.COMMA == view[at - 1].word
         ):
             at = _add(view, at, i, kind, symbol.word)
+            if kind == n.PRON and symbol.flags & n.POSSESSIVE and symbols[i + 1].kind == n.NP:
+                at = _add(view, at, i, n.WORD, n.GENITIVE)
             if symbol.role == n.SUBJECT:
                 latest = i
         i = stop + 1
     at = _add_boundary(view, at, end)
     for k in range(found):
-        name = _last_member(symbols, titles[k]) + 1
-        at = _add(view, at, titles[k], n.NP, symbols[titles[k]].word)
-        at = _add_boundary(view, _add(view, at, name, symbols[name].kind, symbols[name].word), end)
+        noun = titles[k]
+        if noun < 0:
+            for shown in (np.int64(titles[k + 1]), -noun - 2, -noun - 1, np.int64(symbols[-noun].described), -noun):
+                at = _add(view, at, shown, n.VERB if shown == -noun - 2 else symbols[shown].kind, symbols[shown].word)
+        elif k == 0 or titles[k - 1] > 0:
+            for shown in (noun, _last_member(symbols, noun) + 1):
+                at = _add(view, at, shown, symbols[shown].kind, symbols[shown].word)
+        at = _add_boundary(view, at, end)
     return at
 
 
@@ -199,7 +209,7 @@ def _build(symbols: Array, tokens: Array, sentences: Array, view: Array, titles:
     at, first = _add(view, 0, 0, n.BOUNDARY, 0), 1
     while first < len(symbols):
         end = line_end(symbols, first)
-        if sentences[symbols[first - 1].sentence].number:
+        if sentences[symbols[first - 1].sentence].number and end > first + 1:
             _mark_doubts(symbols, tokens, first, end)
             at = _add_line(symbols, tokens, first, end, view, at, titles)
         first = end + 1

@@ -8,11 +8,11 @@ from spacy.vocab import Vocab
 
 from harvest.text import notation as n
 from harvest.text.analysis import read_tokens
-from harvest.text.model import Lexicon
+from harvest.text.model import VECTOR_LENGTH, Lexicon
 from harvest.text.words import fold, word_lists
 from harvest.training.labels import Parsed, token_tags
 
-MOST_WORDS, CLUSTERS, DIMENSIONS, VECTOR_LENGTH = 100_000, 1000, 48, 64
+MOST_WORDS, CLUSTERS, DIMENSIONS = 100_000, 1000, 48
 WOMEN = (
     "Mary Elizabeth Anna Maria Susan Helen Sophie Isabella Olga Fatima Yoko Ingrid daughter queen actress sister wife"
 )
