@@ -20,7 +20,9 @@ MOST_SEEDS = 4000
 def _room(marks: Marks) -> Counter[str]:
     """How many new seeds each kind of subject may have: kinds keep the shares that they have among the given seeds."""
     kinds: dict[int, Counter[int]] = {}
-    for seed, kind in zip(marks.statements[:, 0].tolist(), marks.sample.view["kind"][marks.statements[:, 1]].tolist(), strict=True):
+    for seed, kind in zip(
+        marks.statements[:, 0].tolist(), marks.sample.view["kind"][marks.statements[:, 1]].tolist(), strict=True
+    ):
         if not marks.seeds[seed].round:
             kinds.setdefault(seed, Counter())[kind] += 1
     shares = Counter(n.KINDS[counts.most_common(1)[0][0]].lower() for counts in kinds.values())
@@ -28,7 +30,9 @@ def _room(marks: Marks) -> Counter[str]:
     return Counter({kind: room * count // len(kinds) for kind, count in shares.items() if count > 1})
 
 
-def new_seeds(relations: Sequence[Relation], marks: Sequence[Marks], background: Sample, number: int) -> list[list[Seed]]:
+def new_seeds(
+    relations: Sequence[Relation], marks: Sequence[Marks], background: Sample, number: int
+) -> list[list[Seed]]:
     """For each relation, sure facts that have no rival answer and that no other relation claims more strongly."""
     matcher = Matcher(relations, background.lexicon)
     scored = matcher.score(background.analysis)
@@ -47,9 +51,15 @@ def new_seeds(relations: Sequence[Relation], marks: Sequence[Marks], background:
     places = scored.pairs[["relation", "subject", "answer"]][kept].tolist()
     for (relation, *place), subject, kind, answer, head, answer_kind in zip(places, *columns, strict=True):
         # One word is a whole name only if it is a page's topic.
-        is_whole = (" " in subject and kind != "np") or named["sentence"][place[0]] != background.symbols["sentence"][place[0]]
+        is_whole = (" " in subject and kind != "np") or named["sentence"][place[0]] != background.symbols["sentence"][
+            place[0]
+        ]
         is_new = subject not in found[relation]
-        if tuple(place) not in claimed and subject not in known[relation] and (not is_new or ((is_whole or kind == "np") and rooms[relation][kind] > 0)):
+        if (
+            tuple(place) not in claimed
+            and subject not in known[relation]
+            and (not is_new or ((is_whole or kind == "np") and rooms[relation][kind] > 0))
+        ):
             rooms[relation][kind] -= is_new
             answer = head or (answer.partition(",")[0] if answer_kind == "place" else answer)
             found[relation].setdefault(subject, {}).setdefault(answer, int(background.sentence_hashes[place[1]]))

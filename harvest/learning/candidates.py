@@ -90,10 +90,22 @@ def with_other_subjects(patterns: Sequence[Pattern], kinds: Sequence[str]) -> li
     """Where subjects are both names and nouns, a good pattern for one is worth having for the other."""
     known, most = {pattern.text for pattern in patterns}, max((pattern.right for pattern in patterns), default=0)
     slots = [str(Term(kind, slot=SUBJECT_SLOT)) for kind in kinds]
-    good = [p for p in patterns if p.has_both_slots and p.precision >= 0.4 and p.right >= most / 20 and p.origin != "written"]
+    good = [
+        p
+        for p in patterns
+        if p.has_both_slots and p.precision >= 0.4 and p.right >= most / 20 and p.origin != "written"
+    ]
     twins = {re.sub(r"<NAME(:\w+)?>", slot, pattern.text): pattern for pattern in good for slot in slots}
     return [
-        replace(pattern, text=text, precision=round(0.8 * pattern.precision, 3), right=0, wrong=0, origin="aligned", seeds="")
+        replace(
+            pattern,
+            text=text,
+            precision=round(0.8 * pattern.precision, 3),
+            right=0,
+            wrong=0,
+            origin="aligned",
+            seeds="",
+        )
         for text, pattern in twins.items()
         if text not in known
     ]

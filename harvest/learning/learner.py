@@ -123,9 +123,15 @@ def learn(
     for number in range(1, options.rounds + 1):
         if not growing:
             break
-        found = new_seeds([relations[lesson.name] for lesson, _ in growing], [marks for _, marks in growing], background, number)
+        found = new_seeds(
+            [relations[lesson.name] for lesson, _ in growing], [marks for _, marks in growing], background, number
+        )
         # Too few new seeds cannot repay a pass over the corpus.
-        grown = [(lesson, marks.seeds, new) for (lesson, marks), new in zip(growing, found, strict=True) if len(new) > len(marks.seeds)]
+        grown = [
+            (lesson, marks.seeds, new)
+            for (lesson, marks), new in zip(growing, found, strict=True)
+            if len(new) > len(marks.seeds)
+        ]
         if not grown:
             break
         request = Request(tuple(seed for _, _, new in grown for seed in new), PASSAGES_PER_NEW_SEED)

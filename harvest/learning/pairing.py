@@ -17,7 +17,7 @@ from harvest.learning.typical import typical_words
 from harvest.matching.features import MEASURES
 from harvest.matching.matcher import Matcher, Scored
 from harvest.matching.matches import tabulate
-from harvest.matching.weights import NAMES
+from harvest.matching.weights import NAME_NUMBERS, NAME_SHIFT, NAMES
 from harvest.relations.lesson import Lesson, label_key
 from harvest.relations.relation import Relation
 
@@ -47,10 +47,12 @@ LABELLED_PRIORS = {
     "subject.likeness": (0.0, 1.0),
     "answer.likeness": (0.0, 1.0),
 }
-SPARSE_SPREAD, LABELLED_SPREAD = 0.6, 0.5
+SPARSE_SPREAD, LABELLED_SPREAD = 0.4, 0.5
+CLASSES = ("subject.kind", "answer.kind", "answer.gender", "answer.denotes")
+RARE_VALUE, UNSEEN_CLASS = 0.05, -1.2
 SEED_WEIGHT = 3.0
 CLASS_SHARE, COMMON_VALUE = 0.8, 0.15
-WRONG_WEIGHT, BACKGROUND_WEIGHT, REFITS = 10, 0.3, 3
+WRONG_WEIGHT, BACKGROUND_WEIGHT, REFITS = 10, 0.4, 3
 LIKE_A_SEED = 0.4  # of a typical seed's score
 DISTANT_SHARE = 0.5  # the weight of all seed sentences against that of all labels
 
@@ -95,7 +97,7 @@ def _in_class(pairs: Scored, examples: Scored) -> np.ndarray:
     classes = [MEASURES.index(name) for name in ("subject.likeness", "answer.likeness")]
     fits = (pairs.measures[:, classes] >= CLASS_SHARE * np.quantile(examples.measures[:, classes], 0.4, axis=0)).all(1)
     fits &= pairs.measures[:, MEASURES.index("answer.unlikeness")] < 1
-    for column in (NAMES.index(name) for name in ("subject.kind", "answer.kind", "answer.gender", "answer.denotes")):
+    for column in (NAMES.index(name) for name in CLASSES):
         values, counts = np.unique(examples.columns[:, column], return_counts=True)
         fits &= np.isin(pairs.columns[:, column], values[counts >= COMMON_VALUE * len(examples.pairs)])
     return fits
@@ -109,15 +111,23 @@ def _fit_sparse(
     # Most of the background is plainly wrong, and a sample of that part stands for the rest.
     in_class, random = _in_class(background, seen[right]), np.random.default_rng(0).random(len(background.pairs))
     chances = np.minimum(MOST_BACKGROUND / np.where(in_class, in_class.sum() + 1, len(in_class)), 1)
-    background, in_class, counted = background[random < chances], in_class[random < chances], BACKGROUND_WEIGHT / chances[random < chances]
+    background, in_class, counted = (
+        background[random < chances],
+        in_class[random < chances],
+        BACKGROUND_WEIGHT / chances[random < chances],
+    )
     unknown = np.zeros(len(counted))
     support = np.concatenate([0.51 * _shares(seeds, right, ones) + 0.1 * wrong, unknown + 0.05])
     table = design([seen, background], np.array([name.rpartition(".")[2] in GENERAL for name in NAMES]), support)
+    # A class that next to no seed belongs to starts out as evidence against a pair.
+    is_class = np.isin(table.keys >> NAME_SHIFT, [NAME_NUMBERS[name] for name in CLASSES])
+    seen_in = table.matrix[: len(right), len(MEASURES) :].T @ _shares(seeds, right, ones)
+    leanings = UNSEEN_CLASS * is_class * (seen_in < RARE_VALUE * len(np.unique(seeds[right])))
     labels, scores = np.concatenate([right, unknown]), ones
     for _ in range(REFITS):
         # Not every line that holds a seed states it, so its weight goes to the lines that seem to.
         importance = np.concatenate([SEED_WEIGHT * _shares(seeds, right, scores) + wrong, counted])
-        weights = fit(table.matrix, labels, importance, SPARSE_PRIORS, SPARSE_SPREAD)
+        weights = fit(table.matrix, labels, importance, SPARSE_PRIORS, SPARSE_SPREAD, leanings)
         everything = expit(table.matrix @ weights)
         scores = everything[: len(right)]
         best = np.zeros(seeds.max() + 1)

@@ -135,7 +135,9 @@ def _open_shares(surest: list[Trial], votes: Votes, asked: Collection[str]) -> d
     return {t.terms: min(TOLERANCE * cost * (votes[t.terms][0] + 1) / (t.background + 1), 1) for t in surest}
 
 
-def _decision_list(trials: list[Trial], worth: Mapping[Terms, float], scale: Mapping[Terms, float], marks: Marks) -> list[Pattern]:
+def _decision_list(
+    trials: list[Trial], worth: Mapping[Terms, float], scale: Mapping[Terms, float], marks: Marks
+) -> list[Pattern]:
     """Of trials with the same slots, surest first, those that are good enough on what is left to them."""
     is_whole = len(trials[0].slots) == 2
     least, most = (LEAST_PRECISION, MOST_PATTERNS) if is_whole else (LEAST_CUE_PRECISION, MOST_CUES)
@@ -179,7 +181,9 @@ def score_patterns(
         return trial.origin == "written" or at_least[trial.terms] * scale[trial.terms] > max(rivals, default=-1)
 
     by_slots: dict[tuple[str, ...], list[Trial]] = {}
-    for trial in sorted(filter(earns_its_length, trials), key=lambda t: (-at_least[t.terms] * scale[t.terms], len(t.terms), t.terms)):
+    for trial in sorted(
+        filter(earns_its_length, trials), key=lambda t: (-at_least[t.terms] * scale[t.terms], len(t.terms), t.terms)
+    ):
         by_slots.setdefault(trial.slots, []).append(trial)
     ordered = sorted(by_slots, key=lambda slots: (-len(slots), slots))
     return [pattern for slots in ordered for pattern in _decision_list(by_slots[slots], worth, scale, marks)]

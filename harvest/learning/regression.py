@@ -38,9 +38,11 @@ def fit(
     importance: np.ndarray,
     priors: Mapping[str, tuple[float, float]],
     spread: float,
+    leanings: np.ndarray | float = 0,
 ) -> np.ndarray:
-    """Each measure has a Gaussian prior of (mean, deviation); each other weight one of (0, `spread`)."""
+    """Each measure has a Gaussian prior of (mean, deviation); each other weight one of (its leaning, `spread`)."""
     means, deviations = np.zeros(matrix.shape[1]), np.full(matrix.shape[1], spread)
+    means[len(MEASURES) :] = leanings
     for name, (mean, deviation) in priors.items():
         means[MEASURES.index(name)], deviations[MEASURES.index(name)] = mean, deviation
     rows = np.flatnonzero(importance)

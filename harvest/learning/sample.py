@@ -43,23 +43,23 @@ class Sample:
 
     @cached_property
     def chunk_of_token(self) -> np.ndarray:
+        """The smallest chunk that holds each token. An aside's copy yields to its original."""
         chunks = np.flatnonzero((self.symbols["kind"] >= n.NUMBER) & (self.symbols["kind"] < n.BOUNDARY))[::-1]
-        firsts, lengths = (
-            self.symbols["first"][chunks],
-            self.symbols["last"][chunks] - self.symbols["first"][chunks] + 1,
-        )
+        chunks = chunks[np.argsort(self.symbols["kind"][chunks] != n.NP, kind="stable")]
+        firsts = self.symbols["first"][chunks]
+        lengths = self.symbols["last"][chunks] - firsts + 1
         holders = np.zeros(len(self.analysis.tokens), np.int32)
         steps = np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
-        holders[np.repeat(firsts, lengths) + steps] = np.repeat(
-            chunks, lengths
-        )  # an aside's copy yields to its original
+        holders[np.repeat(firsts, lengths) + steps] = np.repeat(chunks, lengths)
         return holders
 
     @cached_property
     def frequencies(self) -> np.ndarray:
         """Each base form's share of the tokens."""
         bases = self.lexicon.entries["base"]
-        return np.bincount(bases[self.analysis.tokens["entry"]], minlength=len(bases)) / max(len(self.analysis.tokens), 100_000)
+        return np.bincount(bases[self.analysis.tokens["entry"]], minlength=len(bases)) / max(
+            len(self.analysis.tokens), 100_000
+        )
 
     @cached_property
     def words(self) -> dict[int, str]:
@@ -108,8 +108,8 @@ class Marks:
         holders = np.where(is_noun | (opening == 0), ending, opening)
         fits = (holders > 0) & np.where(
             is_noun,
-            (behind == 0) | ((ahead == 0) & (behind == 1)),
-            (symbols["kind"][ending] == n.DATE) | (ahead + behind <= 2),
+            behind == 0,
+            (symbols["kind"][ending] == n.DATE) | (ahead + behind <= 3),
         )
         holders, held = holders[fits].astype(np.int64), found["phrase"][fits]
         # A region also answers for the place that it follows.

@@ -22,9 +22,13 @@ def _per_seed(seeds: Iterable[int], entries: Iterable[int]) -> Counter[int]:
 def _classes(marks: Marks) -> Counter[int]:
     symbols, entries = marks.sample.symbols, marks.sample.lexicon.entries
     subjects = symbols[symbols["ref"][marks.sample.view["symbol"][marks.statements[:, 1]]]]
-    ends_in_noun = np.isin(entries["denotes"][subjects["entry"]], (n.PLACE, n.ORG, n.NAME)) & (subjects["kind"] != n.PERSON)
+    ends_in_noun = np.isin(entries["denotes"][subjects["entry"]], (n.PLACE, n.ORG, n.NAME)) & (
+        subjects["kind"] != n.PERSON
+    )
     is_noun = subjects["kind"] == n.NP
-    nouns = np.where((subjects["described"] > 0) & ~is_noun, subjects["described"], subjects["entry"] * (ends_in_noun | is_noun))
+    nouns = np.where(
+        (subjects["described"] > 0) & ~is_noun, subjects["described"], subjects["entry"] * (ends_in_noun | is_noun)
+    )
     return _per_seed(marks.statements[:, 0].tolist(), (nouns * (entries["flags"][nouns] & n.VAGUE == 0)).tolist())
 
 
@@ -46,13 +50,18 @@ def _context(marks: Marks, background: np.ndarray) -> Counter[int]:
     entries = bases[marks.sample.symbols["entry"][view["symbol"][places]]] * usable
     counts = _per_seed(np.repeat(marks.statements[:, 0], CONTEXT_REACH).tolist(), entries.ravel().tolist())
     total = len(np.unique(marks.statements[:, 0])) * CONTEXT_REACH
-    return Counter({e: count for e, count in counts.items() if count > 1 and count / total > LEAST_LIFT * background[e]})
+    return Counter(
+        {e: count for e, count in counts.items() if count > 1 and count / total > LEAST_LIFT * background[e]}
+    )
 
 
 def typical_words(lesson: Lesson, marks: Marks, frequencies: np.ndarray) -> dict[str, list[str]]:
     """`frequencies` is each base form's share of the background."""
     lexicon, kinds = marks.sample.lexicon, marks.sample.view["kind"][marks.statements[:, 2]]
-    answers = _per_seed(marks.statements[:, 0].tolist(), (marks.answer_entries * (kinds >= n.NP) * (kinds <= n.ORG)).tolist())
+    answers = _per_seed(
+        marks.statements[:, 0].tolist(),
+        (marks.answer_entries * (kinds >= n.NP) * (kinds <= n.ORG) * (kinds != n.PERSON)).tolist(),
+    )
 
     def spelt(counts: Counter[int], most: int = CLASS_WORDS) -> list[str]:
         return [lexicon.spellings[entry] for entry, _ in counts.most_common(most)]
@@ -61,4 +70,8 @@ def typical_words(lesson: Lesson, marks: Marks, frequencies: np.ndarray) -> dict
     if lesson.labels:  # labels teach the context better
         return words
     context = spelt(_context(marks, frequencies), CONTEXT_WORDS)
-    return words | {"rival": spelt(_rivals(marks, answers)), "question": question_words(lesson, lexicon), "context": context}
+    return words | {
+        "rival": spelt(_rivals(marks, answers)),
+        "question": question_words(lesson, lexicon),
+        "context": context,
+    }

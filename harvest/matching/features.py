@@ -155,8 +155,11 @@ def _describe(
         row[4], row[5], row[6] = min(names, 3), min(verbs, 3), min(sentences[answer.sentence].number, 3)
         row[7] = subject.kind * 100 + (entries[answer.entry].denotes if answer.kind == n.NP else answer.kind)
         row[8], row[9] = _life_span(symbols, pair.answer), max(subject.doubted, answer.doubted)
-        named, head = symbols[subject.ref], symbols[answer.ref].entry
-        measure[5] = max(alike[0, class_entry(symbols, entries, pair.subject)], alike[0, named.entry if named.kind != n.PERSON else 0])
+        named, head = symbols[subject.ref], symbols[answer.ref].entry if answer.kind != n.PERSON else 0
+        measure[5] = max(
+            alike[0, class_entry(symbols, entries, pair.subject)],
+            alike[0, named.entry if named.kind != n.PERSON else 0],
+        )
         measure[6], measure[7], measure[8], measure[9] = alike[1, head], alike[2, head], asked, context
         measure[10], measure[11] = np.log(np.float32(distance)), min(names, 3)
         measure[12] = view[pair.subject_at].inserted or symbols[view[pair.subject_at].symbol].role == n.SUBJECT

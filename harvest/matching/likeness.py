@@ -25,6 +25,8 @@ def likeness_table(relations: Sequence[Relation], lexicon: Lexicon) -> np.ndarra
                 places.append((table[number, row], WORD_RANGE if part in WORDS else CLASS_RANGE))
                 directions.append(direction / np.linalg.norm(direction) / VECTOR_LENGTH)
     if directions:
-        for (row_values, (none, full)), cosines in zip(places, np.array(directions) @ lexicon.vectors.T.astype(np.float32), strict=True):
+        for (row_values, (none, full)), cosines in zip(
+            places, np.array(directions) @ lexicon.vectors.T.astype(np.float32), strict=True
+        ):
             np.maximum(row_values, np.minimum((cosines - none) / (full - none), 1), out=row_values)
     return table

@@ -17,6 +17,7 @@ from harvest.relations.relation import Pattern, Relation
 from harvest.text.analysis import Analysis
 from harvest.text.model import Lexicon
 
+FLOOR, PAIRED_FLOOR = 0.25, 0.015  # matches of lower confidence are not kept
 COMMON = 20_000  # matches per million lines at which a pattern says nothing by being there
 
 
@@ -49,6 +50,7 @@ class Matcher:
         rows = [_row(number, r, pattern) for number, r in enumerate(relations) for pattern in r.patterns]
         self._patterns = np.array(rows, PATTERN)
         self._likeness = likeness_table(relations, lexicon)
+        self.floors = np.array([PAIRED_FLOOR if relation.is_paired else FLOOR for relation in relations])
         self._weights = Weights(relations)
 
     def score(self, analysis: Analysis) -> Scored:

@@ -11,7 +11,6 @@ from harvest.text.kernel import Array, kernel, step
 from harvest.text.model import Model
 from harvest.text.symbols import is_name, is_verb
 
-FLOOR = 0.2  # matches of lower confidence are not kept
 LONGEST_SLOT = 200  # bytes
 LONGEST_SENTENCE = 4000  # bytes
 LONGEST_PHRASE = 20  # tokens
@@ -136,8 +135,11 @@ def tabulate(
     return pa.record_batch(columns, schema=MATCHES), kept
 
 
-def find_matches(documents: pa.RecordBatch, matcher: Matcher, model: Model, floor: float = FLOOR) -> pa.RecordBatch:
+def find_matches(
+    documents: pa.RecordBatch, matcher: Matcher, model: Model, floor: float | None = None
+) -> pa.RecordBatch:
     """Text to matches: the whole of the work that is done for each document."""
     analysis = analyse(documents["text"], documents["title"], model)
     scored = matcher.score(analysis)
-    return tabulate(scored[scored.confidence >= floor], matcher, analysis, documents)[0]
+    least = matcher.floors[scored.pairs["relation"]] if floor is None else floor
+    return tabulate(scored[scored.confidence >= least], matcher, analysis, documents)[0]

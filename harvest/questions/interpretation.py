@@ -15,6 +15,7 @@ _ALIKE = {"is": "is|was|are|were|'s", "does": "does|did|do", "who": "who|whom", 
 _ALIKE |= {word: forms for forms in list(_ALIKE.values()) for word in forms.split("|") if word != "'s"}
 _ALIKE["PLACE"] = "place|city|town|country|state|county|region|location|area|village|province|continent|island|nation"
 _PIECE = re.compile(r"<[A-Z]+>|[()|*]|'s|s'|[\w-]+")
+_ASKING = "(?:what|which|who|when|where|is|was|'s|name|tell|give|me|list)"  # these belong to an opening `*`
 _GENERAL = ("(what|who) is {} of <NAME>", "(what|who) is <NAME>'s {}")
 _POLITE = re.compile(r"^(?:please |(?:can|could) you tell me |do you know )+| please$")
 
@@ -48,7 +49,7 @@ def _expression(wording: str, group: str, inflect: bool) -> str:
     parts = []
     for piece in _PIECE.findall(wording):
         if piece.startswith("<"):
-            parts.append(f"(?P<{group}>.+?) ")
+            parts.append(f"(?P<{group}>(?!{_ASKING} ).+?) " if "*" in wording[:2] else f"(?P<{group}>.+?) ")
         elif piece in "(|)*":
             parts.append({"(": "(?:", "*": r"(?:\S+ ){0,6}?"}.get(piece, piece))
         elif piece.lower() != "the":
@@ -57,40 +58,34 @@ def _expression(wording: str, group: str, inflect: bool) -> str:
 
 
 def _weight(wording: str) -> int:
-    """How many letters a question must have in common with the wording."""
+    """How many letters a question can have in common with the wording."""
     return len(
-        re.sub(r"<\w+>|\W", "", re.sub(r"\(([^()]*)\)", lambda found: min(found[1].split("|"), key=len), wording))
+        re.sub(r"<\w+>|\W", "", re.sub(r"\(([^()]*)\)", lambda found: max(found[1].split("|"), key=len), wording))
     )
 
 
 class Interpreter:
     def __init__(self, relations: Sequence[Relation], taught: Collection[str]) -> None:
-        entries = []
+        self._expressions = []
         for relation in relations:
             is_taught = relation.name in taught
             general = [wording.format(relation.name.replace("_", " ")) for wording in _GENERAL] if is_taught else []
-            for wording in (*relation.wordings, *general, *relation.backward):
-                # A taught wording wins, unless it is so short that it would swallow a longer one.
-                entries.append(
-                    (
-                        _weight(wording) + 12 * is_taught * (_weight(wording) > 8) + is_taught / 2,
-                        wording,
-                        relation.name,
-                        is_taught,
-                    )
-                )
-        entries.sort(key=lambda entry: -entry[0])
-        self._readings = {f"w{i}": (name, "<ANSWER>" in wording) for i, (_, wording, name, _) in enumerate(entries)}
-        self._any = re.compile(
-            "|".join(_expression(wording, f"w{i}", taught) for i, (_, wording, _, taught) in enumerate(entries))
-        )
+            wordings = sorted((*relation.wordings, *general, *relation.backward), key=_weight, reverse=True)
+            groups = (f"{'backward' if '<ANSWER>' in wording else 'forward'}{i}" for i, wording in enumerate(wordings))
+            either = "|".join(
+                _expression(wording, group, is_taught) for wording, group in zip(wordings, groups, strict=True)
+            )
+            self._expressions.append((re.compile(either), relation.name, is_taught))
 
-    def read(self, question: str) -> Reading | None:
-        found = self._any.fullmatch(_plain(question))
-        if not found or not found.lastgroup:
-            return None
-        relation, backward = self._readings[found.lastgroup]
-        return Reading(relation, found[found.lastgroup].replace(" 's", "'s"), backward)
+    def read(self, question: str) -> list[Reading]:
+        """The readings, first those that explain most of the question. Among equals, a taught wording wins."""
+        plain, readings = _plain(question), []
+        for expression, relation, is_taught in self._expressions:
+            if (found := expression.fullmatch(plain)) and found.lastgroup:
+                name = found[found.lastgroup].replace(" 's", "'s")
+                reading = Reading(relation, name, found.lastgroup.startswith("backward"))
+                readings.append(((len(name.removeprefix("the ")), not is_taught), reading))
+        return [reading for _, reading in sorted(readings, key=lambda item: item[0])]
 
 
 def as_bare_name(question: str) -> Reading:

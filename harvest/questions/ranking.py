@@ -14,6 +14,7 @@ Answer = dict[str, Any]
 VAGUE = frozenset(word_lists()["vague"])
 SHORT_DESCRIPTION = 34  # characters, after which a second one is not added
 MOST_EVIDENCE = 5
+SILENCE, RIVAL_SHARE, MOST_FROM_QUESTION = 0.012, 0.3, 0.9
 
 
 def answer(text: str, facts: Sequence[Fact], certainty: float = 1.0) -> Answer:
@@ -96,3 +97,17 @@ def profile(entity: Entity, description: str, life: Sequence[Fact]) -> str:
     years = f" ({born}–{died})" if born and died else f" (born {born})" if born else f" (died {died})" if died else ""
     place = f", born in {best['birth_place'].object}" if "birth_place" in best else ""
     return f"{entity.name}{years}, {description}{place}".rstrip(".") + "."
+
+
+def given_the_question(entity: Entity, facts: Sequence[Fact]) -> list[Fact]:
+    """The facts of a paired relation, with the best one as sure as it is once somebody has asked for it.
+
+    A stored confidence is against all pairs in the corpus, of which next to none state the relation. A question says
+    that this subject has it, so the best pair competes only with its rivals and with the chance that the corpus is
+    silent. The more the corpus says of a subject, the more stray pairs it has, and the less the question helps.
+    """
+    if not facts:
+        return []
+    best, *rivals = (fact.confidence / (1 - fact.confidence) for fact in _distinct(facts))
+    confidence = best / (best + RIVAL_SHARE * sum(rivals) + min(SILENCE * max(entity.weight, 1), 1))
+    return [facts[0]._replace(confidence=max(min(confidence, MOST_FROM_QUESTION), facts[0].confidence)), *facts[1:]]

@@ -5,6 +5,7 @@ import io
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, astuple, dataclass, field, fields
+from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -58,6 +59,11 @@ class Relation:
     report: Mapping[str, Any] = field(default_factory=dict)
     patterns: tuple[Pattern, ...] = ()
     weights: Mapping[str, float] = field(default_factory=dict)
+
+    @cached_property
+    def is_paired(self) -> bool:
+        """Whether it has one-slot patterns, so that its model must tell its facts from a great many other pairs."""
+        return not all(pattern.has_both_slots for pattern in self.patterns)
 
     def to_files(self) -> dict[str, str]:
         """The content of each file of the relation's folder."""

@@ -5,6 +5,7 @@ import numpy as np
 from harvest.text import notation as n
 from harvest.text.kernel import Array, Record, kernel, step
 
+OR = n.word_hash("or")
 LONGEST_NAME = 12  # tokens
 
 
@@ -25,6 +26,18 @@ def _make_name(tokens: Array, first: int, stop: int, end: int) -> None:
 def _join(tokens: Array, first: int, last: int) -> None:
     for i in range(first, last + 1):
         tokens[i].tag = n.MORE_NAME
+
+
+@step
+def _runs_to_copula(tokens: Array, i: int, end: int) -> bool:
+    """Whether capitals lead from a comma to `is` with no second comma, which would close an apposition."""
+    while i + 1 < end and not tokens[i + 1].flags & n.COPULA:
+        i += 1
+        if tokens[i].word == n.OPEN or (
+            tokens[i].word == n.COMMA and tokens[i + 1 if i + 1 < end else 0].shape < n.CAPITAL
+        ):
+            return False
+    return True
 
 
 @step
@@ -49,7 +62,13 @@ def _opening_end(tokens: Array, first: int, end: int, is_lead: bool) -> int:
                 return 0  # a title before a name
             capitals += i > first or token.tag >= n.MORE_NP
         elif (
-            token.word == n.COMMA
+            (
+                token.word == n.COMMA
+                and not (
+                    is_lead and opener.tag >= n.NP and after.shape >= n.CAPITAL and _runs_to_copula(tokens, i, end)
+                )
+            )
+            or (token.flags & n.CONJUNCTION and token.word == OR)
             or (token.shape in (n.LOWER, n.HYPHENATED) and not token.flags & (n.PARTICLE | n.JOINER))
             or (token.shape == n.LOWER and not is_lead and token.word != n.OF and not token.flags & n.PARTICLE)
         ):
@@ -81,6 +100,11 @@ def _extend(tokens: Array, entries: Array, i: int, first: int, end: int) -> None
         token.tag = n.MORE_NAME
     elif token.word == n.COMMA and after.flags & n.SUFFIX and after.shape >= n.CAPITAL:
         _join(tokens, i, i + 1)
+    elif token.word == n.DASH and after.tag == n.NAME:
+        beyond = tokens[i + 3 if i + 3 < end else 0]
+        noun = entries[(beyond if beyond.tag == n.MORE_NAME == third.tag else third).entry]
+        if third.tag == n.MORE_NAME and noun.denotes in (n.PLACE, n.ORG) and noun.capital < 3:
+            _join(tokens, i, i + 1)
     elif token.flags & n.PARTICLE and token.shape < n.CAPITAL:
         if after.shape >= n.CAPITAL:
             _join(tokens, i, i + 1)
@@ -88,7 +112,9 @@ def _extend(tokens: Array, entries: Array, i: int, first: int, end: int) -> None
             _join(tokens, i, i + 2)
     elif token.word in (n.OF, n.THE) and after.shape == n.CAPITAL and not after.flags & n.MONTH:
         earlier, earliest = tokens[i - 2 if i - 2 >= first else 0], tokens[i - 3 if i - 3 >= first else 0]
-        is_given_name = entries[before.entry].gender != 0 or (earlier.shape == n.LOWER and entries[earlier.entry].gender != 0)
+        is_given_name = entries[before.entry].gender != 0 or (
+            earlier.shape == n.LOWER and entries[earlier.entry].gender != 0
+        )
         is_given_name &= before.tag == n.NAME
         is_styled = before.tag == n.NAME or earlier.tag == n.NAME
         is_styled = is_styled and (earlier.flags | earliest.flags) & n.HONORIFIC != 0
@@ -171,6 +197,19 @@ def mend_names(tokens: Array, sentences: Array, entries: Array) -> None:
                     token.tag, tokens[i + 1].tag = n.ADV, n.NAME
             elif after_name and (token.tag != n.MORE_NAME or token.flags & n.DEGREE):
                 _extend(tokens, entries, i, first, end)
+            elif (
+                i == first
+                and token.tag == n.NP
+                and token.shape == n.CAPITAL
+                and (not token.entry or token.capital == 3)
+            ):
+                if (
+                    i + 1 < end
+                    and n.VERB <= tokens[i + 1].tag <= n.AUX
+                    and token.usual != n.MORE_NP
+                    and token.ending & 31 != ord("s") & 31
+                ):
+                    token.tag = n.NAME  # a capital that opens a sentence hides a rare surname from the tagger
             if token.tag >= n.MORE_NP and _is_office(token, entries):
                 _mend_noun(tokens, entries, i, first, end)
         surname = tokens[title.end - 1]

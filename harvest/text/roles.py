@@ -140,7 +140,9 @@ def _evident_kind(symbols: Array, tokens: Array, entries: Array, i: int) -> int:
         return 0
     if last.denotes in (n.PLACE, n.ORG) and last.capital < 3 and last.named != n.PERSON:
         return last.denotes if not first.gender or last.capital < 2 else 0
-    if name.first == symbols[i - 1].last and symbols[i - 1].kind == n.NP:  # it shares its style with the title before it
+    if (
+        name.first == symbols[i - 1].last and symbols[i - 1].kind == n.NP
+    ):  # it shares its style with the title before it
         return n.PERSON
     for k in range(name.first + 1, min(name.first + 4, name.last)):
         if tokens[k].word == n.OF and (tokens[k - 1].flags & n.NUMERAL or (k == name.first + 1 and first.gender)):

@@ -6,6 +6,7 @@ from harvest.text import notation as n
 from harvest.text.dates import date_end
 from harvest.text.kernel import Array, Record, kernel, step
 
+MOST_GENERIC_WORDS = 3
 MOST_ASIDES = 8  # in one sentence
 
 
@@ -69,16 +70,21 @@ def _chunk_end(tokens: Array, start: int, end: int) -> tuple[int, int]:
 
 
 @step
-def _is_named_place(tokens: Array, entries: Array, start: int, stop: int, end: int) -> bool:
-    """Whether a noun phrase is a name and its generic noun, as in `the Paatsjoki river`."""
-    noun, after = entries[tokens[stop - 1].entry], tokens[stop if stop < end else 0]
-    for i in range(start, stop - 1):
-        if tokens[i].tag not in (n.NAME, n.MORE_NAME):
-            return False
-    before = tokens[start - 1 if tokens[start].gap < n.PARAGRAPH_GAP else 0]
-    is_definite = before.word == n.THE or before.tag == n.PREP
-    is_generic = noun.denotes in (n.PLACE, n.ORG) and noun.base == tokens[stop - 1].entry
-    return stop - start > 1 and is_definite and is_generic and after.word != n.OF and after.tag != n.NAME
+def _is_name_after_all(tokens: Array, entries: Array, start: int, stop: int, end: int) -> bool:
+    """Whether a noun phrase is all in capitals, or a name and its generic noun, as in `the Paatsjoki river`."""
+    noun, after, opener = entries[tokens[stop - 1].entry], tokens[stop if stop < end else 0], tokens[start]
+    capitals = 0
+    while start + capitals < stop and tokens[start + capitals].shape >= n.CAPITAL:
+        capitals += 1
+    is_single = noun.base == tokens[stop - 1].entry or not noun.word
+    if stop - start < 2 or not capitals or noun.denotes == n.PERSON or after.tag == n.NAME or not is_single:
+        return False
+    if start + capitals == stop:
+        return not tokens[start - 1].flags & n.INDEFINITE
+    is_definite = tokens[start - 1].word == n.THE or tokens[start - 1].tag == n.PREP or opener.gap >= n.LINE_GAP
+    is_named = opener.tag == n.NAME or (opener.usual == n.NP and opener.gap < n.LINE_GAP)
+    is_generic = noun.denotes in (n.PLACE, n.ORG) and stop - start - capitals <= MOST_GENERIC_WORDS
+    return is_definite and is_named and is_generic and after.word != n.OF
 
 
 @step
@@ -126,7 +132,7 @@ def _put_line(
             stop, kind = _chunk_end(tokens, i, end)
             if stop == i + 1 and token.flags & n.WEEKDAY:
                 kind = n.DATE
-            elif kind == n.NP and _is_named_place(tokens, entries, i, stop, end):
+            elif kind == n.NP and _is_name_after_all(tokens, entries, i, stop, end):
                 kind = n.NAME
             styled = kind == n.NAME and symbols[at - 1].flags & n.HONORIFIC and tokens[i - 1].shape == n.CAPITAL
             start = i - 1 if styled else i

@@ -154,7 +154,13 @@ def _add_line(symbols: Array, tokens: Array, first: int, end: int, view: Array, 
             else:
                 at = _add(view, at, i, kind, symbol.word)
                 view[at - 1].other = symbols[last].word
-                if kind == n.NP and symbol.described and owner and is_thing(symbols[owner].kind) and found + 1 < len(titles):
+                if (
+                    kind == n.NP
+                    and symbol.described
+                    and owner
+                    and is_thing(symbols[owner].kind)
+                    and found + 1 < len(titles)
+                ):
                     titles[found], titles[found + 1], found = -i, owner, found + 2
                 if symbol.flags & n.POSSESSIVE:
                     at = _add(view, at, i, n.WORD, n.GENITIVE)
