@@ -1,0 +1,1 @@
+"""Measurements of speed, scale and accuracy. docs/benchmarks.md lists the commands."""

@@ -1,0 +1,111 @@
+"""Score a knowledge base with each part of the learner switched off, with fewer seeds, and with less text.
+
+For each variant the corpus is harvested and served on the loopback address, and the scorer is run with {url} and {kb}
+filled in. Only the relations of --seeds are learned anew: pass patterns/seeds too, to vary the shipped ones.
+"""
+
+import argparse
+import shlex
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks.corpora import tasks_of, thin, write_json_lines
+from benchmarks.timing import HARVEST, run_command
+
+LOOPBACK, STARTING_SECONDS = "127.0.0.1", 60
+
+
+@dataclass(frozen=True)
+class Variant:
+    options: str = ""
+    seeds: int | None = None  # rows kept of each seed file
+    share: float = 1  # of the documents
+
+
+VARIANTS = {
+    "default": Variant(),
+    "no-alignment": Variant("--without alignment"),
+    "no-filter": Variant("--without filter"),
+    "no-bootstrapping": Variant("--rounds 0"),
+    "suffixes-alone": Variant("--without alignment --without filter --rounds 0"),
+    **{f"{count}-seeds": Variant(seeds=count) for count in (20, 10, 5)},
+    "half-corpus": Variant(share=0.5),
+    "quarter-corpus": Variant(share=0.25),
+}
+
+
+def fewer_seeds(source: Path, count: int, folder: Path) -> Path:
+    shutil.copytree(source, folder, copy_function=shutil.copyfile)
+    folder.chmod(0o700)
+    if not (files := list(folder.glob("*.csv"))):
+        sys.exit(f"To vary the number of seeds, {source} must hold CSV files with a header and a seed on each line.")
+    for path in files:
+        path.write_bytes(b"".join(path.read_bytes().splitlines(keepends=True)[: 1 + count]))
+    return folder
+
+
+def smaller_corpus(corpus: list[str], share: float, folder: Path) -> Path:
+    folder.mkdir()
+    for number, task in enumerate(tasks_of(corpus)):
+        write_json_lines(thin(task, share, number), folder / f"{number}.jsonl.zst")
+    return folder
+
+
+@contextmanager
+def serving(kb: Path) -> Iterator[str]:
+    with socket.create_server((LOOPBACK, 0)) as probe:
+        port = probe.getsockname()[1]
+    command = [*HARVEST, "serve", kb, "--host", LOOPBACK, "--port", str(port)]
+    with (kb.parent / "serve.log").open("w+") as log, subprocess.Popen(command, stdout=log, stderr=log) as server:
+        try:
+            deadline = time.monotonic() + STARTING_SECONDS
+            while server.poll() is None and time.monotonic() < deadline:
+                with socket.socket() as client:
+                    if client.connect_ex((LOOPBACK, port)) == 0:
+                        break
+                time.sleep(0.2)
+            else:
+                sys.exit(f"The service did not start:\n{Path(log.name).read_text()}")
+            yield f"http://{LOOPBACK}:{port}"
+        finally:
+            server.terminate()
+
+
+def score(variant: Variant, args: argparse.Namespace, folder: Path) -> None:
+    corpus = args.corpus if variant.share == 1 else [smaller_corpus(args.corpus, variant.share, folder / "corpus")]
+    seeds = [
+        fewer_seeds(source, variant.seeds, folder / f"seeds-{number}") if variant.seeds else source
+        for number, source in enumerate(args.seeds)
+    ]
+    options = *variant.options.split(), *(f"--seeds={path}" for path in seeds), "--master", args.master, "--keep-going"
+    print(run_command(*HARVEST, "run", *corpus, *args.whole, "--out", folder / "kb", *options).output)
+    with serving(folder / "kb") as url:
+        words = (word.replace("{url}", url).replace("{kb}", str(folder / "kb")) for word in shlex.split(args.scorer))
+        print(run_command(*words).output, flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks.ablation", description=__doc__)
+    parser.add_argument("corpus", nargs="+", metavar="CORPUS")
+    parser.add_argument("--seeds", type=Path, action="append", required=True, metavar="FOLDER")
+    parser.add_argument("--scorer", required=True, metavar="COMMAND", help="such as 'score.py questions {url}'")
+    parser.add_argument("--whole", nargs="+", default=[], metavar="CORPUS", help="more text, which is never thinned")
+    parser.add_argument("--variants", nargs="+", choices=VARIANTS, default=list(VARIANTS))
+    parser.add_argument("--master", default="local[*]")
+    args = parser.parse_args()
+    for name in args.variants:
+        print(f"## {name}\n", flush=True)
+        with tempfile.TemporaryDirectory(prefix="harvest-ablation-") as folder:
+            score(VARIANTS[name], args, Path(folder))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,131 @@
+"""Harvest a corpus, then a synthetic one several times its size, then one in which a single name is everywhere.
+
+Each copy of the corpus spells the rarer names differently, so that distinct facts grow with the text.
+"""
+
+import argparse
+import json
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+import harvest
+from benchmarks.asking import milliseconds_each, questions_about
+from benchmarks.corpora import tasks_of, write_json_lines
+from benchmarks.timing import HARVEST, MB, in_turn, print_header, print_row, run_command
+from harvest.cli.arguments import at_least
+from harvest.corpus import DOCUMENTS
+from harvest.kb.folder import KnowledgeBase
+from harvest.text import notation as n
+from harvest.text.analysis import read_tokens
+from harvest.text.model import shipped_model
+
+LETTERS = 26
+FAMOUS_PER_FILE = 250_000
+
+
+def respell(texts: pa.Array, copy: int) -> pa.Array:
+    """Shift the second and third letters of surnames and of capitalised words that the lexicon lacks."""
+    lexicon, filled = shipped_model().lexicon, texts.fill_null("")
+    data, tokens, _ = read_tokens(filled, lexicon)
+    data, entries = data.copy(), lexicon.entries[tokens["entry"]]
+    is_surname = (entries["named"] == n.PERSON) & (entries["gender"] == 0) & (entries["flags"] == 0)
+    is_rare = (tokens["shape"] == n.CAPITAL) & ((tokens["entry"] == 0) | is_surname)
+    starts = tokens["start"][is_rare & (tokens["end"] - tokens["start"] > 2)]
+    for places, shift in ((starts + 1, copy % LETTERS), (starts + 2, copy // LETTERS % LETTERS)):
+        places = places[(data[places] >= ord("a")) & (data[places] <= ord("z"))]
+        data[places] = (data[places] - ord("a") + shift) % LETTERS + ord("a")
+    offsets = np.cumsum([0, *(pc.binary_length(filled).to_numpy() + 2)], dtype=np.int32)  # each follows a blank line
+    headed = pa.StringArray.from_buffers(len(texts), pa.py_buffer(offsets), pa.py_buffer(data))
+    return pc.if_else(texts.is_valid(), pc.utf8_slice_codeunits(headed, 2), None)
+
+
+def copy_of(batch: pa.RecordBatch, copy: int) -> pa.RecordBatch:
+    changed = {name: respell(batch[name], copy) for name in ("title", "text")}
+    changed["id"] = pc.binary_join_element_wise(str(copy), batch["id"], "/")
+    return pa.record_batch([changed.get(name, batch[name]) for name in DOCUMENTS.names], schema=DOCUMENTS)
+
+
+def famous_sentences(numbers: range) -> Iterator[pa.RecordBatch]:
+    sentences = ("Thomas Reed is an English boxer with {} fans.", "Thomas Reed was born in Boston, {} miles away.")
+    rows = [{"id": f"famous/{i}", "text": sentences[i % 2].format(f"{i + 3000:,}")} for i in numbers]
+    yield pa.RecordBatch.from_pylist(rows, DOCUMENTS)
+
+
+def write_corpora(corpus: list[str], copies: int, famous: int, folder: Path) -> dict[str, list[Path]]:
+    """The folders of each run. The original is rewritten too, so that all runs read one format."""
+    folders = [folder / f"copy-{copy}" for copy in range(copies)]
+    for path in (*folders, folder / "famous"):
+        path.mkdir()
+    for number, task in enumerate(tasks_of(corpus)):
+        batches = list(task)
+        for copy, path in enumerate(folders):
+            write_json_lines((copy_of(batch, copy) for batch in batches), path / f"{number}.jsonl.zst")
+    for start in range(0, famous, FAMOUS_PER_FILE):
+        batches = famous_sentences(range(start, min(start + FAMOUS_PER_FILE, famous)))
+        write_json_lines(batches, folder / "famous" / f"{start}.jsonl.zst")
+    runs = {"original": folders[:1], f"{copies} copies (synthetic)": folders}
+    return runs | ({f"original and one name {famous:,} times": [folders[0], folder / "famous"]} if famous else {})
+
+
+def task_figures(events: Path) -> dict[str, float]:
+    """From Spark's event log. The tasks that read the shuffle are those that one name could stall."""
+    lines = (line for path in events.iterdir() for line in path.read_text("utf-8").splitlines())
+    tasks = [event["Task Metrics"] for event in map(json.loads, lines) if event["Event"] == "SparkListenerTaskEnd"]
+    blocks = ("Local Blocks Fetched", "Remote Blocks Fetched")
+    grouping = [t["Executor Run Time"] / 1000 for t in tasks if any(t["Shuffle Read Metrics"][b] for b in blocks)]
+    return {
+        "shuffle, MB": sum(task["Shuffle Write Metrics"]["Shuffle Bytes Written"] for task in tasks) / MB,
+        "median task after a shuffle, s": float(np.median(grouping)),
+        "slowest task after a shuffle, s": max(grouping),
+    }
+
+
+def measure(inputs: list[Path], folder: Path, master: str) -> dict[str, float]:
+    (events := folder / "events").mkdir(parents=True)
+    log = {"enabled": "true", "dir": events.as_uri(), "compress": "false", "rolling.enabled": "false"}
+    conf = (f"--conf=spark.eventLog.{name}={value}" for name, value in log.items())
+    usage = run_command(*HARVEST, "run", *inputs, "--out", folder / "kb", "--master", master, *conf)
+    version = KnowledgeBase(folder / "kb").current()
+    manifest = version.manifest()
+    [asking] = in_turn(3, milliseconds_each(harvest.open(folder / "kb").ask, questions_about(folder / "kb", 3000)))
+    return {
+        "text, MB": manifest["read"]["text_bytes"] / MB,
+        "matches": manifest["matches"],
+        "facts": sum(manifest["facts"].values()),
+        "start to finish, s": usage.seconds,
+        **{f"{stage}, s": seconds for stage, seconds in manifest["seconds"].items()},
+        "driver's Python, MB": usage.own_memory / MB,
+        "JVM, MB": usage.jvm_memory / MB,
+        "all processes, MB": usage.memory / MB,
+        **task_figures(events),
+        "Parquet, MB": sum(path.stat().st_size for path in version.path.rglob("*.parquet")) / MB,
+        "index, MB": version.index.stat().st_size / MB,
+        "one question in process, µs": 1000 * float(np.median(asking)),
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks.scale", description=__doc__)
+    parser.add_argument("corpus", nargs="+", metavar="CORPUS")
+    parser.add_argument("--copies", type=at_least(2), default=10)
+    parser.add_argument("--famous", type=at_least(0), default=1_000_000, help="sentences about one name (%(default)s)")
+    parser.add_argument("--master", default="local[*]")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory(prefix="harvest-scale-") as name:
+        folder = Path(name)
+        runs = write_corpora(args.corpus, args.copies, args.famous, folder)
+        run_command(*HARVEST, "demo", "--out", folder / "demo")  # compiles the kernels
+        first, *others = (measure(paths, folder / str(i), args.master) for i, paths in enumerate(runs.values()))
+    print_header("", *runs)
+    for figure, base in first.items():
+        grown = (f"{other[figure]:,.1f} ({other[figure] / (base or np.nan):.2f} times)" for other in others)
+        print_row(figure, f"{base:,.1f}".removesuffix(".0"), *(cell.replace(".0 (", " (") for cell in grown))
+
+
+if __name__ == "__main__":
+    main()
