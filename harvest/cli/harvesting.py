@@ -22,6 +22,8 @@ def _job(args: Namespace) -> "Job":
     )
     names = ("seeds", "patterns", "master", "keep_going", "add", "fresh", "to")
     given = {name: getattr(args, name) for name in names}
+    if args.task_kb:
+        given["task_bytes"] = args.task_kb << 10
     return Job(args.corpus, args.out, reading=reading, learning=learning, conf=dict(args.conf), **given)
 
 
@@ -144,6 +146,7 @@ def _add_job_arguments(parser: ArgumentParser, out: str, learns: bool, applies: 
     parser.add_argument(
         "--keep-going", action="store_true", help="go on past damaged files and seeds that give no pattern"
     )
+    parser.add_argument("--task-kb", type=at_least(1), metavar="N", help="kilobytes of text for each task (65536)")
     _add_spark_arguments(parser)
 
 

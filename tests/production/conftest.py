@@ -1,0 +1,219 @@
+"""The production path, on real servers.
+
+HARVEST_TEST_SERVERS names a folder where OpenSearch and SeaweedFS are installed (see .ci/servers.sh).
+HARVEST_TEST_SEARCH_URL names a running server to use instead, as https://HOST:9200 or opensearch+http://HOST:9200.
+"""
+
+import json
+import os
+import random
+import secrets
+import ssl
+import threading
+from contextlib import ExitStack, contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import product
+from pathlib import Path
+
+import httpx
+import pyarrow as pa
+import pytest
+import servers
+
+from harvest.facts.grouping import ENTITIES, FACTS
+from harvest.facts.records import Entity, Fact
+from harvest.kb.folder import KnowledgeBase
+from harvest.kb.tables import catalogue_of, count_rows, index_version, parts_of, read_part, write_part
+from harvest.relations.relation import Relation
+from harvest.spark import pipeline
+from harvest.store.search import stamps
+from harvest.store.search_index import copy_notes, new_index
+from harvest.store.search_server import CA_FILE, Address
+
+SYLLABLES = ("bar", "den", "fel", "gor", "hal", "lin", "mor", "tav")
+
+
+@pytest.fixture(scope="session")
+def installed() -> Path:
+    if not (prefix := os.environ.get("HARVEST_TEST_SERVERS")):
+        pytest.skip("needs servers: run `source .ci/servers.sh` first")
+    return Path(prefix)
+
+
+@pytest.fixture(scope="package", autouse=True)
+def _starting_server():
+    """OpenSearch is slow to start, so it does that while the first tests run."""
+    prefix = not os.environ.get("HARVEST_TEST_SEARCH_URL") and os.environ.get("HARVEST_TEST_SERVERS")
+    with ExitStack() as stack:
+        yield prefix and stack.enter_context(servers.opensearch(Path(prefix)))
+
+
+@pytest.fixture(scope="package")
+def server(_starting_server) -> str:
+    if given := os.environ.get("HARVEST_TEST_SEARCH_URL"):
+        return given.rstrip("/")
+    if not _starting_server:
+        pytest.skip("needs a search server: run `source .ci/servers.sh` first, or set HARVEST_TEST_SEARCH_URL")
+    servers.wait_for_search(*_starting_server)
+    return f"opensearch+{_starting_server[1]}"
+
+
+@pytest.fixture(scope="package")
+def new_address(server):
+    """Makes aliases that nobody uses, and removes their indexes at the end."""
+    stem = f"harvest-test-{secrets.token_hex(4)}"
+    yield lambda: Address.parse(f"{server}/{stem}-{secrets.token_hex(4)}")
+    with Address.parse(f"{server}/{stem}").connect(60) as client:
+        for index in stamps(client, f"{stem}-*"):
+            client.indices.delete(index=index)
+
+
+@pytest.fixture
+def address(new_address) -> Address:
+    return new_address()
+
+
+@pytest.fixture(scope="session")
+def load():
+    """Load a knowledge base as executors do, in this process."""
+
+    def load(kb, address):
+        version = KnowledgeBase(kb).current()
+        parts = [*parts_of(version.table("facts")), *parts_of(version.table("entities"))]
+        with new_index(address, catalogue_of(version), sum(map(count_rows, parts))) as draft:
+            for number, part in enumerate(parts):
+                draft.fill(str(number), read_part(part))
+        copy_notes(address, {})
+        return str(address)
+
+    return load
+
+
+@pytest.fixture(scope="session")
+def publish():
+    """Make a version of given facts and entities, without Spark."""
+
+    def publish(kb, facts, entities):
+        with KnowledgeBase(kb).new_version() as version:
+            version.write_relations([Relation("is_a", ("Who is <NAME>?",))])
+            for name, schema, rows in (("facts", FACTS, facts), ("entities", ENTITIES, entities)):
+                for number in range(2):
+                    table = pa.Table.from_pylist([row._asdict() for row in rows[number::2]], schema)
+                    write_part(version.table(name), number, schema, [table])
+            version.write_manifest({"taught": [], "facts": {"is_a": len(facts)}})
+            index_version(version)
+        return kb
+
+    return publish
+
+
+@pytest.fixture(scope="session")
+def records() -> tuple[list[Fact], list[Entity]]:
+    """Invented rows with many ties, awkward characters, and a crowd of names that start alike."""
+    chance = random.Random(1)
+    keys = ["zoë", "zoe", "𝒵", "\uffeeb", 'a"b\\', "a*", *("john " + "".join(s) for s in product(SYLLABLES, repeat=3))]
+    entities = [
+        Entity(
+            key + mark, key.title(), key, mark[1:], "person", not mark, chance.randrange(4) / 2, sorted({key, "john"})
+        )
+        for key in keys
+        for mark in ("", "#poet")[: chance.randint(1, 2)]
+    ]
+    entities.append(Entity("john", "John", "john", "", "person", False, 0.0, ["john"]))
+    facts = []
+    for number in range(4000):
+        entity, noun = chance.choice(entities), chance.choice(("poet", "écrivain", "new york"))
+        pattern = chance.choice(('<NAME> " is <ANSWER>', "<ANSWER> \\ é <NAME>"))
+        evidence = [{"sentence": f'He said "pattern": "{number}".', "pattern": pattern}, {"pattern": "second"}]
+        facts.append(
+            Fact(
+                id=f"{chance.getrandbits(64):016x}",
+                entity=entity.id,
+                subject=entity.name,
+                relation=chance.choice(("is_a", "born", "élan")),
+                object=noun,
+                object_key=noun if number else "long " * 10_000,
+                phrase=noun,
+                head=chance.choice((None, noun)),
+                role=chance.choice((None, None, "mayor paris")),
+                value=None,
+                confidence=chance.choice((0.2, 0.49999999, 0.5, 0.9)),
+                place=chance.randrange(-3, 3),
+                support=1,
+                evidence=json.dumps(evidence if number % 100 else []),
+            )
+        )
+    return facts, entities
+
+
+@pytest.fixture(scope="session")
+def corpus(tmp_path_factory) -> Path:
+    """Eight files about invented people, each of whom several files speak of."""
+    folder, chance = tmp_path_factory.mktemp("corpus"), random.Random(2)
+    surnames = ["".join(parts).title() for parts in product(SYLLABLES, repeat=2)]
+    for number in range(8):
+        with (folder / f"{number}.jsonl").open("w") as file:
+            for line in range(60):
+                name = f"{chance.choice(('Anna', 'Peter', 'Maria'))} {chance.choice(surnames)}"
+                text = (
+                    f"{name} (born {chance.randint(1, 28)} May 1950) is a French {chance.choice(('poet', 'chemist'))}. "
+                    f"{name} was born in {chance.choice(('Paris', 'Lyon', 'Berlin'))}."
+                )
+                print(json.dumps({"id": f"{number}-{line}", "title": name, "text": text}), file=file)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def reference(corpus, tmp_path_factory) -> Path:
+    """The corpus, harvested in one task."""
+    out = tmp_path_factory.mktemp("reference") / "kb"
+    assert sum(pipeline.run(pipeline.Job([str(corpus)], out, master="local[1]"))["facts"].values()) > 100
+    return out
+
+
+class Relay(BaseHTTPRequestHandler):
+    """Passes requests to the search server, unless `server.meddle` gives a status and body of its own."""
+
+    def do_GET(self):
+        self.body = self.rfile.read(int(self.headers.get("content-length", 0)))
+        self.server.seen.append(self)
+        status, content = self.server.meddle(self) or self.forward()
+        if status:
+            self.send_response(status)
+            self.send_header("content-type", "application/json")
+            self.send_header("x-elastic-product", "Elasticsearch")
+            self.send_header("content-length", str(len(content)))
+            self.end_headers()
+            self.wfile.write(content)
+
+    do_POST = do_PUT = do_DELETE = do_GET
+
+    def forward(self):
+        headers = {
+            name: value for name, value in self.headers.items() if name.lower() not in ("host", "content-length")
+        }
+        response = self.server.upstream.request(self.command, self.path, content=self.body, headers=headers)
+        return response.status_code, response.content
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture
+def relay_to():
+    """Gives a relay to an address's server, and the same alias through it. A status of None drops the connection."""
+
+    @contextmanager
+    def relay_to(address, tls=None):
+        trust = ssl.create_default_context(cafile=os.environ.get(CA_FILE))
+        with (
+            ThreadingHTTPServer((servers.HOST, 0), Relay) as relay,
+            httpx.Client(base_url=address.server, verify=trust, trust_env=False, timeout=60) as relay.upstream,
+        ):
+            relay.seen, relay.meddle = [], lambda request: None
+            relay.socket = tls.wrap_socket(relay.socket, server_side=True) if tls else relay.socket
+            threading.Thread(target=relay.serve_forever, args=(0.01,), daemon=True).start()
+            yield relay, Address.parse(f"http{'s' * bool(tls)}://{servers.HOST}:{relay.server_port}/{address.alias}")
+            relay.shutdown()
+
+    return relay_to
