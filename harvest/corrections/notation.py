@@ -50,6 +50,8 @@ def make_correction(action: str, arguments: Iterable[str]) -> Correction:
     roles = ARGUMENTS[action] * (max(len(values), 1) if action == FORGET else 1)  # a person may have several names
     if len(values) != len(roles):
         raise HarvestError(f"Write {action} {' '.join(roles).upper()}, with double quotes around what has spaces.")
+    if action == FORGET and any(" " not in value.strip() for value in values[1:]):
+        raise HarvestError("Put double quotes around a name that has spaces. Further names on the line are full names.")
     for role, value in zip(roles, values, strict=True):
         if not (name_key(value) if role in _NAMES else value.strip()):
             raise HarvestError(f"The {role} is empty.")

@@ -10,7 +10,7 @@ from harvest.corpus import DOCUMENTS
 from harvest.corrections.patterns import correct_relations
 from harvest.facts.grouping import EVIDENCE
 from harvest.matching.matcher import Matcher
-from harvest.matching.matches import FLOOR, find_matches
+from harvest.matching.matches import find_matches
 from harvest.relations.pattern import CHUNKS, parse_pattern, show_pattern
 from harvest.relations.relation import Pattern, Relation
 from harvest.store.protocol import Store
@@ -42,7 +42,7 @@ class Trial:
         model = shipped_model()
         documents = pa.RecordBatch.from_pylist([{"id": "text", "title": title, "text": text}], DOCUMENTS)
         lines = show_lines(analyse(documents["text"], documents["title"], model))
-        found = find_matches(documents, self._matcher, model, FLOOR if self._scored else 0).to_pylist()
+        found = find_matches(documents, self._matcher, model, None if self._scored else 0).to_pylist()
         matches = [
             {
                 "subject": match["subject"],

@@ -1,0 +1,7 @@
+# Sourced by .ci/run: install Chromium for the page's tests.
+# With HARVEST_TEST_BROWSER set, a test that finds no browser fails instead of being skipped.
+if ! command -v chromium >/dev/null; then
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium fonts-dejavu-core
+fi
+export HARVEST_TEST_BROWSER=${HARVEST_TEST_BROWSER:-chromium}

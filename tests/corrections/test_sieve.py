@@ -1,0 +1,31 @@
+import pytest
+
+from harvest.corrections.notation import parse_corrections
+from harvest.corrections.sieve import Sieve, Sources
+
+
+@pytest.mark.parametrize(
+    ("source", "holds"),
+    [
+        ("doc7", True),
+        ("doc", False),
+        ("example.org", True),
+        ("www.Example.org", True),
+        ("news.example.org", True),
+        ("ample.org", False),
+        ("org", False),
+        ("https://news.example.org:8443/2020/a", True),
+        ("https://news.example.org:8443/2020/", True),
+        ("https://news.example.org:8443/20", False),
+    ],
+)
+def test_what_a_source_covers(source, holds):
+    assert Sources([source]).hold("doc7", "https://news.example.org:8443/2020/a") == holds
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [("ZOE  MARSH's dog", True), ("(Zoë Marsh)", True), ("Zoe Marshall", False), ("Chloezoe Marsh", False), ("Zoe", False)],
+)
+def test_a_forgotten_name_is_found_as_whole_words_in_any_spelling(text, names):
+    assert Sieve(parse_corrections('forget "Zoë Marsh"'), ()).names_forgotten(text) == names
