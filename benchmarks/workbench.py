@@ -75,7 +75,9 @@ def main() -> None:
     before, start = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]), time.perf_counter()
     subprocess.run(withdraw, check=True)
     elapsed, cpu = time.perf_counter() - start, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
-    print(f"\nThe withdrawal took {elapsed:.2f} s ({cpu:.2f} s of CPU): {elapsed / run:.1%} of the run's {run:.0f} s.\n")
+    print(
+        f"\nThe withdrawal took {elapsed:.2f} s ({cpu:.2f} s of CPU): {elapsed / run:.1%} of the run's {run:.0f} s.\n"
+    )
     try:
         print_timings(time_routes(args.kb))
     finally:

@@ -25,7 +25,13 @@ def test_what_a_source_covers(source, holds):
 
 @pytest.mark.parametrize(
     ("text", "names"),
-    [("ZOE  MARSH's dog", True), ("(Zoë Marsh)", True), ("Zoe Marshall", False), ("Chloezoe Marsh", False), ("Zoe", False)],
+    [
+        ("ZOE  MARSH's dog", True),
+        ("(Zoë Marsh)", True),
+        ("Zoe Marshall", False),
+        ("Chloezoe Marsh", False),
+        ("Zoe", False),
+    ],
 )
 def test_a_forgotten_name_is_found_as_whole_words_in_any_spelling(text, names):
     assert Sieve(parse_corrections('forget "Zoë Marsh"'), ()).names_forgotten(text) == names

@@ -40,7 +40,13 @@ def browser():
 def visit(browser, kb):
     """Starts the service and opens a view. Afterwards, the page must have raised no error and asked no other host."""
     listener, context = socket.create_server(("127.0.0.1", 0)), browser.new_context()
-    origin, page, errors, asked, running = f"http://127.0.0.1:{listener.getsockname()[1]}/", context.new_page(), [], [], []
+    origin, page, errors, asked, running = (
+        f"http://127.0.0.1:{listener.getsockname()[1]}/",
+        context.new_page(),
+        [],
+        [],
+        [],
+    )
     page.set_default_timeout(PATIENCE)
     page.on("pageerror", lambda error: errors.append(error))
     page.on("console", lambda message: "Content Security" in message.text and errors.append(message.text))
@@ -48,7 +54,9 @@ def visit(browser, kb):
 
     def visit(view: str, **settings):
         if not running:
-            server = uvicorn.Server(uvicorn.Config(create_app(str(kb), **settings), log_config=None, ws="none", loop="asyncio"))
+            server = uvicorn.Server(
+                uvicorn.Config(create_app(str(kb), **settings), log_config=None, ws="none", loop="asyncio")
+            )
             running.extend([server, Thread(target=server.run, args=([listener],))])
             running[1].start()
         page.goto("about:blank")

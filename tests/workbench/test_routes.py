@@ -76,7 +76,9 @@ def test_the_summary_tells_no_path_and_offers_questions_that_have_answers(servic
 
 def test_no_generated_request_gets_a_server_error_or_a_reply_of_another_shape(kb):
     app = create_app(str(kb), may_edit=True, api_key="secret")
-    operations = [result.ok() for result in schemathesis.openapi.from_asgi("/openapi.json", app, headers=KEY).get_all_operations()]
+    operations = [
+        result.ok() for result in schemathesis.openapi.from_asgi("/openapi.json", app, headers=KEY).get_all_operations()
+    ]
     assert len(operations) > 15
     for operation in operations:
         cases = st.one_of([operation.as_strategy(mode) for mode in schemathesis.GenerationMode])
