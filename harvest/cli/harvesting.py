@@ -4,6 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from harvest.cli import knowledge
 from harvest.cli.arguments import Commands, add_command, at_least
 from harvest.errors import HarvestError
 from harvest.learning.options import LearningOptions
@@ -20,7 +21,7 @@ def _job(args: Namespace) -> "Job":
     learning = LearningOptions(
         args.rounds, args.background, "alignment" not in args.without, "filter" not in args.without
     )
-    names = ("seeds", "patterns", "master", "keep_going", "add", "fresh", "to")
+    names = ("seeds", "patterns", "master", "keep_going", "add", "fresh", "to", "extras")
     given = {name: getattr(args, name) for name in names}
     if args.task_kb:
         given["task_bytes"] = args.task_kb << 10
@@ -42,6 +43,7 @@ def print_summary(manifest: dict[str, Any], out: str | Path) -> None:
     for relation, count in manifest["facts"].items():
         if count or relation in manifest["taught"]:
             print(f"  {relation:<20}{count:>12,}")
+    knowledge.print_built(manifest["knowledge"])
     if not total:
         print("No sentence matched a pattern with enough confidence. Harvest reads English prose, in mixed case.")
 
@@ -116,7 +118,7 @@ def _setting(text: str) -> tuple[str, str]:
 def _add_job_arguments(parser: ArgumentParser, out: str, learns: bool, applies: bool) -> None:
     usual = LearningOptions()
     parser.set_defaults(seeds=[], patterns=[], rounds=usual.rounds, background=usual.background, without=[])
-    parser.set_defaults(add=False, fresh=False, to=None)
+    parser.set_defaults(add=False, fresh=False, to=None, extras=[])
     parser.add_argument("corpus", nargs="+", metavar="CORPUS", help="files, folders or globs")
     parser.add_argument("--out", required=applies, metavar=out)
     if learns:
@@ -136,6 +138,7 @@ def _add_job_arguments(parser: ArgumentParser, out: str, learns: bool, applies: 
             "--without", action="append", choices=("alignment", "filter"), help="leave a part of the learner out"
         )
     if applies:
+        knowledge.add_extras(parser)
         parser.add_argument(
             "--patterns", type=Path, action="append", metavar="FOLDER", help="also apply patterns learned elsewhere"
         )

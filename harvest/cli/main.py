@@ -6,14 +6,14 @@ import os
 import sys
 from collections.abc import Sequence
 
-from harvest.cli import asking, correcting, demo, exporting, harvesting, patterns, reviewing, serving
+from harvest.cli import asking, correcting, demo, exporting, harvesting, knowledge, patterns, reviewing, serving
 from harvest.errors import HarvestError
 
 
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="harvest", description="Harvest facts, with evidence, from English text.")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (harvesting, asking, serving, patterns, correcting, reviewing, exporting, demo):
+    for module in (harvesting, asking, serving, patterns, correcting, reviewing, knowledge, exporting, demo):
         module.register(commands)
     return parser
 

@@ -95,8 +95,7 @@ def read_batches(kb: KnowledgeBase, relations: Collection[str], least_confidence
     version, wanted = kb.current(), pc.field("confidence") >= least_confidence
     if unknown := set(relations) - (known := version.manifest()["facts"].keys()):
         raise HarvestError(f"There is no relation {min(unknown)}. There are: {', '.join(known)}.")
-    if relations:
-        wanted &= pc.field("relation").isin(list(relations))
+    wanted &= pc.field("relation").isin(list(relations or known))  # never the rows of the taxonomy, concepts or triples
     return (batch.filter(wanted) for batch in read_table(version.table("facts")))
 
 

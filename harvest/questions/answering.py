@@ -7,6 +7,7 @@ from harvest.facts.records import Fact
 from harvest.questions.backward import office_holders, subjects_of
 from harvest.questions.entities import EXACT, VARIANT, Bearer, find_bearers, suggest
 from harvest.questions.interpretation import Interpreter, Reading, as_bare_name, example
+from harvest.questions.knowledge.knowledge import Knowledge
 from harvest.questions.ranking import answers_for, given_the_question, profile
 from harvest.relations.relation import IS_A, THRESHOLD
 from harvest.store.protocol import FactQuery, Store
@@ -29,10 +30,15 @@ class Answerer:
         self.store, self.catalogue = store, store.catalogue()
         self._interpreter = Interpreter(self.catalogue.relations, self.catalogue.manifest["taught"])
         self._paired = {relation.name for relation in self.catalogue.relations if relation.is_paired}
+        self.knowledge = Knowledge(store, self.catalogue.manifest)
 
-    @in_two_trips
     def ask(self, question: str, limit: int = 5) -> Reply:
         """`answers` is empty unless a fact reaches the threshold; `why` and `reason` then say what stood in the way."""
+        reply = self._from_facts(question, limit)
+        return reply if len(question) > LONGEST_QUESTION else self.knowledge.improve(reply, limit)
+
+    @in_two_trips
+    def _from_facts(self, question: str, limit: int) -> Reply:
         readings = self._interpreter.read(question) if len(question) <= LONGEST_QUESTION else []
         is_bare = not readings
         reading, *others = readings or [as_bare_name(question[:LONGEST_QUESTION])]

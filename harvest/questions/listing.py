@@ -6,6 +6,7 @@ from harvest.errors import HarvestError
 from harvest.facts.names import name_key
 from harvest.questions.entities import find_bearers
 from harvest.store.protocol import Cursor, FactQuery, Store
+from harvest.taxonomy.rows import MARK
 
 
 def _cursor(text: str) -> Cursor:
@@ -37,7 +38,7 @@ def list_facts(
         limit=limit + 1,
         patterns=[pattern] if pattern else None,
     )
-    facts = store.facts(query)
+    facts = [fact for fact in store.facts(query) if not fact.relation.startswith(MARK)]  # those rows sort last
     last = facts[limit - 1] if len(facts) > limit else None
     return {
         "facts": [fact.public() for fact in facts[:limit]],

@@ -52,6 +52,7 @@ class Job:
     fresh: bool = False
     to: str | None = None
     task_bytes: int = TASK_BYTES
+    extras: Sequence[str] = ()  # of "concepts" and "triples"
 
     def find_corpus(self) -> Corpus:
         return Corpus.find(self.corpus, self.reading, self.task_bytes)
@@ -187,6 +188,7 @@ def run(job: Job, index: bool = True) -> dict[str, Any]:
             earlier = [] if job.fresh else [other for other in kb.versions() if other != version]
             context = spark.enter_context(_spark(job, kb.spark_log))
             from harvest.spark.extract import write_facts
+            from harvest.spark.knowledge import built_extras, write_extras, write_taxonomy
 
             if lessons:
                 with _timed(seconds, "learning"):
@@ -199,7 +201,13 @@ def run(job: Job, index: bool = True) -> dict[str, Any]:
             check_reading(Tally.from_json(manifest["read"]), job.keep_going)
             with _timed(seconds, "grouping"):
                 facts = write_facts(context, relations, version, manifest["matches"], Sieve(corrections, ()))
+            with _timed(seconds, "taxonomy"):
+                knowledge = write_taxonomy(context, version)
+            if extras := sorted({*job.extras, *(built_extras(kb.current()) if job.add else ())}):
+                with _timed(seconds, " and ".join(extras)):
+                    knowledge |= write_extras(context, corpus, version, extras, Sieve(corrections, ()))
             manifest |= {
+                "knowledge": knowledge,
                 "facts": {relation.name: facts[relation.name] for relation in relations},
                 "taught": sorted({relation.name for relation in given}),
                 "seconds": seconds,

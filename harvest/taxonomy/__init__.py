@@ -1,1 +1,1 @@
-"""Knowledge built on facts: the taxonomy, concepts and triples."""
+"""What is built on top of facts: the taxonomy, concept clusters and subject-verb-object triples."""

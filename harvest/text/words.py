@@ -21,7 +21,7 @@ def fold(text: str) -> str:
 
 
 @cache
-def word_lists() -> dict[str, list[str]]:
-    """Each list of `data/words.txt`, by name."""
-    text = re.sub(r"(?m)^#.*", "", files(__package__).joinpath("data/words.txt").read_text("utf-8"))
+def word_lists(package: str = __package__, path: str = "data/words.txt") -> dict[str, list[str]]:
+    """Each list of a file such as `data/words.txt`, by name."""
+    text = re.sub(r"(?m)^#.*", "", files(package).joinpath(path).read_text("utf-8"))
     return {name: body.split() for name, body in re.findall(r"(?m)^\[(\w+)\]([^\[]*)", text)}

@@ -1,0 +1,127 @@
+"""What a store knows beyond single facts, as the command, the service and `Answerer` ask for it."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import orjson
+
+from harvest.errors import HarvestError
+from harvest.questions.knowledge import hierarchy, senses
+from harvest.questions.knowledge.described import LOCATION, enclosing, singled_out, some_members
+from harvest.questions.knowledge.filling import fill
+from harvest.questions.knowledge.gaps import read_gaps, words_of
+from harvest.questions.knowledge.hierarchy import Chain, Item
+from harvest.questions.knowledge.search import search
+from harvest.questions.ranking import Answer
+from harvest.relations.relation import IS_A
+from harvest.store.protocol import FactQuery, Store
+from harvest.taxonomy.english import verb_bases
+from harvest.taxonomy.rows import CONCEPTS, FORMAT, SUGGESTED, TRIPLES
+
+_IS_IT = re.compile(r"(?:is|was) (.+) an? (?:(?:kind|type|sort) of )?(.+)|(?:are|were) (.+) (\S+)", re.IGNORECASE)
+_SOME = re.compile(
+    r"(?:(?:name|list|give me) (?:some|an?|a few|several)|(?:who|what) are some) "
+    r"(?:(?:kinds?|types?|examples?) of )?(.+)",
+    re.IGNORECASE,
+)
+_THE_ONE = re.compile(r"(?:what|who|which) (?:is|was) (?:the name of )?(the .+|.+['’]s .+)", re.IGNORECASE)
+_WHICH_PLACE = re.compile(r"\b(?:what|which) (city|town|county|state|province|country|continent)\b", re.IGNORECASE)
+_STANDS_FOR = re.compile(r" stands? for\W*$")
+
+
+def _chain_answer(text: str, chain: Chain) -> Answer:
+    return chain.public() | {"text": text, "value": None, "fact": ""}
+
+
+def _reply(relation: str, subject: str, answers: list[Answer]) -> dict[str, Any]:
+    return {"interpretation": {"relation": relation, "subject": subject}, "answers": answers, "reason": None}
+
+
+class Knowledge:
+    def __init__(self, store: Store, manifest: dict[str, Any]) -> None:
+        self._store, self._built = store, manifest.get("knowledge", {})
+        self._taught = manifest["taught"]
+        if self._built.get("format", FORMAT) != FORMAT:
+            raise HarvestError(
+                f"The taxonomy has format {self._built['format']}, and this release reads format {FORMAT}."
+            )
+
+    def _require(self, extra: str) -> None:
+        if extra not in self._built:
+            raise HarvestError(f"This store has no {extra}. Build them with `harvest run --with {extra}`.")
+
+    def hypernyms(self, term: str, limit: int = 10, inferred: bool = False) -> list[Item]:
+        return [chain.public() for chain in hierarchy.hypernyms(self._store, term, inferred)[:limit]]
+
+    def hyponyms(self, term: str, limit: int = 10, inferred: bool = False, like: str | None = None) -> list[Item]:
+        chains = hierarchy.grow(self._store, term, like) if like else hierarchy.hyponyms(self._store, term, inferred)
+        return [chain.public(0) for chain in chains[:limit]]
+
+    def senses(self, term: str) -> list[Item]:
+        self._require(CONCEPTS)
+        return senses.senses(self._store, term)
+
+    def similar(self, term: str, limit: int = 10) -> list[Item]:
+        self._require(CONCEPTS)
+        return senses.similar(self._store, term)[:limit]
+
+    def triples(
+        self, subject: str | None = None, verb: str | None = None, object: str | None = None, limit: int = 10
+    ) -> list[Item]:
+        self._require(TRIPLES)
+        if not (subject or verb or object):
+            raise HarvestError("Give a subject, a verb or an object to search for.")
+        return [triple.public() for triple in search(self._store, subject, verb, object)[:limit]]
+
+    def verbs(self, limit: int = 10) -> list[Item]:
+        self._require(TRIPLES)
+        return [orjson.loads(row.object) for row in self._store.facts(FactQuery(relations=[SUGGESTED], limit=limit))]
+
+    def _about_classes(self, question: str, limit: int) -> dict[str, Any] | None:
+        """The reply to "Is a tomato a fruit?" or "Name some Austrian composers", or None for any other question."""
+        text = " ".join(words_of(question))
+        if found := _SOME.fullmatch(text):
+            chains = some_members(self._store, found[1])[:limit]
+            reply = _reply(IS_A, found[1], [_chain_answer(chain.path[0], chain) for chain in chains])
+            return reply if chains else reply | {"why": "no_fact", "reason": f'No member of "{found[1]}" is known.'}
+        if not (found := _IS_IT.fullmatch(text)):
+            return None
+        term, name = filter(None, found.groups())
+        if chain := hierarchy.chain_to(self._store, re.sub(r"^an? ", "", term), name):
+            return _reply(IS_A, term, [_chain_answer(f"Yes: {' > '.join(chain.path)}", chain)])
+        known = ", ".join(item["text"] for item in self.hypernyms(term, 3))
+        reason = f'No source says that "{term}" is of the class "{name}".' + (known and f" Its classes: {known}.")
+        return _reply(IS_A, term, []) | {"why": "no_fact", "reason": reason}
+
+    def _attempts(self, question: str) -> Iterator[tuple[str, str, list[Answer]]]:
+        if found := _THE_ONE.fullmatch(" ".join(words_of(question))):
+            yield IS_A, found[1], singled_out(self._store, found[1])
+        for gap in read_gaps(question) if TRIPLES in self._built else ():
+            yield verb_bases(gap.verb)[0], gap.term, fill(self._store, gap)
+
+    def _search(self, question: str, limit: int) -> dict[str, Any] | None:
+        """A reply from descriptions or triples, if they hold an answer."""
+        return next(
+            (_reply(r, term, answers[:limit]) for r, term, answers in self._attempts(question) if answers), None
+        )
+
+    def improve(self, reply: dict[str, Any], limit: int) -> dict[str, Any]:
+        """The reply that facts gave, unless the question is about classes, or facts had no answer and triples have.
+
+        A taught relation has the last word, since its silence is what its teacher asked for.
+        """
+        question, understood = reply["question"], reply["interpretation"] or {}
+        if understood.get("relation") in self._taught:
+            return reply
+        about_classes = self._about_classes(question, limit)
+        if about_classes and (about_classes["answers"] or not reply["answers"]):
+            return {"question": question, **about_classes}
+        if reply["answers"] and understood["relation"] == LOCATION and (wanted := _WHICH_PLACE.search(question)):
+            place = enclosing(self._store, reply["answers"], wanted[1].lower())
+            lacking = {"why": "no_fact", "reason": f"No {wanted[1]} is known that {understood['subject']} lies in."}
+            return reply | ({"answers": [place]} if place else {"answers": [], **lacking})
+        if (reply["answers"] and not _STANDS_FOR.search(question)) or not (found := self._search(question, limit)):
+            return reply
+        is_specific = understood.get("relation", IS_A) != IS_A
+        return {"question": question, **found} | ({"interpretation": understood} if is_specific else {})

@@ -1,0 +1,84 @@
+"""Base forms of verbs and nouns, found without the lexicon so that questions can use them."""
+
+from collections.abc import Callable
+from itertools import chain
+
+from harvest.facts.names import singulars
+from harvest.text.words import word_lists
+
+_LISTS = word_lists(__package__, "english.txt")
+_IRREGULAR = {form: forms[0] for forms in (row.split(":") for row in _LISTS["irregular"]) for form in forms[1:]}
+_ALIKE = {verb: group for group in (row.split(":") for row in _LISTS["alike"]) for verb in group}
+_SINGULAR = dict(zip(word_lists()["plurals"][::2], word_lists()["plurals"][1::2], strict=True))
+REPORTING, IDLE, INVARIANT, FUNCTION = (frozenset(_LISTS[x]) for x in ("reporting", "idle", "invariant", "function"))
+PREPOSITIONS = _LISTS["prepositions"]
+VAGUE = frozenset(word_lists()["vague"])
+LONGEST_CLASS = 3  # words
+_ENDINGS = (("ies", "y"), ("ied", "y"), ("s", ""), ("es", ""), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"))
+_BEFORE_SILENT_E = ("at", "iz", "is", "yz", "c", "v", "u", "ur", "g", "bl")
+
+
+def verb_bases(word: str) -> list[str]:
+    """What a word could be a form of, the likeliest first and itself last: "stopped" -> stop, stopp, ..."""
+    if word in _IRREGULAR:
+        return [_IRREGULAR[word], word]
+    bases = []
+    for ending, replacement in _ENDINGS:
+        stem = word.removesuffix(ending)
+        if stem != word and len(stem + replacement) > 1 and not word.endswith("ss"):
+            if ending in ("ed", "ing") and not replacement:
+                bases += [stem[:-1]] * (stem[-1] == stem[-2] and stem[-1] not in "lsfz")
+                bases += [stem + "e"] * stem.endswith(_BEFORE_SILENT_E)
+            bases.append(stem + replacement)
+    if word.endswith(("lled", "lling")):
+        bases.append(word[: word.rindex("ll") + 1])
+    return list(dict.fromkeys([*bases, word]))
+
+
+def verb_base(word: str, listed: str, is_word: Callable[[str], bool]) -> str:
+    """`listed` is the lexicon's base form, which is the word itself wherever the lexicon is in doubt."""
+    if word in _IRREGULAR:
+        return _IRREGULAR[word]
+    if listed and listed != word:
+        return listed
+    if not word.endswith(("ed", "s", "ing")) or word.endswith(("eed", "us")) or (listed and len(word) < 6):
+        return word
+    bases = verb_bases(word)
+    return next(filter(is_word, bases[:-1]), bases[0])
+
+
+def verbs_like(bases: list[str]) -> list[str]:
+    return [verb for verb in chain.from_iterable(_ALIKE.get(base, ()) for base in bases) if verb not in bases]
+
+
+def singular_keys(key: str) -> list[str]:
+    """A key, and each key that it could be the plural of."""
+    start, of, rest = key.partition(" of ")
+    stem, space, last = start.rpartition(" ")
+    forms = [_SINGULAR[last]] if last in _SINGULAR else [] if last in INVARIANT else singulars(last)
+    return [key, *(stem + space + form + of + rest for form in forms if len(form) > 1 and not last.endswith("ss"))]
+
+
+def stem(word: str) -> str:
+    """What the inflections of a word share. It only has to be the same for all of them."""
+    word = _SINGULAR.get(word) or verb_bases(word)[0]
+    return word.rstrip("e") or word
+
+
+def class_names(description: str, head: str | None) -> list[str]:
+    """The key of a description, peeled: "heavy metal bands of norway" -> band, metal band, heavy metal band."""
+    parts = [part.split() for part in description.split(" of ")]
+    for words in parts if head else ():
+        if words and (head in singular_keys(words[-1])):
+            break
+    else:
+        words = parts[0]
+    if not words or not words[-1].isalpha():
+        return []
+    last = words[-1]
+    names = [head if head and last not in INVARIANT and not last.endswith(("ing", "ed")) else last]
+    for word in words[-2 : -1 - LONGEST_CLASS : -1]:
+        if word in IDLE or word in FUNCTION or not word.isalpha():
+            break
+        names.append(f"{word} {names[-1]}")
+    return names

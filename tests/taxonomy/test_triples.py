@@ -1,0 +1,104 @@
+import json
+
+import pyarrow as pa
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from harvest.corpus import DOCUMENTS
+from harvest.taxonomy.abbreviations import find_abbreviations, long_form_start
+from harvest.taxonomy.contexts import count_contexts
+from harvest.taxonomy.english import class_names, verb_bases
+from harvest.taxonomy.rows import term_key
+from harvest.taxonomy.tables import term_keys
+from harvest.taxonomy.triples import find_triples
+from harvest.text.analysis import analyse
+from harvest.text.model import shipped_model
+
+
+def rows(text, title=None):
+    documents = pa.RecordBatch.from_pylist([{"id": 'a "b"\n', "title": title, "text": text}], DOCUMENTS)
+    analysis, lexicon = analyse(documents["text"], documents["title"], shipped_model()), shipped_model().lexicon
+    count_contexts(analysis, lexicon)
+    return (
+        find_triples(analysis, documents, lexicon, "t").to_pylist()
+        + find_abbreviations(analysis, documents, "a").to_pylist()
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "triples"),
+    [
+        ("Anna Berg wrote novels.", ["Anna Berg|write|novels"]),
+        ("Anna Berg had written novels.", ["Anna Berg|write|novels"]),
+        ("Carthage was destroyed in 146 BC by Rome.", ["Carthage|be destroyed in|146 BC", "Rome|destroy|Carthage"]),
+        ("Otters eat fish, crabs and frogs.", ["Otters|eat|fish", "Otters|eat|crabs", "Otters|eat|frogs"]),
+        ("Anna Berg moved to Oslo. She founded Nordia.", ["Anna Berg|move to|Oslo", "Anna Berg|found|Nordia"]),
+        ("Anna Berg never wrote novels.", []),
+        ("Anna Berg might write novels.", []),
+        ("Did Anna Berg write novels?", []),
+        ("Critics claim that Anna Berg wrote novels.", []),
+        ("Anna Berg wanted to write novels.", []),
+        ("They wrote novels.", []),
+        ("The house has the roof.", []),
+    ],
+)
+def test_triples(text, triples):
+    assert [f"{row['subject']}|{row['phrase']}|{row['object']}" for row in rows(text)] == triples
+
+
+def test_offsets_count_characters():
+    [row] = rows('In Łódź, Zoë Müller painted "Sunset" \\ twice.')
+    [item] = json.loads(row["evidence"])
+    assert item["sentence"][item["subject_start"] : item["subject_end"]] == "Zoë Müller"
+    assert item["sentence"][item["object_start"] : item["object_end"]] == "Sunset"
+
+
+WORDS = "Anna Berg Oslo wrote was built by in of the a his 1902 3 novels deepest , . ( ) 's \" \\ é UN and not \n"
+
+
+@given(st.lists(st.sampled_from(WORDS.split(" ")), max_size=25).map(" ".join))
+def test_any_text_gives_sound_evidence(text):
+    for row in rows(text, "Anna Berg"):
+        [item] = json.loads(row["evidence"])
+        for slot in ("subject", "object"):
+            assert 0 <= item[f"{slot}_start"] < item[f"{slot}_end"] <= len(item["sentence"])
+
+
+@given(st.lists(st.lists(st.sampled_from([*WORDS.split(" "), "The", "", "U.S."]), max_size=5).map(" ".join)))
+def test_the_fast_keys_are_the_plain_ones(texts):
+    assert term_keys(pa.array(texts, pa.string())).to_pylist() == [term_key(text) for text in texts]
+
+
+@pytest.mark.parametrize(
+    ("before", "short", "long"),
+    [
+        ("It blocks the extracellular signal-regulated kinase 2", "ERK2", "extracellular signal-regulated kinase 2"),
+        ("She joined the World Health Organization", "WHO", "World Health Organization"),
+        ("She was born in Paris", "USA", None),
+    ],
+)
+def test_long_forms(before, short, long):
+    start = long_form_start(before, short)
+    assert (None if start is None else before[start:]) == long
+
+
+@pytest.mark.parametrize(
+    "forms", ["wrote write", "stopped stop", "carries carry", "phosphorylated phosphorylate", "kills kill", "pass pass"]
+)
+def test_verb_bases(forms):
+    form, base = forms.split()
+    assert verb_bases(form)[0] == base
+
+
+@pytest.mark.parametrize(
+    ("description", "head", "names"),
+    [
+        ("heavy metal bands of norway", "band", ["band", "metal band", "heavy metal band"]),
+        ("species of freshwater fish", "fish", ["fish", "freshwater fish"]),
+        ("other buildings", "building", ["building"]),
+        ("1984", None, []),
+    ],
+)
+def test_class_names(description, head, names):
+    assert class_names(description, head) == names
