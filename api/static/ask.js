@@ -47,7 +47,7 @@ function noAnswer(reply) {
   return h(
     "section.card.silent",
     h("h2", WHY[reply.why] ?? "There is no answer"),
-    reply.why !== "not_understood" && h("p", reply.reason),
+    reply.why !== "not_understood" && h("p", spoken(reply.reason)),
     names.length > 0 && [note("Did you mean:"), chips(names)],
     reply.why === "not_understood" && askable(),
     reply.why === "no_fact" && note("If the corpus states it, ", h("a", { href: link("try") }, "try that sentence"), "."),

@@ -8,7 +8,7 @@ import { searchBox } from "./search.js";
 import { get, run } from "./service.js";
 
 const FIRST = ["is_a", "alias", "birth_date", "birth_place", "death_date", "death_place"];
-const SHOWN_FACTS = 5;
+const SHOWN_FACTS = 4;
 const isSure = (fact) => fact.confidence >= run.threshold;
 
 function byRelation(facts) {
@@ -40,16 +40,14 @@ function factRow(fact) {
   return h("details.row", line, evidence(fact.evidence, fact.relation, Infinity), rejectButton(fact));
 }
 
-function relationCard([relation, facts]) {
-  const shown = facts.filter(isSure).slice(0, SHOWN_FACTS);
-  const rest = facts.filter((fact) => !shown.includes(fact));
-  const label = rest.some(isSure) ? `${rest.length} more` : `${rest.length} uncertain`;
-  return card(
-    h("a.plain", { href: link("relation", { name: relation }) }, spoken(relation)),
-    shown.map(factRow),
-    rest.length > 0 && h("details.more", h("summary", label), rest.map(factRow)),
-  );
+function relationRows([relation, facts]) {
+  const rest = facts.slice(SHOWN_FACTS);
+  const more = rest.length > 0 && h("details.more", h("summary", `${rest.length} more`), rest.map(factRow));
+  const name = h("a.plain", { href: link("relation", { name: relation }) }, spoken(relation));
+  return [h("dt", name), h("dd", facts.slice(0, SHOWN_FACTS).map(factRow), more)];
 }
+
+const factSheet = (facts) => h("dl.sheet", byRelation(facts).map(relationRows));
 
 export async function entity({ name = "" }) {
   const profile = name ? await get("entities/profile", { name }) : { suggestions: [] };
@@ -60,19 +58,20 @@ export async function entity({ name = "" }) {
   }
   const { entity, facts, mentions, namesakes } = profile;
   const [kinds, similar] = await Promise.all([kindsOf(entity.name, 10), similarTo(entity.name)]);
-  const description = facts.find((fact) => fact.relation === "is_a" && isSure(fact))?.object;
-  const forget = correctButton("Forget everything that names them", "forget", entity.name);
+  const [sure, unsure] = [facts.filter(isSure), facts.filter((fact) => !isSure(fact))];
+  const description = sure.find((fact) => fact.relation === "is_a")?.object;
+  const forget = correctButton("Forget", "forget", entity.name);
   const main = h(
     "div.stack",
-    byRelation(facts).map(relationCard),
-    !facts.length && card(null, note("No fact is left.")),
-    mentions.length > 0 && card("Named in other facts", mentions.slice(0, 8).map(factItem)),
+    card("Facts", sure.length ? factSheet(sure) : note("No fact is certain enough.")),
+    unsure.length > 0 && h("details.card", h("summary", count(unsure.length, "uncertain fact")), factSheet(unsure)),
+    mentions.length > 0 && card("Named in other facts", mentions.toSorted((a, b) => b.confidence - a.confidence).slice(0, 6).map(factItem)),
   );
   const aside = [
     kinds && card("Is a kind of", kinds),
     similar && card("Similar to", similar),
     namesakes.length > 0 && card("Others of that name", chips(namesakes.map(entityChip))),
-    forget && card("Correct", forget),
+    forget && card("Forget this name", h("div.stack", note("Hides every fact and sentence that holds it."), h("div.actions", forget))),
   ].filter(Boolean);
   return [
     heading(fullName(entity), description, h("a", { href: link("") }, "Ask")),

@@ -50,7 +50,7 @@ export async function lastRun() {
         card("Facts by relation", bars(rows(run.facts, named).sort((a, b) => b.value - a.value))),
         h(
           "div.stack",
-          card(`Time: ${seconds(sum(run.seconds))}`, bars(rows(run.seconds), seconds)),
+          card(`Time before indexing: ${seconds(sum(run.seconds))}`, bars(rows(run.seconds), seconds)),
           card("Skipped", skipped.length ? bars(skipped) : note("Every document was read.")),
           card("Reviewed precision", reviews(run.reviews)),
         ),

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from harvest.questions.answering import Answerer
-from harvest.relations.relation import THRESHOLD
+from harvest.relations.relation import IS_A, THRESHOLD
 from harvest.store.protocol import FactQuery
 from harvest.workbench.correcting import corrections_of
 from harvest.workbench.labels import labels_of, summarise
@@ -30,7 +30,11 @@ def _examples(answerer: Answerer, wordings: dict[str, str]) -> Iterator[str]:
     for relation in (*taught[:1], *(r for r in order if r not in taught), *taught[1:]):
         facts = answerer.store.facts(FactQuery(relations=[relation.name], limit=CANDIDATES))
         if facts and (wording := wordings.get(relation.name)):
-            yield wording.replace("<NAME>", max(facts, key=lambda fact: fact.support).subject)
+            fact = max(facts, key=lambda fact: fact.support)
+            if relation.name == IS_A:
+                is_person = any(entity.kind == "person" for entity in answerer.store.entities([fact.entity], 1))
+                wording = "Who is <NAME>?" if is_person else "What is <NAME>?"
+            yield wording.replace("<NAME>", fact.subject)
 
 
 def summarise_run(answerer: Answerer) -> dict[str, Any]:
