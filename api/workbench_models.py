@@ -116,6 +116,7 @@ class Summary(BaseModel):
     matches: int
     seconds: dict[str, float]
     facts: dict[str, int]
+    built: list[str] = Field(description="Of concepts and triples, those that the store has.")
     wordings: dict[str, str] = Field(description="A way to ask for each relation.")
     examples: list[str] = Field(description="Questions that the store can answer.")
     threshold: float

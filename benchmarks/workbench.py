@@ -22,15 +22,16 @@ TEXT = "Yara Mensah (born 4 May 1961) is a Ghanaian architect. Born in Kumasi, s
 
 def requests(client: TestClient) -> Iterator[tuple[str, str, dict[str, Any]]]:
     """Each route's name, path and parameters: for every relation, its extreme patterns and its best-known names."""
-    for path in ("/", "/summary", "/relations", "/patterns", "/facts", "/verbs"):
+    summary = client.get("/summary").json()
+    for path in ("/", "/summary", "/relations", "/patterns", "/facts", *["/verbs"] * ("triples" in summary["built"])):
         yield path, path, {}
-    for question in client.get("/summary").json()["examples"]:
+    for question in summary["examples"]:
         yield "/ask", "/ask", {"q": question}
     for prefix in ("ma", "jo", "st", "ch", "united"):
         yield "/entities/complete", "/entities/complete", {"q": prefix}
         for entity in client.get("/entities/complete", params={"q": prefix, "limit": 3}).json()["entities"]:
             yield "/entities/profile", "/entities/profile", {"name": entity["name"]}
-            for path in ("/hypernyms", "/hyponyms", "/senses", "/similar"):
+            for path in ("/hypernyms", "/hyponyms", *["/senses", "/similar"] * ("concepts" in summary["built"])):
                 yield path, path, {"term": entity["name"]}
     for relation in client.get("/relations").json()["relations"]:
         path = f"/relations/{relation['name']}"

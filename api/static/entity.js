@@ -3,13 +3,12 @@
 import { kindsOf, similarTo } from "./concepts.js";
 import { count, h, link, spoken } from "./dom.js";
 import { correctButton } from "./editing.js";
-import { card, chip, chips, entityChip, evidence, factItem, fullName, heading, meter, note, rejectButton } from "./parts.js";
+import { card, chip, chips, entityChip, evidence, factItem, fullName, heading, isSure, meter, note, rejectButton } from "./parts.js";
 import { searchBox } from "./search.js";
-import { get, run } from "./service.js";
+import { get } from "./service.js";
 
 const FIRST = ["is_a", "alias", "birth_date", "birth_place", "death_date", "death_place"];
 const SHOWN_FACTS = 4;
-const isSure = (fact) => fact.confidence >= run.threshold;
 
 function byRelation(facts) {
   const rank = ([relation]) => (FIRST.includes(relation) ? FIRST.indexOf(relation) : FIRST.length);
@@ -25,7 +24,7 @@ export async function entityCard({ entity, facts }) {
     h("dt", spoken(relation)),
     h("dd", found.slice(0, relation === "is_a" ? 3 : 1).map((fact) => fact.object).join(", ")),
   ]);
-  const kinds = await kindsOf(entity.name, 5);
+  const kinds = await kindsOf(entity.name, 3);
   return h(
     "section.card.entity",
     h("div.who", h("span.initials", { "aria-hidden": "true" }, initials(entity.name)), h("h2", fullName(entity))),
@@ -57,7 +56,7 @@ export async function entity({ name = "" }) {
     return h("div.stack", searchBox(""), unknown);
   }
   const { entity, facts, mentions, namesakes } = profile;
-  const [kinds, similar] = await Promise.all([kindsOf(entity.name, 10), similarTo(entity.name)]);
+  const [kinds, similar] = await Promise.all([kindsOf(entity.name, 6), similarTo(entity.name)]);
   const [sure, unsure] = [facts.filter(isSure), facts.filter((fact) => !isSure(fact))];
   const description = sure.find((fact) => fact.relation === "is_a")?.object;
   const forget = correctButton("Forget", "forget", entity.name);

@@ -9,6 +9,7 @@ export const note = (...content) => h("p.note", content);
 export const chips = (items) => h("div.chips", items);
 export const chip = (text, href) => h("a.chip", { href }, text);
 export const badge = (text, tone = "") => h(`span.badge.${tone}`, text);
+export const isSure = ({ confidence }) => confidence >= run.threshold;
 export const fullName = ({ name, qualifier }) => (qualifier ? `${name} (${qualifier})` : name);
 export const entityChip = (entity) => chip(fullName(entity), link("entity", { name: fullName(entity) }));
 export const figures = (items) => h("dl.figures", items.map(([name, value]) => h("div", h("dt", name), h("dd", value))));
@@ -25,7 +26,7 @@ export function subjectOf({ subject, entity = "" }) {
 export function meter(share) {
   const tone = share >= 0.75 ? "sure" : share >= run.threshold ? "fair" : "unsure";
   const bar = h("span.track", h("span", { style: { width: percent(share) } }));
-  return h(`span.meter.${tone}`, { title: "Confidence" }, bar, percent(share));
+  return h(`span.meter.${tone}`, { title: "Confidence" }, bar, h("span.share", percent(share)));
 }
 
 export function patternText(text) {

@@ -117,7 +117,11 @@ function factPages(first, fetchPage) {
 
 export async function pattern({ relation: name, text }) {
   const fetchPage = (after) => get(`relations/${encodeURIComponent(name)}/pattern`, { text, after });
-  const found = await fetchPage();
+  const found = await fetchPage().catch((error) => (error.status === 400 ? null : Promise.reject(error)));
+  if (!found) {
+    const about = `It is not a learned pattern of ${spoken(name)}. Triples and redirects have patterns of their own.`;
+    return [heading(patternText(text), about, top()), h("a.button", { href: link("try", { pattern: text }) }, "Try this pattern")];
+  }
   const p = found.pattern;
   const takeBack = () => undo([{ action: p.state === "disabled" ? "disable" : "add", arguments: [name, p.text] }]);
   const change = p.state === "active"

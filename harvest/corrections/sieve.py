@@ -29,6 +29,10 @@ def full_subject(fact: Fact) -> str:
     return f"{fact.subject} ({qualifier})" if mark and qualifier[:1].isalnum() else fact.subject
 
 
+def without_qualifier(subject: str) -> str:
+    return re.sub(r" \([^()]*\)$", "", subject)
+
+
 def _any_of(names: Iterable[str]) -> re.Pattern[str] | None:
     """Finds the names as whole words of folded text. Each branch opens with a literal, which keeps the search fast."""
     branches = [
@@ -64,6 +68,9 @@ class Sieve:
         self._rejected: dict[str, dict[str, set[str]]] = {}
         for subject, relation, answer in given(REJECT):
             self._rejected.setdefault(relation, {}).setdefault(name_key(subject), set()).add(name_key(answer))
+        self._rejected_pairs = {
+            frozenset((name_key(without_qualifier(subject)), name_key(answer))) for subject, _, answer in given(REJECT)
+        }
         self._sources = Sources(source for (source,) in given(WITHDRAW))
         self._disabled = set(given(DISABLE))
         self._repatterned = {relation for relation, _ in self._disabled}
@@ -103,7 +110,11 @@ class Sieve:
     def _sift(self, fact: Fact) -> Fact | None:
         if self.names_forgotten(fact.subject, fact.object):
             return None
-        if (subjects := self._rejected.get(fact.relation)) and (wrong := subjects.get(name_key(full_subject(fact)))):
+        if self._rejected_pairs and not fact.relation[:1].isalnum():
+            # A triple or a link of the taxonomy would give the rejected answer again, under a relation of its own.
+            if frozenset((name_key(fact.subject), name_key(fact.object))) in self._rejected_pairs:
+                return None
+        elif (subjects := self._rejected.get(fact.relation)) and (wrong := subjects.get(name_key(full_subject(fact)))):
             if name_key(fact.object) in wrong:
                 return None
             if any(f" {key} " in f" {name_key(fact.phrase)} " for key in wrong):  # "poet and spy", where he was no spy

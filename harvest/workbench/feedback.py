@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from harvest.corrections.notation import REJECT, Correction
+from harvest.corrections.sieve import without_qualifier
 from harvest.errors import HarvestError
 from harvest.facts.names import name_key
 from harvest.relations.lesson import SETTINGS, Lesson, Seed, read_lessons
@@ -63,7 +64,7 @@ def _with_labels(lesson: Lesson, labels: Sequence[Label]) -> Lesson:
     """A label outweighs a seed that it contradicts."""
     seeds = {name_key(seed.subject): seed for seed in lesson.seeds}
     for label in labels:
-        subject, answer = _plain(re.sub(r" \([^()]*\)$", "", label.subject)), _plain(label.object)
+        subject, answer = _plain(without_qualifier(label.subject)), _plain(label.object)
         seed = seeds.get(name_key(subject), Seed(subject, ()))
         right, wrong = ([a for a in side if name_key(a) != name_key(answer)] for side in (seed.answers, seed.wrong))
         (right if label.is_right else wrong).append(answer)

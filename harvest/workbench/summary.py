@@ -8,6 +8,7 @@ from typing import Any
 from harvest.questions.answering import Answerer
 from harvest.relations.relation import IS_A, THRESHOLD
 from harvest.store.protocol import FactQuery
+from harvest.taxonomy.rows import EXTRAS
 from harvest.workbench.correcting import corrections_of
 from harvest.workbench.labels import labels_of, summarise
 
@@ -45,6 +46,7 @@ def summarise_run(answerer: Answerer) -> dict[str, Any]:
     return {
         **{name: manifest[name] for name in ("version", "matches", "seconds", "facts")},
         **{name: read[name] for name in ("documents", "text_bytes", "skipped")},
+        "built": [extra for extra in EXTRAS if extra in manifest.get("knowledge", ())],
         "files": len(manifest["inputs"]),
         "damaged": len(read["damaged"]),
         "wordings": wordings,

@@ -2,6 +2,8 @@ import pytest
 
 from harvest.corrections.notation import parse_corrections
 from harvest.corrections.sieve import Sieve, Sources
+from harvest.facts.records import Fact
+from harvest.taxonomy.rows import VERB
 
 
 @pytest.mark.parametrize(
@@ -35,3 +37,10 @@ def test_what_a_source_covers(source, holds):
 )
 def test_a_forgotten_name_is_found_as_whole_words_in_any_spelling(text, names):
     assert Sieve(parse_corrections('forget "Zoë Marsh"'), ()).names_forgotten(text) == names
+
+
+def test_a_rejected_fact_does_not_come_back_as_a_triple():
+    sieve = Sieve(parse_corrections('reject "Acme (studio)" founder "Ida Holm"'), ())
+    blank = Fact._make([None] * len(Fact._fields))._replace(relation=f"{VERB}found", object="Acme", confidence=0.9)
+    kept = sieve.facts([blank._replace(subject=name) for name in ("Ida Holm", "Tom Reyes")], 0)
+    assert [triple.subject for triple in kept] == ["Tom Reyes"]
