@@ -49,6 +49,11 @@ def _print_patterns(patterns: Sequence[Record]) -> None:
     )
 
 
+def _unicode(argument: str) -> str:
+    """The bytes of an argument that are not UTF-8 become question marks."""
+    return argument.encode(errors="replace").decode()
+
+
 def list_patterns(args: Namespace) -> None:
     """List the patterns of a store, of a folder that `learn` wrote, or of the shipped library."""
     from harvest.workbench.inspection import describe_patterns
@@ -108,8 +113,8 @@ def try_patterns(args: Namespace) -> None:
         parse_pattern(args.pattern)
         if args.source or args.relation:
             raise HarvestError("Give a pattern, or --source and --relation, but not both.")
-    raw = sys.stdin.buffer.read() if args.text is None else args.text.encode(errors="replace")
-    if not (text := raw.decode("utf-8-sig", "replace")).strip():
+    text = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if args.text is None else args.text
+    if not text.strip():
         raise HarvestError("There is no text. Give it with --text or on standard input.")
     from harvest.workbench.trial import Trial
 
@@ -153,9 +158,9 @@ def register(commands: Commands) -> None:
     showing.add_argument("pattern", nargs="?", metavar="PATTERN")
     showing.add_argument("--limit", type=at_least(1), default=10, help="the most facts to list (%(default)s)")
     trying = add_command(verbs, "try", try_patterns)
-    trying.add_argument("pattern", nargs="?", metavar="PATTERN", help="by default all those of --source")
-    trying.add_argument("--text", help="by default standard input")
-    trying.add_argument("--title", help="the text's title, which pronouns may refer to")
+    trying.add_argument("pattern", type=_unicode, nargs="?", metavar="PATTERN", help="by default all those of --source")
+    trying.add_argument("--text", type=_unicode, help="by default standard input")
+    trying.add_argument("--title", type=_unicode, help="the text's title, which pronouns may refer to")
     trying.add_argument("--source", help=f"{SOURCE}; by default the shipped library")
     comparing = add_command(verbs, "compare", compare)
     for side in ("before", "after"):

@@ -55,6 +55,8 @@ def make_correction(action: str, arguments: Iterable[str]) -> Correction:
     for role, value in zip(roles, values, strict=True):
         if not (name_key(value) if role in _NAMES else value.strip()):
             raise HarvestError(f"The {role} is empty.")
+        if re.search("[\ud800-\udfff]", value):
+            raise HarvestError(f"The {role} is not valid Unicode.")
     if roles[-1] == "pattern":
         terms = parse_pattern(values[-1])
         if action == ADD and sum(bool(term.slot) for term in terms) < 2:

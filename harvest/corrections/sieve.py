@@ -74,7 +74,8 @@ class Sieve:
         self._sources = Sources(source for (source,) in given(WITHDRAW))
         self._disabled = set(given(DISABLE))
         self._repatterned = {relation for relation, _ in self._disabled}
-        names = {form for line in given(FORGET) for name in line for form in (name, name_key(name))}
+        names = {name for line in given(FORGET) for name in line}
+        names |= {key for key in map(name_key, names) if " " in key}  # "JRR Tolkien", but not "Who" for "The Who"
         self._forgotten = _any_of(names)
         self._precisions = {(r.name, p.text): p.precision for r in relations for p in r.patterns} if corrections else {}
         self._is_idle = not (self._rejected or self._sources or self._disabled or names)

@@ -5,6 +5,7 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 
 from harvest.corrections.notation import NOTE, parse_corrections
 from harvest.corrections.sieve import Sieve
@@ -24,6 +25,7 @@ class CorrectedStore:
     def __init__(self, store: Store) -> None:
         self.uncorrected = store
         self._sieve: Sieve | None = None
+        self._yields = cache(store.yields)  # a store stays with its version
         self._text: str | None = None
         self._read_at = -math.inf
 
@@ -71,7 +73,7 @@ class CorrectedStore:
             page = replace(query, after=(found[-1].relation, found[-1].place, found[-1].id), limit=REFILL)
 
     def yields(self, relation: str) -> dict[str, int]:
-        return self.uncorrected.yields(relation)
+        return self._yields(relation)
 
     def catalogue(self) -> Catalogue:
         return self.uncorrected.catalogue()

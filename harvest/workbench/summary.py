@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from harvest.facts.records import Fact
 from harvest.questions.answering import Answerer
 from harvest.relations.relation import IS_A, THRESHOLD
-from harvest.store.protocol import FactQuery
+from harvest.store.corrected import CorrectedStore
+from harvest.store.protocol import FactQuery, Store
 from harvest.taxonomy.rows import EXTRAS
 from harvest.workbench.correcting import corrections_of
 from harvest.workbench.labels import labels_of, summarise
@@ -23,13 +25,21 @@ def _plain_wording(wording: str) -> str | None:
     return None if "*" in text or "PLACE" in text else f"{text[:1].upper()}{text[1:]}?"
 
 
+def _first_facts(store: Store, relation: str) -> list[Fact]:
+    """One look-up. Filling the list could take very many, where corrections hide most of a relation."""
+    query = FactQuery(relations=[relation], limit=CANDIDATES)
+    if isinstance(store, CorrectedStore):
+        return store.sieve().facts(store.uncorrected.facts(query), THRESHOLD)
+    return store.facts(query)
+
+
 def _examples(answerer: Answerer, wordings: dict[str, str]) -> Iterator[str]:
     """A question for each relation, the taught ones first, about a subject that is well attested."""
     manifest = answerer.catalogue.manifest
     order = sorted(answerer.catalogue.relations, key=lambda r: -manifest["facts"].get(r.name, 0))
     taught = [relation for relation in order if relation.name in manifest["taught"]]
     for relation in (*taught[:1], *(r for r in order if r not in taught), *taught[1:]):
-        facts = answerer.store.facts(FactQuery(relations=[relation.name], limit=CANDIDATES))
+        facts = _first_facts(answerer.store, relation.name)
         if facts and (wording := wordings.get(relation.name)):
             fact = max(facts, key=lambda fact: fact.support)
             if relation.name == IS_A:

@@ -31,6 +31,7 @@ def test_editing_keeps_comments_and_knows_a_correction_in_another_spelling():
         ('forget "Ada', "do not pair"),
         ('forget "A\\qa"', "escape"),
         ("forget", "NAME"),
+        ('withdraw "\\ud800"', "Unicode"),
         ('disable spouse "<NAME> wed <X>"', "not a slot"),
     ],
 )

@@ -39,6 +39,10 @@ def test_a_forgotten_name_is_found_as_whole_words_in_any_spelling(text, names):
     assert Sieve(parse_corrections('forget "Zoë Marsh"'), ()).names_forgotten(text) == names
 
 
+def test_forgetting_a_name_with_an_article_spares_the_plain_word():
+    assert not Sieve(parse_corrections('forget "The Who"'), ()).names_forgotten("a man who sings")
+
+
 def test_a_rejected_fact_does_not_come_back_as_a_triple():
     sieve = Sieve(parse_corrections('reject "Acme (studio)" founder "Ida Holm"'), ())
     blank = Fact._make([None] * len(Fact._fields))._replace(relation=f"{VERB}found", object="Acme", confidence=0.9)
