@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from harvest.corpus import limits
 from harvest.corpus.tally import Tally
@@ -101,7 +102,7 @@ def _content(column: pa.Array) -> bytes:
 
 
 def _clean(batch: pa.RecordBatch) -> pa.RecordBatch:
-    """Turn NUL into a space, and every kind of line end into a newline."""
+    """Turn NUL into a space, and every kind of line end into a newline. Shorten overlong fields."""
     columns = batch.columns
     for index, column in enumerate(columns):
         content = _content(column) if column.null_count < len(column) else b""
@@ -109,6 +110,8 @@ def _clean(batch: pa.RecordBatch) -> pa.RecordBatch:
             values = column.cast(pa.binary()).to_pylist()
             cleaned = [v and v.replace(b"\0", b" ").replace(b"\r\n", b"\n").replace(b"\r", b"\n") for v in values]
             columns[index] = pa.array(cleaned, pa.string())
+        if index != TEXT and np.diff(_offsets(column)).max(initial=0) > limits.FIELD_CHARACTERS:
+            columns[index] = pc.utf8_slice_codeunits(columns[index], 0, limits.FIELD_CHARACTERS)
     return pa.record_batch(columns, schema=DOCUMENTS)
 
 

@@ -6,6 +6,7 @@ HEAD_BYTES = 1 << 16  # enough of a file to recognise its format
 BLOCK_BYTES = MB  # read and parsed at a time
 BATCH_BYTES = 2 * MB  # text in one batch
 ROW_BYTES = MB  # a longer document is cut into several rows
+FIELD_CHARACTERS = 4000  # kept of an id, title, URL or date, which every match of the document repeats
 
 RECORD_BYTES = 128 * MB  # one JSON record, CSV row, wiki page or WET record
 PAGE_BYTES = 32 * MB  # one HTML page, whose tree takes many times its size
