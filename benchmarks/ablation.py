@@ -7,20 +7,14 @@ filled in. Only the relations of --seeds are learned anew: pass patterns/seeds t
 import argparse
 import shlex
 import shutil
-import socket
-import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.corpora import tasks_of, thin, write_json_lines
+from benchmarks.servers import service
 from benchmarks.timing import HARVEST, run_command
-
-LOOPBACK, STARTING_SECONDS = "127.0.0.1", 60
 
 
 @dataclass(frozen=True)
@@ -59,26 +53,6 @@ def smaller_corpus(corpus: list[str], share: float, folder: Path) -> Path:
     return folder
 
 
-@contextmanager
-def serving(kb: Path) -> Iterator[str]:
-    with socket.create_server((LOOPBACK, 0)) as probe:
-        port = probe.getsockname()[1]
-    command = [*HARVEST, "serve", kb, "--host", LOOPBACK, "--port", str(port)]
-    with (kb.parent / "serve.log").open("w+") as log, subprocess.Popen(command, stdout=log, stderr=log) as server:
-        try:
-            deadline = time.monotonic() + STARTING_SECONDS
-            while server.poll() is None and time.monotonic() < deadline:
-                with socket.socket() as client:
-                    if client.connect_ex((LOOPBACK, port)) == 0:
-                        break
-                time.sleep(0.2)
-            else:
-                sys.exit(f"The service did not start:\n{Path(log.name).read_text()}")
-            yield f"http://{LOOPBACK}:{port}"
-        finally:
-            server.terminate()
-
-
 def score(variant: Variant, args: argparse.Namespace, folder: Path) -> None:
     corpus = args.corpus if variant.share == 1 else [smaller_corpus(args.corpus, variant.share, folder / "corpus")]
     seeds = [
@@ -87,7 +61,7 @@ def score(variant: Variant, args: argparse.Namespace, folder: Path) -> None:
     ]
     options = *variant.options.split(), *(f"--seeds={path}" for path in seeds), "--master", args.master, "--keep-going"
     print(run_command(*HARVEST, "run", *corpus, *args.whole, "--out", folder / "kb", *options).output)
-    with serving(folder / "kb") as url:
+    with service(folder / "kb") as (_, url):
         words = (word.replace("{url}", url).replace("{kb}", str(folder / "kb")) for word in shlex.split(args.scorer))
         print(run_command(*words).output, flush=True)
 

@@ -14,8 +14,12 @@ def triples(text: str, **options) -> set[tuple[str, str, str]]:
     ("text", "expected"),
     [
         ("Yara Mensah is a Ghanaian architect.", ("Yara Mensah", "is_a", "Ghanaian architect")),
+        ("Thomas Reed, a lawyer, spoke first.", ("Thomas Reed", "is_a", "lawyer")),
+        ("They met finance minister Helen Dorn.", ("Helen Dorn", "is_a", "finance minister")),
+        ("She admired painters such as Pavel Dorn.", ("Pavel Dorn", "is_a", "painters")),
         ("Thomas Reed was born in Boston.", ("Thomas Reed", "birth_place", "Boston")),
         ("Thomas Reed was born on 4 May 1902.", ("Thomas Reed", "birth_date", "4 May 1902")),
+        ("Thomas Reed (1902–1971) was a poet.", ("Thomas Reed", "death_date", "1971")),
         ("Thomas Reed died in Boston.", ("Thomas Reed", "death_place", "Boston")),
         ("Varnby is a village in Norway.", ("Varnby", "location", "Norway")),
         ("Varnby is the capital of Ostland.", ("Ostland", "capital", "Varnby")),
@@ -45,8 +49,22 @@ def test_what_states_nothing_of_a_person(text):
     assert not [fact for fact in triples(text) if fact[0] in ("Thomas Reed", "He", "It")]
 
 
+def test_a_fact_stated_twice_has_both_sentences_and_an_iso_value():
+    text = "Thomas Reed (born 4 May 1902) is a poet. He was born on 4 May 1902."
+    [fact] = [fact for fact in harvest.extract(text, "Thomas Reed") if fact["relation"] == "birth_date"]
+    assert fact["value"] == "1902-05-04"
+    assert [item["sentence"][item["object_start"] : item["object_end"]] for item in fact["evidence"]] == [
+        "4 May 1902"
+    ] * 2
+
+
 def test_a_lone_surrogate_costs_no_fact():
     assert ("Thomas Reed", "is_a", "lawyer") in triples("Odd \ud83d text. Thomas Reed is a lawyer.", title="\udc00")
+
+
+def test_a_huge_title_is_not_copied_into_every_match():
+    [fact] = harvest.extract("Thomas Reed is a lawyer.", title="é" * 1_000_000)
+    assert len(str(fact)) < 10_000
 
 
 def test_patterns_from_elsewhere_and_the_threshold(tmp_path):

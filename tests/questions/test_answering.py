@@ -13,7 +13,7 @@ from harvest.spark import pipeline
 
 PAGES = {
     "Inés Varga": "Inés Maria Varga (4 May 1902 – 9 June 1971) was a Hungarian poet and critic."
-    " She was born in Budapest. Her father was born in Vienna. Varga died in Paris.",
+    " She was born in Budapest. Her father was born in Vienna. Inés Varga died in Paris.",
     "Peter Varga": "Peter Varga is a Canadian chemist.",
     "Thomas Reed (boxer)": "Thomas Reed (born 2 April 1960) is an English boxer.",
     "Thomas Reed (painter)": "Thomas Reed (1801 – 1866) was an American painter.",
@@ -46,9 +46,14 @@ def texts(reply: dict) -> list[str]:
         ("Who is John Brannick?", "Irish actor"),
         ("Who is Thomas Reed (painter)?", "American painter"),
         ("Who is Thomas Reed (boxer)?", "English boxer"),
+        ("What is a varnometer?", "instrument"),
+        ("When was Ines Varga born?", "4 May 1902"),
+        ("When did Ines Varga die?", "9 June 1971"),
         ("Where was Ines Varga born?", "Budapest"),
+        ("Where did Ines Varga die?", "Paris"),
         ("Who invented the varnometer?", "Anna Greve"),
         ("What did Anna Greve invent?", "Varnometer"),
+        ("Who is the president of Peru?", "Helen Dorn"),
     ],
 )
 def test_the_first_answer_and_its_evidence(answerer, question, expected):
@@ -92,6 +97,11 @@ def test_a_misspelt_name_gets_suggestions_and_no_facts(answerer):
 def test_namesakes_are_listed(answerer):
     reply = answerer.ask("Who is Thomas Reed?")
     assert {entity["qualifier"] for entity in (reply["entity"], *reply["namesakes"])} == {"boxer", "painter"}
+
+
+def test_a_profile_is_composed_of_facts(answerer):
+    profile = answerer.ask("Who is Ines Varga?")["profile"]
+    assert all(part in profile for part in ("Inés Varga", "1902", "1971", "poet", "Budapest"))
 
 
 @given(st.sampled_from(["", "Who is ", "What did ", "Who is the president of "]), st.text(st.characters()))

@@ -22,10 +22,12 @@ def read():
         ("Who's Inés Varga??", "is_a"),
         ("whos  ines varga", "is_a"),
         ("Can you tell me who is Ines Varga, please?", "is_a"),
+        ("What is Ines Varga’s profession?", "is_a"),
         ("When was Ines Varga born?", "birth_date"),
         ("What is the date of birth of Ines Varga?", "birth_date"),
         ("Where was Ines Varga born?", "birth_place"),
         ("In which city was Ines Varga born?", "birth_place"),
+        ("What is Ines Varga's birthplace?", "birth_place"),
         ("When did Ines Varga die?", "death_date"),
         ("Where did Ines Varga die?", "death_place"),
         ("Why is Ines Varga famous?", "known_for"),
@@ -36,16 +38,16 @@ def read():
     ],
 )
 def test_wordings(read, question, relation):
-    assert read(question) == Reading(relation, "ines varga")
+    assert read(question)[0] == Reading(relation, "ines varga")
 
 
 def test_a_question_can_run_backwards(read):
-    assert read("What did Ines Varga invent?") == Reading("inventor", "ines varga", backward=True)
+    assert read("What did Ines Varga invent?")[0] == Reading("inventor", "ines varga", backward=True)
 
 
 @pytest.mark.parametrize("question", ["", "?", "How tall is Ines Varga?", "Does Ines Varga like soup?"])
 def test_other_questions_have_no_reading(read, question):
-    assert read(question) is None
+    assert not read(question)
 
 
 @pytest.mark.parametrize(
@@ -59,4 +61,4 @@ def test_other_questions_have_no_reading(read, question):
 )
 def test_a_taught_wording_wins(question, relation):
     interpreter = Interpreter([*shipped_relations(), *TAUGHT], [taught.name for taught in TAUGHT])
-    assert interpreter.read(question) == Reading(relation, "ines varga")
+    assert interpreter.read(question)[0] == Reading(relation, "ines varga")
