@@ -1,0 +1,66 @@
+"""Load a knowledge base into a search server: its rate beside the client's own helper, and its answers beside SQLite's.
+
+    python benchmarks/loading.py KB URL QUESTIONS.jsonl [--rounds 3]
+
+The rates are of one part of facts, sent by one process into the same mapping. The helper gets ready-made documents.
+"""
+
+import argparse
+import json
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from elasticsearch.helpers import bulk
+from faults import digest_of, served_digest
+from serving import spread
+
+import harvest
+from harvest.kb.folder import KnowledgeBase
+from harvest.kb.tables import catalogue_of, parts_of, read_part
+from harvest.spark.load import load
+from harvest.store.search_index import TIMEOUT, documents_of, new_index
+from harvest.store.search_server import Address
+
+
+class Discard(Exception):
+    """Ends a trial load, so that its index is deleted."""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("kb")
+    parser.add_argument("url")
+    parser.add_argument("questions", type=Path)
+    parser.add_argument("--rounds", type=int, default=3)
+    args = parser.parse_args()
+    version, address = KnowledgeBase(args.kb).current(), Address.parse(args.url)
+    part = parts_of(version.table("facts"))[0]
+    documents = [document for batch in read_part(part) for document in documents_of(batch)]
+    actions = [{"_id": f"0-{row:x}", "_source": document} for row, document in enumerate(documents)]
+
+    def rate(ours: bool) -> float:
+        with suppress(Discard), new_index(address, catalogue_of(version), len(actions)) as draft:
+            start = time.perf_counter()
+            if ours:
+                draft.fill("0", read_part(part))
+            else:
+                bulk(address.connect(TIMEOUT), actions, index=draft.index)
+            seconds = time.perf_counter() - start
+            raise Discard
+        return len(actions) / seconds
+
+    start = time.perf_counter()
+    print(f"harvest load: {load(args.kb, args.url, None, {}):,} documents in {time.perf_counter() - start:.0f} s")
+    rounds = [(rate(True), rate(False)) for _ in range(args.rounds)]
+    ours, helper = (spread(rates, ",.0f") for rates in zip(*rounds, strict=True))
+    print(f"documents a second: {ours}; helper {helper}; ratio {spread([a / b for a, b in rounds], '.0%')}")
+    print("the same facts:", served_digest(args.url) == digest_of(args.kb))
+    local, remote = harvest.open(args.kb), harvest.open(args.url)
+    questions = [json.loads(line)["question"] for line in args.questions.read_text().splitlines()]
+    different = [question for question in questions if local.ask(question) != remote.ask(question)]
+    print(f"the same reply to {len(questions) - len(different):,} of {len(questions):,} questions", *different[:5])
+
+
+if __name__ == "__main__":
+    main()
