@@ -1,6 +1,6 @@
 """Break runs, loads and the service on purpose, and check that nothing is lost or doubled.
 
-    python benchmarks/faults.py CORPUS --servers DIR [--only driver worker disk restart reload]
+    python -m benchmarks.faults CORPUS --servers DIR [--only driver worker disk restart reload]
 
 The tests run the same drills on a small corpus. `disk` mounts a tmpfs, so it needs root.
 """
@@ -22,7 +22,8 @@ from typing import Any
 from urllib.parse import quote
 
 import httpx
-from servers import (
+
+from benchmarks.servers import (
     HARVEST,
     QUICK_JAVA,
     SPARK_ENV,
@@ -34,7 +35,6 @@ from servers import (
     wait_for_search,
     wait_until,
 )
-
 from harvest.kb.folder import KnowledgeBase
 from harvest.kb.tables import read_table
 from harvest.store.opening import open_store, roll_back

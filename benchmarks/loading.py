@@ -1,6 +1,6 @@
 """Load a knowledge base into a search server: its rate beside the client's own helper, and its answers beside SQLite's.
 
-    python benchmarks/loading.py KB URL QUESTIONS.jsonl [--rounds 3]
+    python -m benchmarks.loading KB URL QUESTIONS.jsonl [--rounds 3]
 
 The rates are of one part of facts, sent by one process into the same mapping. The helper gets ready-made documents.
 """
@@ -12,10 +12,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from elasticsearch.helpers import bulk
-from faults import digest_of, served_digest
-from serving import spread
 
 import harvest
+from benchmarks.faults import digest_of, served_digest
+from benchmarks.timing import spread
 from harvest.kb.folder import KnowledgeBase
 from harvest.kb.tables import catalogue_of, parts_of, read_part
 from harvest.spark.load import load
@@ -53,8 +53,8 @@ def main() -> None:
     start = time.perf_counter()
     print(f"harvest load: {load(args.kb, args.url, None, {}):,} documents in {time.perf_counter() - start:.0f} s")
     rounds = [(rate(True), rate(False)) for _ in range(args.rounds)]
-    ours, helper = (spread(rates, ",.0f") for rates in zip(*rounds, strict=True))
-    print(f"documents a second: {ours}; helper {helper}; ratio {spread([a / b for a, b in rounds], '.0%')}")
+    ours, helper = (spread(rates) for rates in zip(*rounds, strict=True))
+    print(f"documents a second: {ours}; helper {helper}; ratio {spread([a / b for a, b in rounds])}")
     print("the same facts:", served_digest(args.url) == digest_of(args.kb))
     local, remote = harvest.open(args.kb), harvest.open(args.url)
     questions = [json.loads(line)["question"] for line in args.questions.read_text().splitlines()]

@@ -1,6 +1,6 @@
 """`/ask` under wrk, beside an empty FastAPI route or, for a search server, beside the bare client.
 
-    python benchmarks/serving.py STORE QUESTIONS.jsonl [--seconds 5] [--rounds 3]
+    python -m benchmarks.serving STORE QUESTIONS.jsonl [--seconds 5] [--rounds 3]
 
 Each line of the file has a "question". The service keeps no replies. Figures are medians, with their range.
 """
@@ -9,7 +9,6 @@ import argparse
 import json
 import random
 import re
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -24,9 +23,10 @@ from urllib.parse import quote
 
 import psutil
 from fastapi import FastAPI
-from servers import HOST, Process, free_ports, service, status_of
 
 import harvest
+from benchmarks.servers import HOST, Process, free_ports, service, status_of
+from benchmarks.timing import spread
 from harvest.store.opening import is_search_url
 
 CONNECTIONS = 8
@@ -88,10 +88,6 @@ def bare_client(location: str, questions: Sequence[str], seconds: int) -> Callab
     return measure
 
 
-def spread(values: Sequence[float], style: str) -> str:
-    return f"{statistics.median(values):{style}} ({min(values):{style}} to {max(values):{style}})"
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("store")
@@ -102,8 +98,18 @@ def main() -> None:
     questions = [json.loads(line)["question"] for line in args.questions.read_text().splitlines()]
     random.Random(0).shuffle(questions)
     [port] = free_ports(1)
-    uvicorn = [sys.executable, "-m", "uvicorn", "serving:empty", "--host", HOST, "--port", port, "--no-access-log"]
-    with service(args.store) as (ours, url), Process(uvicorn, cwd=Path(__file__).parent) as peer:
+    uvicorn = [
+        sys.executable,
+        "-m",
+        "uvicorn",
+        "benchmarks.serving:empty",
+        "--host",
+        HOST,
+        "--port",
+        port,
+        "--no-access-log",
+    ]
+    with service(args.store) as (ours, url), Process(uvicorn, cwd=Path(__file__).parents[1]) as peer:
         peer.wait_until(lambda: status_of(f"http://{HOST}:{port}/ask"))
         measure_peer = (
             bare_client(args.store, questions, args.seconds)
@@ -112,9 +118,9 @@ def main() -> None:
         )
         rounds = [(under_wrk(ours, url, questions, args.seconds), measure_peer()) for _ in range(1 + args.rounds)][1:]
     for name in ("per second", "per CPU second"):
-        rates = [spread([figures[side][name] for figures in rounds], ",.0f") for side in (0, 1)]
-        print(f"{name}: {rates[0]}; peer {rates[1]}; ratio {spread([a[name] / b[name] for a, b in rounds], '.0%')}")
-    print("p99 ms:", spread([figures["p99 ms"] for figures, _ in rounds], ".1f"))
+        rates = [spread([figures[side][name] for figures in rounds]) for side in (0, 1)]
+        print(f"{name}: {rates[0]}; peer {rates[1]}; ratio {spread([a[name] / b[name] for a, b in rounds])}")
+    print("p99 ms:", spread([figures["p99 ms"] for figures, _ in rounds]))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The key of an office, which "President of France", "French president" and "France's president" share."""
 
 import re
+from functools import lru_cache
 from importlib.resources import files
 
 from harvest.facts.names import name_key
@@ -10,6 +11,7 @@ _COUNTRIES = {name_key(form): name_key(row[0]) for row in _ROWS if row[0][0] != 
 _OWNER = re.compile(r"(?:[a-z][\w-]* )*((?:[A-Z][\w.&'-]* )+)")
 
 
+@lru_cache(1 << 16)
 def role_key(head: str, owner: str) -> str:
     key = name_key(owner)
     return f"{head} of {_COUNTRIES.get(key, key)}"

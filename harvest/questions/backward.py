@@ -47,10 +47,8 @@ def subjects_of(store: Store, reading: Reading, limit: int) -> list[Answer]:
     key = name_key(reading.name)
     if reading.relation == IS_A:
         *modifiers, head = key.split() or [""]
-        found = store.facts(
-            FactQuery(relations=[IS_A], heads=[head, *singulars(head)], limit=MOST_FACTS * (30 if modifiers else 1))
-        )
-        facts = [fact for fact in found if set(modifiers) <= set(fact.object_key.split())]
+        heads = [head, *singulars(head)]
+        facts = store.facts(FactQuery(relations=[IS_A], heads=heads, words=modifiers, limit=MOST_FACTS))
     else:
         names = [name for bearer in find_bearers(store, reading.name)[:1] for name in bearer.entity.names]
         facts = store.facts(

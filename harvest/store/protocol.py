@@ -34,6 +34,7 @@ class FactQuery:
     object_keys: Sequence[str] | None = None
     heads: Sequence[str] | None = None
     roles: Sequence[str] | None = None
+    words: Sequence[str] = ()  # all of which `object_key` must hold
     least_confidence: float = THRESHOLD
     after: Cursor | None = None
     limit: int = 100

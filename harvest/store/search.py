@@ -48,6 +48,7 @@ def _facts_search(query: FactQuery) -> dict[str, Any]:
     for name, column in CONDITIONS.items():
         if (wanted := getattr(query, name)) is not None:
             conditions.append({"terms": {column: list(wanted)}})
+    conditions += [{"term": {"object_key.words": word}} for word in query.words]
     search = {"query": {"bool": {"filter": conditions}}, "sort": ["relation", "place", "id"]}
     return search | {"search_after": query.after} if query.after else search
 

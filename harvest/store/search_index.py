@@ -23,10 +23,12 @@ DOCUMENTS_PER_REQUEST = 2000  # about 2 MB
 DOCUMENTS_PER_SHARD = 50_000_000
 # A longer term would fail its document. No question is long enough to ask for one.
 _KEYWORD = {"type": "keyword", "ignore_above": 32766 // 4}
+_WORDS = {"type": "text", "analyzer": "whitespace", "index_options": "docs", "norms": False}
 _FIELDS: dict[str, Any] = {
     **dict.fromkeys((*Fact._fields, *Entity._fields, "text"), {"type": "object", "enabled": False}),  # noqa: RUF024
     **dict.fromkeys((*CONDITIONS.values(), "key", "names"), _KEYWORD | {"doc_values": False}),
     **dict.fromkeys(("relation", "pattern"), _KEYWORD),
+    "object_key": _KEYWORD | {"doc_values": False, "fields": {"words": _WORDS}},
     "id": _KEYWORD | {"index": False},
     "confidence": {"type": "double"},
     "place": {"type": "long"},

@@ -96,6 +96,9 @@ class SqliteStore:
                 conditions.append(f"{column} IN ({_marks(wanted)})")
                 values += wanted
                 indexes.append(column)
+        for word in query.words:
+            conditions.append("instr(' ' || object_key || ' ', ?)")
+            values.append(f" {word} ")
         if query.after:
             conditions.append("(relation, place, id) > (?, ?, ?)")
             values += query.after

@@ -45,7 +45,7 @@ _INDEXES = """
 CREATE INDEX by_entity ON facts (entity, relation);
 CREATE INDEX by_relation ON facts (relation, place, confidence);
 CREATE INDEX by_object_key ON facts (object_key, relation, place);
-CREATE INDEX by_head ON facts (head, relation, place) WHERE head IS NOT NULL;
+CREATE INDEX by_head ON facts (head, relation, place, object_key) WHERE head IS NOT NULL;
 CREATE INDEX by_role ON facts (role) WHERE role IS NOT NULL;
 CREATE INDEX by_pattern ON facts (relation, pattern, place, confidence);
 CREATE INDEX by_key ON entities (key, weight, name);

@@ -1,6 +1,7 @@
 """Base forms of verbs and nouns, found without the lexicon so that questions can use them."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import chain
 
 from harvest.facts.names import singulars
@@ -59,6 +60,7 @@ def singular_keys(key: str) -> list[str]:
     return [key, *(stem + space + form + of + rest for form in forms if len(form) > 1 and not last.endswith("ss"))]
 
 
+@lru_cache(1 << 16)
 def stem(word: str) -> str:
     """What the inflections of a word share. It only has to be the same for all of them."""
     word = _SINGULAR.get(word) or verb_bases(word)[0]

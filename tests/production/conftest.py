@@ -18,8 +18,8 @@ from pathlib import Path
 import httpx
 import pyarrow as pa
 import pytest
-import servers
 
+from benchmarks import servers
 from harvest.facts.grouping import ENTITIES, FACTS
 from harvest.facts.records import Entity, Fact
 from harvest.kb.folder import KnowledgeBase

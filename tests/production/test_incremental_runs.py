@@ -6,8 +6,8 @@ import subprocess
 import sys
 
 import pytest
-from faults import digest_of, fill_disk, kill_driver
 
+from benchmarks.faults import digest_of, fill_disk, kill_driver
 from harvest.cli.demo import FILES
 from harvest.cli.main import main
 from harvest.corpus.tasks import OPENING_COST

@@ -8,8 +8,8 @@ from itertools import count
 
 import pyarrow as pa
 import pytest
-from faults import digest_of, served_digest
 
+from benchmarks.faults import digest_of, served_digest
 from harvest.cli.main import main
 from harvest.errors import HarvestError
 from harvest.kb.folder import KnowledgeBase

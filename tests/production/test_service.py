@@ -7,11 +7,11 @@ import socket
 import httpx
 import pytest
 from fastapi.testclient import TestClient
-from faults import reload_under_load
 from harvest_api import reloading
 from harvest_api.app import create_app
-from servers import HOST, service, wait_until
 
+from benchmarks.faults import reload_under_load
+from benchmarks.servers import HOST, service, wait_until
 from harvest.kb.folder import KnowledgeBase
 
 QUESTION = {"q": "Who is Ada Lovelace?"}

@@ -1,9 +1,9 @@
 """A standalone cluster between S3 and the search server."""
 
 import pytest
-import servers
-from faults import digest_of, kill_worker, served_digest
 
+from benchmarks import servers
+from benchmarks.faults import digest_of, kill_worker, served_digest
 from harvest.corpus import ReadOptions, find_inputs
 from harvest.errors import HarvestError
 from harvest.kb.folder import KnowledgeBase

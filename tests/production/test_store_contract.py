@@ -40,6 +40,7 @@ def expected_facts(facts, query):
         for fact in facts
         if fact.confidence >= query.least_confidence
         and all(wanted is None or getattr(fact, column) in wanted for column, wanted in conditions)
+        and set(query.words) <= set(fact.object_key.split())
         and (not query.after or (fact.relation, fact.place, fact.id) > query.after)
     ]
     return sorted(found, key=lambda fact: (fact.relation, fact.place, fact.id))[: query.limit]
@@ -55,6 +56,8 @@ def expected_facts(facts, query):
         FactQuery(relations=["élan", "born"], after=("born", 1, "8"), limit=700),
         FactQuery(object_keys=["new york"], relations=["is_a"], least_confidence=0.9),
         FactQuery(object_keys=["new"]),
+        FactQuery(heads=["new york", "poet"], words=["york", "new"]),
+        FactQuery(words=["yor"]),
         FactQuery(heads=["écrivain", "poet"], roles=["mayor paris"]),
         FactQuery(relations=["born"], patterns=['<NAME> " is <ANSWER>', "unknown"]),
         FactQuery(relations=["born"], patterns=["second"]),

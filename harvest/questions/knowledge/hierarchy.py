@@ -132,8 +132,8 @@ def members(store: Store, description: str, least: float = THRESHOLD, wide: bool
     """The facts whose description has the head and all the modifiers of this one."""
     *modifiers, head = name_key(description).split() or [""]
     most = MOST_NARROWED if modifiers or wide else MOST_MEMBERS
-    query = FactQuery(relations=[IS_A], heads=singular_keys(head), least_confidence=least, limit=most)
-    return [fact for fact in store.facts(query) if set(modifiers) <= set(fact.object_key.split())]
+    heads = singular_keys(head)
+    return store.facts(FactQuery(relations=[IS_A], heads=heads, words=modifiers, least_confidence=least, limit=most))
 
 
 def by_member(facts: Iterable[Fact], name: str) -> list[Chain]:
