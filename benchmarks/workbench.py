@@ -48,8 +48,10 @@ def requests(client: TestClient) -> Iterator[tuple[str, str, dict[str, Any]]]:
 def time_routes(kb: str) -> dict[str, list[tuple[float, float]]]:
     """The elapsed and CPU milliseconds of each request."""
     timings: dict[str, list[tuple[float, float]]] = {}
+    with TestClient(create_app(kb)) as scout:  # another service, so that nothing is cached in the one that is timed
+        planned = list(requests(scout))
     with TestClient(create_app(kb)) as client:
-        for name, path, given in list(requests(client)):
+        for name, path, given in planned:
             start, cpu = time.perf_counter(), time.process_time()
             reply = client.post(path, json=given) if path == "/try" else client.get(path, params=given)
             taken = 1000 * (time.perf_counter() - start), 1000 * (time.process_time() - cpu)

@@ -10,7 +10,9 @@ import { lastRun } from "./run.js";
 import { get, run, setKey } from "./service.js";
 import { trial } from "./try.js";
 
-const VIEWS = new Map(Object.entries({ ask, entity, relations, relation, pattern, try: trial, concepts, run: lastRun, corrections }));
+const VIEWS = new Map(
+  Object.entries({ ask, entity, relations, relation, pattern, try: trial, concepts, run: lastRun, corrections }),
+);
 const main = document.querySelector("main");
 const root = document.documentElement;
 let latest = 0;
@@ -28,8 +30,18 @@ function keyForm() {
 
 function failure(error) {
   if (error.status === 401) return keyForm();
-  const again = h("div.actions", h("button", { onclick: refresh }, "Try again"), h("a", { href: link("") }, "Ask a question"));
-  return h("section.card.silent", { role: "alert" }, h("h1", "This page cannot be shown"), h("p", error.message), again);
+  const again = h(
+    "div.actions",
+    h("button", { onclick: refresh }, "Try again"),
+    h("a", { href: link("") }, "Ask a question"),
+  );
+  return h(
+    "section.card.silent",
+    { role: "alert" },
+    h("h1", "This page cannot be shown"),
+    h("p", error.message),
+    again,
+  );
 }
 
 async function build(name, parameters) {
@@ -49,7 +61,8 @@ async function render({ type }) {
   show(main, content);
   main.ariaBusy = "false";
   document.title = `${main.querySelector("h1").textContent} · Harvest`;
-  for (const a of document.querySelectorAll("nav a")) a.ariaCurrent = a.dataset.views.split(" ").includes(name) ? "page" : null;
+  for (const a of document.querySelectorAll("nav a"))
+    a.ariaCurrent = a.dataset.views.split(" ").includes(name) ? "page" : null;
   if (type !== "refresh") scrollTo(0, 0);
   (main.querySelector("[data-focus]") ?? main).focus({ preventScroll: true });
 }
@@ -64,7 +77,9 @@ function jumpToSearch(event) {
 }
 
 function switchTheme() {
-  const isDark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  const isDark = root.dataset.theme
+    ? root.dataset.theme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
   localStorage.setItem("theme", (root.dataset.theme = isDark ? "light" : "dark"));
 }
 

@@ -23,11 +23,21 @@ function welcome() {
   return h("div.welcome", h("h1", "Ask your corpus"), h("p", about), box, examples());
 }
 
+/** Evidence marks one member of a list. Where the answer is the whole list, mark all of it. */
+function widened(item, text) {
+  const at = item.sentence.indexOf(text);
+  const start = [...item.sentence.slice(0, at)].length;
+  const end = start + [...text].length;
+  const holdsObject = at >= 0 && start <= item.object_start && item.object_end <= end;
+  return holdsObject ? { ...item, object_start: start, object_end: end } : item;
+}
+
 function answerCard(answer, rank, relation, facts) {
   const fact = facts.find(({ id }) => id === answer.fact);
   const title = h("h2", answer.text, answer.period && h("small", ` ${answer.period}`));
   const line = h("div.line", title, fact && rejectButton(fact), meter(answer.confidence));
-  return h(`article.card.answer.${rank ? "" : "best"}`, line, evidence(answer.evidence, relation, rank ? 1 : 2));
+  const sentences = answer.evidence.map((item) => widened(item, answer.text));
+  return h(`article.card.answer.${rank ? "" : "best"}`, line, evidence(sentences, relation, rank ? 1 : 2));
 }
 
 function askable() {
@@ -50,14 +60,21 @@ function noAnswer(reply) {
     reply.why !== "not_understood" && h("p", spoken(reply.reason)),
     names.length > 0 && [note("Did you mean:"), chips(names)],
     reply.why === "not_understood" && askable(),
-    reply.why === "no_fact" && note("If the corpus states it, ", h("a", { href: link("try") }, "try that sentence"), "."),
+    reply.why === "no_fact" &&
+      note("If the corpus states it, ", h("a", { href: link("try") }, "try that sentence"), "."),
   );
 }
 
 function reading({ interpretation: { relation, subject }, entity }) {
   const isKnown = run.relations.some(({ name }) => name === relation);
-  const name = isKnown ? h("a.badge", { href: link("relation", { name: relation }) }, spoken(relation)) : badge(spoken(relation));
-  return h("p.reading", "Read as ", entity ? [h("strong", subject), " ", name, " ?"] : [name, " ", h("strong", subject)]);
+  const name = isKnown
+    ? h("a.badge", { href: link("relation", { name: relation }) }, spoken(relation))
+    : badge(spoken(relation));
+  return h(
+    "p.reading",
+    "Read as ",
+    entity ? [h("strong", subject), " ", name, " ?"] : [name, " ", h("strong", subject)],
+  );
 }
 
 export async function ask({ q }) {
@@ -73,11 +90,14 @@ export async function ask({ q }) {
       answerCard(answer, i + !reply.answers.length, reply.interpretation?.relation, profile?.facts ?? []),
     ),
   );
-  const aside = profile?.entity && h(
-    "aside.stack",
-    await entityCard(profile),
-    namesakes.length > 0 && card(`Others of that name (${number(namesakes.length)})`, chips(namesakes.slice(0, 6).map(entityChip))),
-  );
+  const aside =
+    profile?.entity &&
+    h(
+      "aside.stack",
+      await entityCard(profile),
+      namesakes.length > 0 &&
+        card(`Others of that name (${number(namesakes.length)})`, chips(namesakes.slice(0, 6).map(entityChip))),
+    );
   return [
     h("h1.unseen", q),
     searchBox(q),

@@ -22,7 +22,11 @@ export function patternChart(patterns, href) {
   const most = Math.max(1, ...patterns.map((p) => p.support));
   const dot = (p) => {
     const title = svg("title", `${p.text}\n${percent(p.precision)}, ${count(p.yield, "fact")}`);
-    const circle = svg("circle.dot", { cx: x(p.yield), cy: up(p.precision), r: 3 + 7 * Math.sqrt(p.support / most) }, title);
+    const circle = svg(
+      "circle.dot",
+      { cx: x(p.yield), cy: up(p.precision), r: 3 + 7 * Math.sqrt(p.support / most) },
+      title,
+    );
     return svg("a", { href: href(p), tabindex: -1 }, circle);
   };
   const ticks = [0, ...Array.from({ length: decades + 1 }, (_, power) => 10 ** power)];
@@ -64,7 +68,12 @@ export function roundChart(rounds) {
 export function interval({ precision, low, high }) {
   const range = h("span.range", { style: { left: percent(low), width: percent(high - low) } });
   const track = h("span.track", range, h("span.point", { style: { left: percent(precision) } }));
-  return h("span.interval", { title: `95% interval: ${percent(low)} to ${percent(high)}` }, track, h("span", percent(precision)));
+  return h(
+    "span.interval",
+    { title: `95% interval: ${percent(low)} to ${percent(high)}` },
+    track,
+    h("span", percent(precision)),
+  );
 }
 
 export const bar = (share) => h("span.bar-track", h("span", { style: { width: `${Math.max(100 * share, 0.5)}%` } }));
@@ -72,5 +81,8 @@ export const bar = (share) => h("span.bar-track", h("span", { style: { width: `$
 /** Rows of a `label` and a `value`. */
 export function bars(rows, format = number) {
   const most = Math.max(1e-9, ...rows.map(({ value }) => value));
-  return h("div.bars", rows.map(({ label, value }) => [h("span", label), bar(value / most), h("span.numeric", format(value))]));
+  return h(
+    "div.bars",
+    rows.map(({ label, value }) => [h("span", label), bar(value / most), h("span.numeric", format(value))]),
+  );
 }

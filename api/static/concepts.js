@@ -11,7 +11,8 @@ const termChips = (terms) => terms.length > 0 && chips(terms.map((term) => chip(
 const likeness = (cosine) => h("small", { title: "Similarity" }, cosine.toFixed(2));
 const texts = (items) => items.map(({ text }) => text);
 
-export const kindsOf = async (term, limit) => termChips(texts((await fetched("hypernyms", { term, limit })).filter(isSure)));
+export const kindsOf = async (term, limit) =>
+  termChips(texts((await fetched("hypernyms", { term, limit })).filter(isSure)));
 export const similarTo = async (term) => termChips(texts(await fetched("similar", { term })).slice(0, 12));
 
 function ranked(items, gauge = meter) {
@@ -30,15 +31,27 @@ function statement({ subject, verb, object, confidence, evidence: sentences }) {
 
 function sense({ name, members, templates, confidence }) {
   const contexts = templates.length > 0 && note("Typical contexts: ", templates.join(" · "));
-  return h("article.fact", h("div.line", h("strong.grows", name || "unnamed"), likeness(confidence)), termChips(members), contexts);
+  return h(
+    "article.fact",
+    h("div.line", h("strong.grows", name || "unnamed"), likeness(confidence)),
+    termChips(members),
+    contexts,
+  );
 }
 
 async function about(term) {
   const names = ["hypernyms", "hyponyms", "similar", "senses"];
-  const [broader, narrower, similar, senses] = await Promise.all(names.map((name) => fetched(name, { term, limit: 12 })));
+  const [broader, narrower, similar, senses] = await Promise.all(
+    names.map((name) => fetched(name, { term, limit: 12 })),
+  );
   const statements = await fetched("triples", { subject: term, limit: 6 });
   return [
-    h("div.grid", card("Broader", ranked(broader)), card("Narrower", ranked(narrower)), similar.length > 0 && card("Similar", ranked(similar, likeness))),
+    h(
+      "div.grid",
+      card("Broader", ranked(broader)),
+      card("Narrower", ranked(narrower)),
+      similar.length > 0 && card("Similar", ranked(similar, likeness)),
+    ),
     senses.length > 0 && card("Senses", senses.map(sense)),
     statements.length > 0 && card("Statements", statements.map(statement)),
     h("a.onward", { href: link("entity", { name: term }) }, `Facts about ${term}`),
@@ -62,13 +75,23 @@ async function overview() {
 }
 
 export async function concepts({ term = "" }) {
-  const input = h("input", { value: term, maxlength: 200, placeholder: "A term, such as composer", "aria-label": "Term", "data-search": true });
+  const input = h("input", {
+    value: term,
+    maxlength: 200,
+    placeholder: "A term, such as composer",
+    "aria-label": "Term",
+    "data-search": true,
+  });
   const submit = (event) => {
     event.preventDefault();
     go("concepts", { term: input.value.trim() });
   };
   return [
     heading(term || "Concepts", "What a term is a kind of, what kinds it has, and what is like it."),
-    h("div.stack", h("form.search", { onsubmit: submit }, input, h("button.primary", "Look up")), await (term ? about(term) : overview())),
+    h(
+      "div.stack",
+      h("form.search", { onsubmit: submit }, input, h("button.primary", "Look up")),
+      await (term ? about(term) : overview()),
+    ),
   ];
 }

@@ -16,11 +16,18 @@ const ACTIONS = {
 function form() {
   const fields = h("div.fields");
   const options = Object.entries(ACTIONS).map(([action, [label]]) => h("option", { value: action }, label));
-  const draw = () => show(fields, ACTIONS[choice.value][1].map((name) => h("label", name, h("input", { required: true }))));
+  const draw = () =>
+    show(
+      fields,
+      ACTIONS[choice.value][1].map((name) => h("label", name, h("input", { required: true }))),
+    );
   const choice = h("select", { onchange: draw }, options);
   const submit = (event) => {
     event.preventDefault();
-    correct(choice.value, [...fields.querySelectorAll("input")].map((input) => input.value.trim()));
+    correct(
+      choice.value,
+      [...fields.querySelectorAll("input")].map((input) => input.value.trim()),
+    );
   };
   draw();
   return h("form.fields", { onsubmit: submit }, h("label", "Correction", choice), fields, h("button.primary", "Apply"));

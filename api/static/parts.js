@@ -12,7 +12,11 @@ export const badge = (text, tone = "") => h(`span.badge.${tone}`, text);
 export const isSure = ({ confidence }) => confidence >= run.threshold;
 export const fullName = ({ name, qualifier }) => (qualifier ? `${name} (${qualifier})` : name);
 export const entityChip = (entity) => chip(fullName(entity), link("entity", { name: fullName(entity) }));
-export const figures = (items) => h("dl.figures", items.map(([name, value]) => h("div", h("dt", name), h("dd", value))));
+export const figures = (items) =>
+  h(
+    "dl.figures",
+    items.map(([name, value]) => h("div", h("dt", name), h("dd", value))),
+  );
 
 export function heading(title, about, ...trail) {
   return h("header.heading", trail.length > 0 && h("p.trail", trail), h("h1", title), about && h("p", about));
@@ -32,7 +36,10 @@ export function meter(share) {
 export function patternText(text) {
   const kind = (term) =>
     term.startsWith("<NAME") ? "subject" : term.startsWith("<ANSWER") ? "object" : /^[A-Z*|]/.test(term) ? "kind" : "";
-  return h("code.pattern", text.split(" ").map((term, i) => [i > 0 && " ", h(`span.${kind(term)}`, term)]));
+  return h(
+    "code.pattern",
+    text.split(" ").map((term, i) => [i > 0 && " ", h(`span.${kind(term)}`, term)]),
+  );
 }
 
 export function patternLink(relation, text) {
@@ -43,7 +50,9 @@ export function patternLink(relation, text) {
 /** The sentence of some evidence, with its slots marked. Offsets count code points, which JavaScript's strings do not. */
 export function sentence(...items) {
   const characters = [...items[0].sentence];
-  const slots = items.flatMap((item) => ["subject", "object"].map((slot) => [item[`${slot}_start`], item[`${slot}_end`], slot]));
+  const slots = items.flatMap((item) =>
+    ["subject", "object"].map((slot) => [item[`${slot}_start`], item[`${slot}_end`], slot]),
+  );
   const pieces = [];
   let at = 0;
   for (const [start, end, slot] of slots.sort((a, b) => a[0] - b[0])) {
@@ -80,7 +89,11 @@ function evidenceItem(items, relation) {
 /** The first `shown` sentences, and the rest on request. */
 export function evidence(all, relation, shown = 1) {
   const items = [...Map.groupBy(all, (item) => item.sentence).values()];
-  const list = (some) => h("ul.evidence", some.map((item) => evidenceItem(item, relation)));
+  const list = (some) =>
+    h(
+      "ul.evidence",
+      some.map((item) => evidenceItem(item, relation)),
+    );
   const rest = items.slice(shown);
   const more = count(rest.length, "more sentence");
   return [list(items.slice(0, shown)), rest.length > 0 && h("details.more", h("summary", more), list(rest))];
@@ -91,7 +104,11 @@ export const rejectButton = (fact) => correctButton("Reject", "reject", subjectO
 export function factItem(fact) {
   const subject = h("a", { href: link("entity", { name: subjectOf(fact) }) }, fact.subject);
   const triple = h("p.triple", subject, " ", badge(spoken(fact.relation)), " ", h("strong", fact.object));
-  return h("article.fact", h("div.line", triple, rejectButton(fact), meter(fact.confidence)), evidence(fact.evidence, fact.relation));
+  return h(
+    "article.fact",
+    h("div.line", triple, rejectButton(fact), meter(fact.confidence)),
+    evidence(fact.evidence, fact.relation),
+  );
 }
 
 /**
@@ -117,7 +134,10 @@ export function table(columns, rows, sort = "", onSort = () => {}) {
     const order = (a, b) => way * ((by.key(a) > by.key(b)) - (by.key(a) < by.key(b)));
     headers.forEach((th, i) => (th.ariaSort = columns[i] === by ? (way > 0 ? "ascending" : "descending") : null));
     const cells = (row) => columns.map((column) => h(`td.${kind(column)}`, (column.cell ?? column.key)(row)));
-    show(body, (by ? rows.toSorted(order) : rows).map((row) => h("tr", cells(row))));
+    show(
+      body,
+      (by ? rows.toSorted(order) : rows).map((row) => h("tr", cells(row))),
+    );
   }
   draw();
   return h("div.scrolls", { tabindex: 0 }, h("table", h("thead", h("tr", headers)), body));

@@ -6,7 +6,11 @@ import { correctButton, undo } from "./editing.js";
 import { badge, card, factItem, figures, heading, note, patternLink, patternText, table } from "./parts.js";
 import { get, run } from "./service.js";
 
-const ORIGINS = { suffix: "repeated in seed sentences", aligned: "generalised from two others", written: "written by a person" };
+const ORIGINS = {
+  suffix: "repeated in seed sentences",
+  aligned: "generalised from two others",
+  written: "written by a person",
+};
 const STATES = { disabled: "disabled", waiting: "applies from the next run" };
 const top = () => h("a", { href: link("relations") }, "Patterns");
 const relationLink = (name) => h("a", { href: link("relation", { name }) }, spoken(name));
@@ -17,7 +21,11 @@ export async function relations({ sort = "-Facts" }) {
   const rows = (await get("relations")).relations;
   const most = Math.max(1, ...rows.map(({ facts }) => facts));
   const columns = [
-    { name: "Relation", key: (r) => r.name, cell: (r) => [relationLink(r.name), r.taught && [" ", badge("taught", "good")]] },
+    {
+      name: "Relation",
+      key: (r) => r.name,
+      cell: (r) => [relationLink(r.name), r.taught && [" ", badge("taught", "good")]],
+    },
     { name: "Asked as", cell: (r) => h("span.note", run.wordings[r.name]?.replace("<NAME>", "…")) },
     counted("Patterns", (r) => r.patterns),
     counted("Facts", (r) => r.facts),
@@ -25,14 +33,23 @@ export async function relations({ sort = "-Facts" }) {
   ];
   return [
     heading("Patterns", "Each relation is a list of patterns, learned from a few seeds."),
-    card(null, table(columns, rows, sort, (chosen) => remember("relations", { sort: chosen }))),
+    card(
+      null,
+      table(columns, rows, sort, (chosen) => remember("relations", { sort: chosen })),
+    ),
   ];
 }
 
 function patternTable({ name, patterns }, state) {
   const columns = [
     { name: "Pattern", key: (p) => p.text, cell: (p) => [patternLink(name, p.text), stateBadge(p)] },
-    { name: "Precision", about: "On the seeds, with its 95% interval", numeric: true, key: (p) => p.precision, cell: interval },
+    {
+      name: "Precision",
+      about: "On the seeds, with its 95% interval",
+      numeric: true,
+      key: (p) => p.precision,
+      cell: interval,
+    },
     counted("Support", (p) => p.support, "Seeds that judged the pattern, without the one that it came from"),
     counted("Yield", (p) => p.yield, "Facts credited to the pattern"),
     counted("Round", (p) => p.round, "The round of bootstrapping that found it"),
@@ -42,22 +59,39 @@ function patternTable({ name, patterns }, state) {
   const keep = (change) => remember("relation", Object.assign(state, change));
   const draw = () => {
     const kept = patterns.filter(({ text }) => text.toLowerCase().includes((state.filter ?? "").toLowerCase()));
-    show(holder, kept.length ? table(columns, kept, state.sort ?? "-Yield", (sort) => keep({ sort })) : note("No pattern holds that."));
+    show(
+      holder,
+      kept.length
+        ? table(columns, kept, state.sort ?? "-Yield", (sort) => keep({ sort }))
+        : note("No pattern holds that."),
+    );
   };
   const narrow = ({ target }) => {
     keep({ filter: target.value });
     draw();
   };
   draw();
-  const filter = h("input", { type: "search", value: state.filter, placeholder: "Filter", "aria-label": "Filter patterns", "data-search": true, oninput: narrow });
+  const filter = h("input", {
+    type: "search",
+    value: state.filter,
+    placeholder: "Filter",
+    "aria-label": "Filter patterns",
+    "data-search": true,
+    oninput: narrow,
+  });
   return h("section.card.long", h("div.line", h("h2.grows", "Patterns"), filter), holder);
 }
 
 function seedTable(seeds) {
-  const found = (s) => (s.found ? [badge(s.agrees ? "same" : "differs", s.agrees ? "good" : "bad"), !s.agrees && ` ${s.found}`] : "");
+  const found = (s) =>
+    s.found ? [badge(s.agrees ? "same" : "differs", s.agrees ? "good" : "bad"), !s.agrees && ` ${s.found}`] : "";
   const finding = (s) => (s.finding === "stated" ? `stated in ${count(s.lines, "line")}` : h("span.note", s.finding));
   const columns = [
-    { name: "Subject", key: (s) => s.subject, cell: (s) => h("a", { href: link("entity", { name: s.subject }) }, s.subject) },
+    {
+      name: "Subject",
+      key: (s) => s.subject,
+      cell: (s) => h("a", { href: link("entity", { name: s.subject }) }, s.subject),
+    },
     { name: "Answer", cell: (s) => s.answers.join(", ") },
     { name: "When learned", key: (s) => s.lines, cell: finding },
     { name: "This store's answer", key: (s) => (s.found ? 1 + s.agrees : 0), cell: found },
@@ -120,15 +154,22 @@ export async function pattern({ relation: name, text }) {
   const found = await fetchPage().catch((error) => (error.status === 400 ? null : Promise.reject(error)));
   if (!found) {
     const about = `It is not a learned pattern of ${spoken(name)}. Triples and redirects have patterns of their own.`;
-    return [heading(patternText(text), about, top()), h("a.button", { href: link("try", { pattern: text }) }, "Try this pattern")];
+    return [
+      heading(patternText(text), about, top()),
+      h("a.button", { href: link("try", { pattern: text }) }, "Try this pattern"),
+    ];
   }
   const p = found.pattern;
   const takeBack = () => undo([{ action: p.state === "disabled" ? "disable" : "add", arguments: [name, p.text] }]);
-  const change = p.state === "active"
-    ? correctButton("Disable", "disable", name, p.text)
-    : run.may_edit && h("button", { onclick: takeBack }, p.state === "disabled" ? "Enable" : "Remove");
+  const change =
+    p.state === "active"
+      ? correctButton("Disable", "disable", name, p.text)
+      : run.may_edit && h("button", { onclick: takeBack }, p.state === "disabled" ? "Enable" : "Remove");
   const examples = (title, facts) =>
-    card([title, h("small", " by the seeds and reviews")], facts.length ? facts.map(factItem) : note("There are none."));
+    card(
+      [title, h("small", " by the seeds and reviews")],
+      facts.length ? facts.map(factItem) : note("There are none."),
+    );
   const origin = `Round ${p.round}, ${ORIGINS[p.origin] ?? p.origin}.${p.seeds ? ` Learned from ${p.seeds}.` : ""}`;
   const trial = link("try", { pattern: p.text, text: (found.right[0] ?? found.facts[0])?.evidence[0].sentence });
   return [
@@ -142,7 +183,11 @@ export async function pattern({ relation: name, text }) {
         ["Yield", count(p.yield, "fact")],
       ]),
       h("div.actions", h("a.button", { href: trial }, "Try this pattern"), change),
-      h("div.grid", examples("Right examples", found.right.slice(0, 4)), examples("Wrong examples", found.wrong.slice(0, 4))),
+      h(
+        "div.grid",
+        examples("Right examples", found.right.slice(0, 4)),
+        examples("Wrong examples", found.wrong.slice(0, 4)),
+      ),
       card("Facts", factPages(found, fetchPage)),
     ),
   ];

@@ -20,7 +20,8 @@ function started(version) {
 }
 
 function reviews({ relations, agreement }) {
-  if (!relations.length) return note("No fact has been reviewed. ", h("code", "harvest review"), " draws a sample to label.");
+  if (!relations.length)
+    return note("No fact has been reviewed. ", h("code", "harvest review"), " draws a sample to label.");
   const columns = [
     { name: "Relation", cell: (r) => spoken(r.relation) },
     { name: "Facts", numeric: true, cell: (r) => number(r.facts) },
@@ -36,7 +37,10 @@ export async function lastRun() {
     relations.some((r) => r.name === name) ? h("a", { href: link("relation", { name }) }, spoken(name)) : spoken(name);
   const skipped = [...rows(run.skipped), ...(run.damaged ? [{ label: "damaged files", value: run.damaged }] : [])];
   return [
-    heading("Last run", `${started(run.version)}Version ${run.version}, with ${count(run.corrections, "correction")} in force.`),
+    heading(
+      "Last run",
+      `${started(run.version)}Version ${run.version}, with ${count(run.corrections, "correction")} in force.`,
+    ),
     h(
       "div.stack",
       figures([

@@ -10,10 +10,22 @@ export function searchBox(question) {
   let chosen = -1;
   const list = h("ul.completions", { id: "completions", role: "listbox", "aria-label": "Names", hidden: true });
   const input = h("input", {
-    type: "text", value: question, maxlength: 300, autocomplete: "off", spellcheck: "false", enterkeyhint: "search",
-    placeholder: "Ask a question, or type a name", "aria-label": "Question", "data-search": true,
-    role: "combobox", "aria-autocomplete": "list", "aria-controls": "completions", "aria-expanded": "false",
-    oninput: debounce(complete, 60), onkeydown: press, onblur: () => offer([]),
+    type: "text",
+    value: question,
+    maxlength: 300,
+    autocomplete: "off",
+    spellcheck: "false",
+    enterkeyhint: "search",
+    placeholder: "Ask a question, or type a name",
+    "aria-label": "Question",
+    "data-search": true,
+    role: "combobox",
+    "aria-autocomplete": "list",
+    "aria-controls": "completions",
+    "aria-expanded": "false",
+    oninput: debounce(complete, 60),
+    onkeydown: press,
+    onblur: () => offer([]),
   });
 
   function offer(entities, index = -1) {
@@ -23,8 +35,18 @@ export function searchBox(question) {
         event.preventDefault();
         accept(entity);
       };
-      const attributes = { id: `name-${i}`, role: "option", "aria-selected": String(i === chosen), onmousedown: choose };
-      return h("li", attributes, fullName(entity), h("small", { np: "term", org: "organisation" }[entity.kind] ?? entity.kind));
+      const attributes = {
+        id: `name-${i}`,
+        role: "option",
+        "aria-selected": String(i === chosen),
+        onmousedown: choose,
+      };
+      return h(
+        "li",
+        attributes,
+        fullName(entity),
+        h("small", { np: "term", org: "organisation" }[entity.kind] ?? entity.kind),
+      );
     };
     show(list, names.map(option));
     list.hidden = !names.length;

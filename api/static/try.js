@@ -40,19 +40,31 @@ function problem(error, pattern) {
 }
 
 export async function trial(given) {
-  const relations = run.relations.map(({ name }) => h("option", { value: name, selected: name === given.relation }, spoken(name)));
+  const relations = run.relations.map(({ name }) =>
+    h("option", { value: name, selected: name === given.relation }, spoken(name)),
+  );
   const fields = {
     text: h("textarea", { rows: 4, maxlength: 20000, "data-search": true }, given.text ?? SAMPLE),
     pattern: h("input.code", {
-      value: given.pattern, maxlength: 300, spellcheck: "false", autocapitalize: "off", autocomplete: "off",
-      placeholder: "Empty: all of the store's patterns", "aria-describedby": "problem",
+      value: given.pattern,
+      maxlength: 300,
+      spellcheck: "false",
+      autocapitalize: "off",
+      autocomplete: "off",
+      placeholder: "Empty: all of the store's patterns",
+      "aria-describedby": "problem",
     }),
     relation: h("select", h("option", { value: "" }, "any"), relations),
     title: h("input", { value: given.title, maxlength: 300, placeholder: "Optional" }),
   };
   const trouble = h("div.problem", { id: "problem", role: "alert" });
-  const results = h("div.stack", card(null, note("Loading the chunker. The first try on a machine can take a minute.")));
-  const add = h("button", { type: "button", hidden: true, onclick: () => correct("add", [fields.relation.value, fields.pattern.value]) });
+  const waiting = card(null, note("Loading the chunker. The first try on a machine can take a minute."));
+  const results = h("div.stack", waiting);
+  const add = h("button", {
+    type: "button",
+    hidden: true,
+    onclick: () => correct("add", [fields.relation.value, fields.pattern.value]),
+  });
   let latest = 0;
 
   function insert(term) {
@@ -65,13 +77,21 @@ export async function trial(given) {
     const turn = ++latest;
     const reply = await post("try", request).catch((error) => ({ error }));
     if (turn !== latest) return;
+    waiting.remove();
     fields.pattern.ariaInvalid = String(reply.error?.column != null);
     add.hidden = !(run.may_edit && request.pattern.trim() && request.relation && !reply.error);
     add.textContent = `Add to ${spoken(request.relation)}`;
     show(trouble, reply.error && problem(reply.error, request.pattern));
     if (reply.error) return results.classList.add("stale");
-    const lines = reply.lines.map((line) => h("li", line.map((one) => symbol(one, insert))));
-    const matches = reply.matches.length ? reply.matches.map(match) : note("Compare the pattern with the symbols above.");
+    const lines = reply.lines.map((line) =>
+      h(
+        "li",
+        line.map((one) => symbol(one, insert)),
+      ),
+    );
+    const matches = reply.matches.length
+      ? reply.matches.map(match)
+      : note("Compare the pattern with the symbols above.");
     results.classList.remove("stale");
     show(
       results,
@@ -91,10 +111,19 @@ export async function trial(given) {
     "form.card.stack",
     { oninput: changed, onsubmit: (event) => event.preventDefault() },
     h("label", "Text", fields.text),
-    h("div.fields", h("label.wide", "Pattern", fields.pattern), h("label", "Relation", fields.relation), h("label", "Title of the text", fields.title), add),
+    h(
+      "div.fields",
+      h("label.wide", "Pattern", fields.pattern),
+      h("label", "Relation", fields.relation),
+      h("label", "Title of the text", fields.title),
+      add,
+    ),
     trouble,
   );
-  const columns = [{ name: "Write", cell: ([terms]) => patternText(terms) }, { name: "To match", cell: ([, about]) => about }];
+  const columns = [
+    { name: "Write", cell: ([terms]) => patternText(terms) },
+    { name: "To match", cell: ([, about]) => about },
+  ];
   return [
     heading("Try a pattern", "Paste some text to see its symbols and what matches them. Nothing is stored."),
     h("div.stack", form, results, card("The pattern language", table(columns, LANGUAGE))),
