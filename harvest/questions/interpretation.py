@@ -15,6 +15,8 @@ _ALIKE = {"is": "is|was|are|were|'s", "does": "does|did|do", "who": "who|whom", 
 _ALIKE |= {word: forms for forms in list(_ALIKE.values()) for word in forms.split("|") if word != "'s"}
 _ALIKE["PLACE"] = "place|city|town|country|state|county|region|location|area|village|province|continent|island|nation"
 _PIECE = re.compile(r"<[A-Z]+>|[()|*]|'s|s'|[\w-]+")
+_GROUP = re.compile(r"\(([^()]*)\)")
+_COMMON = frozenset(("what", "who", "where", "when", "is", "does"))
 _ASKING = "(?:what|which|who|when|where|is|was|'s|name|tell|give|me|list)"  # these belong to an opening `*`
 _GENERAL = ("(what|who) is {} of <NAME>", "(what|who) is <NAME>'s {}")
 _POLITE = re.compile(r"^(?:please |(?:can|could) you tell me |do you know )+| please$")
@@ -36,13 +38,27 @@ def _plain(question: str) -> str:
     return _POLITE.sub("", " ".join(text.split())) + " "
 
 
-def _word(word: str, inflect: bool) -> str:
-    if word in _ALIKE or word.lower() in _ALIKE:
-        return f"(?:{_ALIKE.get(word) or _ALIKE[word.lower()]}) "
+def _forms(word: str, inflect: bool) -> list[str]:
+    if alike := _ALIKE.get(word) or _ALIKE.get(word.lower()):
+        return alike.split("|")
     word = fold(word)
     if inflect and len(word) > 3:
-        return f"{re.escape(re.sub(r'(?<=...)(ed|es|e|(?<!s)s|ing)$', '', word))}(?:e|s|es|ed|ing)? "
-    return f"{re.escape(word)} "
+        stem = re.sub(r"(?<=...)(ed|es|e|(?<!s)s|ing)$", "", word)
+        return [stem + ending for ending in ("", "e", "s", "es", "ed", "ing")]
+    return [word]
+
+
+def _cues(wording: str, inflect: bool) -> list[str]:
+    """Words, as rare as can be had, of which every question that fits the wording has one. Failing that, ""."""
+    outside = _GROUP.sub(" ", wording)
+    choices = [[word] for word in _PIECE.findall(outside)] + [group.split("|") for group in _GROUP.findall(wording)]
+    best = [""]
+    for alternatives in () if set(outside) & set("(|)") else choices:
+        words = [[w for w in _PIECE.findall(text) if w[0] not in "<*" and w.lower() != "the"] for text in alternatives]
+        if all(words):
+            forms = [form for some in words for form in _forms(max(some, key=len), inflect)]
+            best = max(best, forms, key=lambda cues: (cues != [""], _COMMON.isdisjoint(cues), min(map(len, cues))))
+    return best
 
 
 def _expression(wording: str, group: str, inflect: bool) -> str:
@@ -53,37 +69,36 @@ def _expression(wording: str, group: str, inflect: bool) -> str:
         elif piece in "(|)*":
             parts.append({"(": "(?:", "*": r"(?:\S+ ){0,6}?"}.get(piece, piece))
         elif piece.lower() != "the":
-            parts.append("(?:the )?" + _word(piece, inflect))
+            parts.append(f"(?:the )?(?:{'|'.join(map(re.escape, _forms(piece, inflect)))}) ")
     return "".join(parts)
 
 
 def _weight(wording: str) -> int:
     """How many letters a question can have in common with the wording."""
-    return len(
-        re.sub(r"<\w+>|\W", "", re.sub(r"\(([^()]*)\)", lambda found: max(found[1].split("|"), key=len), wording))
-    )
+    return len(re.sub(r"<\w+>|\W", "", _GROUP.sub(lambda found: max(found[1].split("|"), key=len), wording)))
 
 
 class Interpreter:
     def __init__(self, relations: Sequence[Relation], taught: Collection[str]) -> None:
-        self._expressions = []
+        self._expressions: list[tuple[re.Pattern[str], str, bool]] = []
+        self._cued: dict[str, list[int]] = {}
         for relation in relations:
             is_taught = relation.name in taught
             general = [wording.format(relation.name.replace("_", " ")) for wording in _GENERAL] if is_taught else []
-            wordings = sorted((*relation.wordings, *general, *relation.backward), key=_weight, reverse=True)
-            groups = (f"{'backward' if '<ANSWER>' in wording else 'forward'}{i}" for i, wording in enumerate(wordings))
-            either = "|".join(
-                _expression(wording, group, is_taught) for wording, group in zip(wordings, groups, strict=True)
-            )
-            self._expressions.append((re.compile(either), relation.name, is_taught))
+            for wording in sorted((*relation.wordings, *general, *relation.backward), key=_weight, reverse=True):
+                for cue in _cues(wording, is_taught):
+                    self._cued.setdefault(cue, []).append(len(self._expressions))
+                expression = _expression(wording, "backward" if "<ANSWER>" in wording else "forward", is_taught)
+                self._expressions.append((re.compile(expression), relation.name, is_taught))
 
     def read(self, question: str) -> list[Reading]:
         """The readings, first those that explain most of the question. Among equals, a taught wording wins."""
-        plain, readings = _plain(question), []
-        for expression, relation, is_taught in self._expressions:
-            if (found := expression.fullmatch(plain)) and found.lastgroup:
-                name = found[found.lastgroup].replace(" 's", "'s")
-                reading = Reading(relation, name, found.lastgroup.startswith("backward"))
+        plain, readings, settled = _plain(question), [], None
+        for number in sorted({number for word in plain.split(" ") for number in self._cued.get(word, ())}):
+            expression, relation, is_taught = self._expressions[number]
+            if relation != settled and (found := expression.fullmatch(plain)) and found.lastgroup:
+                name, settled = found[found.lastgroup].replace(" 's", "'s"), relation
+                reading = Reading(relation, name, found.lastgroup == "backward")
                 readings.append(((len(name.removeprefix("the ")), not is_taught), reading))
         return [reading for _, reading in sorted(readings, key=lambda item: item[0])]
 
