@@ -18,6 +18,7 @@ from harvest.kb.places import Place, remove_folder
 from harvest.kb.tables import parts_of, read_part, write_part
 from harvest.spark.corpus import Corpus
 from harvest.spark.progress import progress
+from harvest.spark.workers import merged, spread
 from harvest.taxonomy import rows
 from harvest.taxonomy.abbreviations import find_abbreviations
 from harvest.taxonomy.classes import Census, classes_of, take_census, taxonomy_rows
@@ -47,7 +48,7 @@ def write_taxonomy(context: SparkContext, version: Version) -> dict[str, Any]:
         return take_census(read_part(part), entities, shipped_model().lexicon)
 
     parts = _fact_parts(version)
-    census = context.parallelize(parts, len(parts)).map(count).treeReduce(Census.merge, 1) if parts else Census()
+    census = merged(spread(context, parts).map(count), Census.merge) if parts else Census()
     sizes, links = taxonomy_rows(census)
     write_part(version.table("facts"), f"{_PART}taxonomy", FACTS, [sizes, links])
     return {"format": rows.FORMAT, "classes": len(sizes), "links": len(links)}
@@ -109,7 +110,7 @@ def _write_concepts(context: SparkContext, version: Version, spellings: pa.Table
     keys = pa.array([rows.term_key(text) for text in terms["text"].to_pylist()], pa.string())
     contexts, facts = parts_of(version.table("contexts")), _fact_parts(version)
     kept = context.parallelize(contexts, len(contexts)).map(partial(_kept_counts, terms["term"].to_numpy()))
-    counts = kept.treeReduce(lambda a, b: Counts.merge([a, b]), 2 if len(contexts) > BATCHES_PER_MERGE else 1)
+    counts = merged(kept, lambda a, b: Counts.merge([a, b]), BATCHES_PER_MERGE)
     classes = context.parallelize(facts, max(len(facts), 1)).flatMap(lambda part: classes_of(read_part(part), keys))
     tables = concept_rows(terms, counts, classes.collect(), shipped_model().lexicon)
     write_part(version.table("facts"), f"{_PART}concepts", FACTS, tables.values())
@@ -123,10 +124,7 @@ def write_extras(
     """One more pass over the corpus, for both. Gives what the manifest says of them."""
     with progress(context, "Reading for " + " and ".join(extras), len(corpus.tasks)):
         found = corpus.map_tasks(context, partial(_read_task, version, extras, sieve))
-        verbs, terms = found.treeReduce(
-            lambda a, b: (a[0].merge(b[0]), merge_terms([a[1], b[1]])),
-            2 if len(corpus.tasks) > BATCHES_PER_MERGE else 1,
-        )
+        verbs, terms = merged(found, lambda a, b: (a[0].merge(b[0]), merge_terms([a[1], b[1]])), BATCHES_PER_MERGE)
     summary: dict[str, Any] = {}
     if rows.TRIPLES in extras:
         write_part(version.table("facts"), f"{_PART}verbs", FACTS, [verbs.suggestions()])

@@ -17,7 +17,7 @@ from harvest.relations.lesson import Lesson
 from harvest.relations.relation import Relation
 from harvest.spark.corpus import Corpus, check_reading
 from harvest.spark.progress import progress
-from harvest.spark.workers import spread
+from harvest.spark.workers import merged, spread
 from harvest.text.model import shipped_model
 
 TASKS_AT_ONCE = 8  # a task sends back as many passages whatever it read, so this stage makes longer ones
@@ -25,12 +25,11 @@ FAN_IN = 6
 
 
 def gather_from(batches: "RDD[pa.RecordBatch]", request: Request) -> pa.Table:
-    """Passages are merged up a tree, so the driver gets a few tables of bounded size, whatever the corpus."""
+    """What reaches the driver is bounded by the request, whatever the corpus."""
     shared = batches.context.broadcast(request)
     tables = batches.mapPartitions(lambda some: [gather(some, shared.value, shipped_model().lexicon)])
-    depth = max(math.ceil(math.log(max(tables.getNumPartitions(), 1), FAN_IN)), 2)
     with progress(batches.context, "Finding seeds", tables.getNumPartitions()):
-        return tables.treeReduce(lambda a, b: merge([a, b], shared.value), depth)
+        return merged(tables, lambda a, b: merge([a, b], shared.value), FAN_IN)
 
 
 class TallySum:

@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from threading import Thread
@@ -162,10 +162,20 @@ def _match(
     }
 
 
+def _warn_of_dropped(kb: KnowledgeBase, corpus: Corpus) -> None:
+    with suppress(HarvestError, FileNotFoundError):  # there is no version yet
+        had = {file["path"] for file in kb.current().manifest()["inputs"]}
+        if dropped := had - {file.path for file in corpus.inputs}:
+            log.warning(
+                "%s files of %s are not in this corpus, so their facts go. --add keeps them.", len(dropped), kb.path
+            )
+
+
 def _starting_point(job: Job, kb: KnowledgeBase) -> tuple[Corpus, list[Relation]]:
     """The corpus, and the relations that are given rather than shipped or learned."""
     corpus, given = job.find_corpus(), [relation for folder in job.patterns for relation in read_relations(folder)]
     if not job.add:
+        _warn_of_dropped(kb, corpus)
         return corpus, given
     current = kb.current()
     manifest = current.manifest()

@@ -1,7 +1,8 @@
 """Hand work to Spark's Python workers, and read their failures."""
 
 import gc
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import TypeVar
 
@@ -33,6 +34,11 @@ def spread(context: SparkContext, items: Sequence[T]) -> "RDD[T]":
         return given
 
     return context.parallelize(items, max(len(items), 1)).mapPartitions(admit)
+
+
+def merged(results: "RDD[T]", merge: Callable[[T, T], T], fan_in: int = 32) -> T:
+    """Merge up a tree, so that the driver receives about `fan_in` results however many tasks there are."""
+    return results.treeReduce(merge, math.ceil(math.log(max(results.getNumPartitions(), 2), fan_in)))
 
 
 def check_shared(version: Version) -> None:
