@@ -9,23 +9,26 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
 import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from harvest.facts.grouping import FACTS
 from harvest.facts.shuffle import each_distinct
 from harvest.relations.relation import IS_A, THRESHOLD
-from harvest.store.columns import values
-from harvest.taxonomy.english import VAGUE, class_names, singular_keys
+from harvest.taxonomy.english import NO_MODIFIER, VAGUE, class_head, singular_keys
 from harvest.taxonomy.ranking import PERSON, association, weight_of
 from harvest.taxonomy.rows import CLASS_SIZE, KIND_OF, MARK
-from harvest.taxonomy.tables import rows_of
+from harvest.taxonomy.tables import join, row_table, rows_of
 from harvest.text.model import Lexicon
 
 MOST_CLASSES, SMALLEST_COMPOUND = 200_000, 3
 MOST_PARENTS = 3
 OF_PEOPLE = 0.6  # the share of a class's members that must be people for it to be a kind of person
-_COLUMNS = ("entity", "object_key", "head", "confidence", "support")
+SIZES = pa.schema({"name": pa.string(), "members": pa.int64(), "people": pa.int64()})
+_LARGEST_FIRST = [("members", "descending"), ("name", "ascending")]
+_COLUMNS = ("entity", "relation", "object_key", "head", "confidence", "support")
 
 
 class Link(NamedTuple):
@@ -42,8 +45,7 @@ class Link(NamedTuple):
 class Census:
     """What some facts say about classes. Links start from words of the lexicon, which bounds their number."""
 
-    sizes: Counter[str] = field(default_factory=Counter)
-    people: Counter[str] = field(default_factory=Counter)
+    sizes: pa.Table = field(default_factory=SIZES.empty_table)
     links: dict[tuple[str, str], Link] = field(default_factory=dict)
     a_person: dict[str, tuple[float, str]] = field(default_factory=dict)  # the surest fact about a person of each class
 
@@ -51,10 +53,9 @@ class Census:
         self.links[pair] = link.plus(self.links[pair]) if pair in self.links else link
 
     def merge(self, other: "Census") -> "Census":
-        self.sizes.update(other.sizes)
-        self.people.update(other.people)
+        self.sizes = _summed(pa.concat_tables([self.sizes, other.sizes]))
         if len(self.sizes) > 10 * MOST_CLASSES:
-            self.sizes = Counter(dict(self.sizes.most_common(5 * MOST_CLASSES)))
+            self.sizes = self.sizes.sort_by(_LARGEST_FIRST).slice(0, 5 * MOST_CLASSES)
         for pair, link in other.links.items():
             self.link(pair, link)
         for name, example in other.a_person.items():
@@ -62,8 +63,25 @@ class Census:
         return self
 
 
-def _described(batch: pa.RecordBatch) -> pa.RecordBatch:
-    return batch.filter((pc.field("relation") == IS_A) & (pc.field("confidence") >= THRESHOLD))
+def _summed(sizes: pa.Table) -> pa.Table:
+    summed = sizes.group_by("name", use_threads=False).aggregate([("members", "sum"), ("people", "sum")])
+    return summed.rename_columns(SIZES.names).cast(SIZES)
+
+
+def _described(facts: Iterable[pa.RecordBatch]) -> pa.Table:
+    """The `is_a` facts, with the two `class_names` of each as `name` and `compound`, a column at a time."""
+    table = pa.Table.from_batches(facts, FACTS)
+    table = table.select(_COLUMNS).append_column("row", [np.arange(len(table))])
+    table = table.filter((pc.field("relation") == IS_A) & (pc.field("confidence") >= THRESHOLD)).combine_chunks()
+    phrases = pc.list_element(pc.split_pattern(table["object_key"], " of ", max_splits=1), 0)
+    words = pc.split_pattern(join("  ", phrases), " ", max_splits=2, reverse=True)
+    modifiers, lasts = (pc.list_element(words, place) for place in (1, 2))
+    pairs = join(lasts, " ", table["head"].fill_null(""))
+    names = each_distinct(pairs, lambda pair: class_head(*pair.split(" ", 1)), pa.string())
+    is_compound = pc.equal(*(pc.utf8_slice_codeunits(column, 0, 2) for column in (lasts, names)))
+    is_modifier = pc.and_not(pc.utf8_is_alpha(modifiers), pc.is_in(modifiers, pa.array(NO_MODIFIER)))
+    compounds = pc.if_else(pc.and_(is_compound, is_modifier), join(modifiers, " ", names), None)
+    return table.append_column("name", names).append_column("compound", compounds).filter(pc.field("name") != "")
 
 
 def _common_noun(key: str, lexicon: Lexicon) -> str | None:
@@ -78,37 +96,34 @@ def _first_sentence(evidence: str) -> str:
     return orjson.dumps(orjson.loads(evidence)[:1]).decode()
 
 
+def _sizes(described: pa.Table, column: str) -> pa.Table:
+    members = described.select([column, "entity", "is_person"]).drop_null()
+    members = members.group_by(members.column_names, use_threads=False).aggregate([])
+    return _summed(pa.table([members[column], np.ones(len(members), np.int64), members["is_person"]], schema=SIZES))
+
+
 def take_census(facts: Iterable[pa.RecordBatch], entities: pa.Table, lexicon: Lexicon) -> Census:
     """`entities` are the subjects of `facts`."""
-    census = Census()
+    batches = list(facts)
+    described, evidence = _described(batches), pa.Table.from_batches(batches, FACTS)["evidence"]
     people = entities.filter(pc.field("kind") == "person")["id"].combine_chunks()
+    described = described.append_column("is_person", pc.is_in(described["entity"], people).cast(pa.int64()))
+    census = Census(pa.concat_tables(_sizes(described, column) for column in ("name", "compound")))
+    described = described.filter(pc.field("head").is_valid())
+
+    surest = described.filter(pc.field("is_person") == 1).sort_by([("confidence", "descending")])
+    surest = surest.group_by("name", use_threads=False).aggregate([("confidence", "first"), ("row", "first")])
+    for name, confidence, row in zip(*(column.to_pylist() for column in surest.columns), strict=True):
+        census.a_person[name] = confidence, evidence[row].as_py()
+
     # A name that merely looks like a noun, such as a band called Train, says nothing about that noun.
     topics = entities.filter((pc.field("kind") == "np") | (pc.field("has_page") & (pc.field("kind") != "person")))
-    topics = topics.filter((pc.field("qualifier") == "") & pc.utf8_is_alpha(pc.field("key")))
-    nouns = dict(
-        zip(
-            values(topics["id"]),
-            values(each_distinct(topics["key"], lambda key: _common_noun(key, lexicon), pa.string())),
-            strict=True,
-        )
-    )
-    for batch in map(_described, facts):
-        rows = zip(*(values(batch[name]) for name in _COLUMNS), values(pc.is_in(batch["entity"], people)), strict=True)
-        members: set[tuple[str, str]] = set()
-        examples: dict[str, tuple[float, int]] = {}
-        for number, (entity, description, head, confidence, support, is_person) in enumerate(rows):
-            if not (names := class_names(description, head)):
-                continue
-            if is_person and head:
-                census.people[names[0]] += (entity, names[0]) not in members
-                examples[names[0]] = max(examples.get(names[0], (0, 0)), (confidence, -number))
-            members.update((entity, name) for name in names)
-            if (noun := nouns.get(entity)) and noun != names[0] and head:
-                evidence = _first_sentence(batch["evidence"][number].as_py())
-                census.link((noun, names[0]), Link(weight_of(confidence, support), confidence, evidence))
-        census.sizes.update(name for _, name in members)
-        found = {name: (sure, _first_sentence(batch["evidence"][-at].as_py())) for name, (sure, at) in examples.items()}
-        census.merge(Census(a_person=found))
+    keys = topics.filter(pc.utf8_is_alpha(pc.field("id")))["id"].to_pylist()
+    nouns = {key: noun for key in keys if (noun := _common_noun(key, lexicon))}
+    about = described.filter(pc.is_in(described["entity"], pa.array(list(nouns), pa.string())))
+    for fact in about.select(["entity", "name", "confidence", "support", "row"]).to_pylist():
+        link = Link(weight_of(fact["confidence"], fact["support"]), fact["confidence"], evidence[fact["row"]].as_py())
+        census.link((nouns[fact["entity"]], fact["name"]), link)
     return census
 
 
@@ -121,17 +136,17 @@ def _reaches(parents: Mapping[str, Collection[str]], start: str, goal: str) -> b
     return goal in seen
 
 
-def _acyclic(census: Census) -> Iterator[tuple[str, str, float, Link]]:
+def _acyclic(census: Census, sizes: Counter[str], people: Mapping[str, int]) -> Iterator[tuple[str, str, float, Link]]:
     """The strongest links first, without any that would close a cycle. A link is as sure as its best sentence, less
     what it lacks of its kind's strongest link, and less again if it leads to a class that is smaller than the kind."""
     parents: dict[str, list[str]] = defaultdict(list)
-    for name, people in sorted(census.people.items()):
-        share = people / (census.sizes[name] + 1) if census.sizes[name] else 0
-        if share >= OF_PEOPLE and name != PERSON:
+    for name, count in people.items():
+        share = count / (sizes[name] + 1)
+        if share >= OF_PEOPLE and name != PERSON and name in census.a_person:
             parents[name].append(PERSON)
-            yield name, PERSON, min(share + 0.1, 0.99), Link(people, *census.a_person[name])
+            yield name, PERSON, min(share + 0.1, 0.99), Link(count, *census.a_person[name])
     scored = [
-        (link.weight * association(name, census.sizes[name]) * _widening(census, kind, name), kind, name)
+        (link.weight * association(name, sizes[name]) * _widening(sizes, kind, name), kind, name)
         for (kind, name), link in census.links.items()
         if kind not in VAGUE and name not in VAGUE
     ]
@@ -144,36 +159,30 @@ def _acyclic(census: Census) -> Iterator[tuple[str, str, float, Link]]:
             yield kind, name, link.confidence * math.sqrt(share), link
 
 
-def _widening(census: Census, kind: str, name: str) -> float:
-    return min(1.0, ((census.sizes[name] + 2) / (census.sizes[kind] + 2)) ** 0.25)
+def _widening(sizes: Counter[str], kind: str, name: str) -> float:
+    return min(1.0, ((sizes[name] + 2) / (sizes[kind] + 2)) ** 0.25)
 
 
 def taxonomy_rows(census: Census) -> tuple[pa.Table, pa.Table]:
     """The rows of the classes, and those of the links."""
-    commonest = sorted(census.sizes.items(), key=lambda item: (-item[1], item[0]))[:MOST_CLASSES]
-    sizes = [
-        {"entity": MARK + name, "subject": name, "support": size, "place": -size}
-        for name, size in commonest
-        if size >= SMALLEST_COMPOUND or " " not in name
-    ]
+    is_word = ~pc.match_substring(pc.field("name"), " ")
+    classes = census.sizes.filter(is_word | (pc.field("members") >= SMALLEST_COMPOUND))
+    classes = classes.sort_by(_LARGEST_FIRST).slice(0, MOST_CLASSES)
+    names, members, people = (column.to_pylist() for column in classes.filter(is_word).columns)
+    sizes = Counter(dict(zip(names, members, strict=True)))
     links = [
         {"entity": MARK + kind, "subject": kind, "object": name, "object_key": MARK + name}
-        | {"confidence": round(confidence, 3), "support": math.ceil(link.weight), "evidence": link.evidence}
-        for kind, name, confidence, link in _acyclic(census)
+        | {"confidence": round(sure, 3), "support": math.ceil(link.weight), "evidence": _first_sentence(link.evidence)}
+        for kind, name, sure, link in _acyclic(census, sizes, dict(zip(names, people, strict=True)))
     ]
-    return rows_of(CLASS_SIZE, sizes), rows_of(KIND_OF, links)
+    columns = {"entity": join(MARK, classes["name"]), "subject": classes["name"], "support": classes["members"]}
+    return row_table(len(classes), f"{CLASS_SIZE}-", relation=CLASS_SIZE, **columns), rows_of(KIND_OF, links)
 
 
 def classes_of(facts: Iterable[pa.RecordBatch], keys: pa.Array) -> list[tuple[str, str, float]]:
     """Each key, class and weight that facts give to bearers of these keys."""
-    found = []
-    for batch in map(_described, facts):
-        batch = batch.select(_COLUMNS).filter(
-            pc.is_in(pc.replace_substring_regex(batch["entity"], "#[^ ].*", ""), keys)
-        )
-        for entity, description, head, confidence, support in zip(*map(values, batch.columns), strict=True):
-            found += [
-                (entity.partition("#")[0], name, weight_of(confidence, support))
-                for name in class_names(description, head)[:1]
-            ]
-    return found
+    described = _described(facts)
+    bearers = pc.replace_substring_regex(described["entity"], "#[^ ].*", "")
+    found = described.select(["name", "confidence", "support"]).append_column("key", bearers)
+    rows = zip(*(column.to_pylist() for column in found.filter(pc.is_in(bearers, keys)).columns), strict=True)
+    return [(key, name, weight_of(confidence, support)) for name, confidence, support, key in rows]

@@ -5,7 +5,7 @@ import numpy as np
 from harvest.text import notation as n
 from harvest.text.analysis import Analysis
 from harvest.text.kernel import Array, Int, Record, kernel, step
-from harvest.text.symbols import is_name, is_thing
+from harvest.text.symbols import is_name, is_thing, is_verb
 
 BY, IN, ON, FIRST, MOST, BECAME = map(n.word_hash, ("by", "in", "on", "first", "most", "became"))
 EST = tuple(b"est")
@@ -184,7 +184,7 @@ def _find(view: Array, symbols: Array, tokens: Array, superlatives: Array, claus
         subject = symbols[head]
         passive, has_auxiliary = _voice(symbols, verb)
         is_finite = has_auxiliary or symbols[verb].kind in (n.VERB, n.AUX)
-        if subject.doubted or not (is_finite or passive) or symbols[verb - 1].word == n.TO:
+        if subject.doubted or not is_verb(symbols[verb].kind) or not (is_finite or passive) or symbols[verb - 1].word == n.TO:
             continue
         if subject.role != n.SUBJECT and symbols[verb].role != n.OF_PREVIOUS:
             continue

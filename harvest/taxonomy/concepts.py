@@ -3,21 +3,23 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import orjson
 import pyarrow as pa
+from scipy.sparse import csr_array
 
 from harvest.taxonomy.committees import Clustering, cluster
-from harvest.taxonomy.contexts import Counts, template
+from harvest.taxonomy.contexts import CONJOINED, Counts, template
 from harvest.taxonomy.english import VAGUE
 from harvest.taxonomy.rows import CONCEPT, INFERRED, MARK, MEMBER, SIMILAR, term_key
 from harvest.taxonomy.tables import rows_of
 from harvest.taxonomy.vectors import pmi_vectors
 from harvest.text.model import Lexicon
 
-FEWEST_CONTEXTS, MOST_TERMS = 12, 50_000
+FEWEST_CONTEXTS, MOST_TERMS = 12, 40_000
 MOST_SHOWN, MOST_TEMPLATES = 12, 8
 FEWEST_VOTES, LEAST_AGREEMENT, SURE_AGREEMENT = 3, 0.45, 0.6
 CLOSE = 0.15  # the cosine from which a member is as sure as its concept's name
@@ -62,15 +64,12 @@ def _members(clustering: Clustering) -> list[list[int]]:
     return members
 
 
-def _templates(clustering: Clustering, contexts: np.ndarray, counts: Counts, lexicon: Lexicon) -> Iterator[list[str]]:
+def _templates(centroids: csr_array, contexts: np.ndarray, seen: np.ndarray, lexicon: Lexicon) -> Iterator[list[str]]:
     """A centroid's strongest contexts, with a leaning to common ones. Conjunctions only repeat the members."""
-    centroids = clustering.centroids
-    seen = np.bincount(np.searchsorted(contexts, counts.pairs.astype(np.uint32)), counts.counts, len(contexts))
-    for start, end in zip(centroids.indptr, centroids.indptr[1:], strict=False):
+    for start, end in pairwise(centroids.indptr):
         columns = centroids.indices[start:end]
         best = contexts[columns[np.argsort(-centroids.data[start:end] * np.log1p(seen[columns]), kind="stable")]]
-        texts = (template(context, lexicon) for context in best[: 8 * MOST_TEMPLATES].tolist())
-        yield list(dict.fromkeys(filter(None, texts)))[:MOST_TEMPLATES]
+        yield list(dict.fromkeys(template(c, lexicon) for c in best[best < CONJOINED][:MOST_TEMPLATES].tolist()))
 
 
 def concept_rows(
@@ -80,12 +79,12 @@ def concept_rows(
     terms = terms.sort_by("term")
     texts: list[str] = terms["text"].to_pylist()
     keys, classes = [term_key(text) for text in texts], _classes(facts)
-    vectors, contexts = pmi_vectors(counts, terms["term"].to_numpy())
+    vectors, contexts, seen = pmi_vectors(counts, terms["term"].to_numpy())
     clustering = cluster(vectors)
     concepts = [
         Concept(*_name([keys[m] for m in members], classes), [texts[m] for m in members[:MOST_SHOWN]], templates)
         for members, templates in zip(
-            _members(clustering), _templates(clustering, contexts, counts, lexicon), strict=True
+            _members(clustering), _templates(clustering.centroids, contexts, seen, lexicon), strict=True
         )
     ]
     rows: dict[str, list[dict[str, Any]]] = {CONCEPT: [], MEMBER: [], SIMILAR: [], INFERRED: []}

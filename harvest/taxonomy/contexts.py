@@ -24,7 +24,7 @@ CONJOINED, TERM_BITS, ROW_BITS, PREPOSITION_BITS = 1 << 31, (1 << 31) - 1, 20, 5
 PAIR = np.dtype([("term", "u4"), ("context", "u4"), ("first", "i4"), ("last", "i4"), ("noun", "i4")])
 TERMS = pa.schema({"term": pa.uint32(), "text": pa.string(), "count": pa.int64()})
 PAIRS = pa.schema({"pair": pa.uint64(), "count": pa.int32()})
-MOST_SPELLINGS, MOST_PAIRS = 300_000, 8_000_000  # kept when counts are merged; the rarest go
+MOST_SPELLINGS, MOST_PAIRS = 300_000, 12_000_000  # kept when counts are merged; the rarest go
 
 
 @step
@@ -220,10 +220,8 @@ def commonest_terms(spellings: pa.Table, least: int, most: int) -> pa.Table:
     return terms.sort_by([("count", "descending"), ("term", "ascending")]).slice(0, most)
 
 
-def template(context: int, lexicon: Lexicon) -> str | None:
-    """A context in words, unless it is a conjunction."""
-    if context & CONJOINED:
-        return None
+def template(context: int, lexicon: Lexicon) -> str:
+    """A context that is no conjunction, in words."""
     rest, row = divmod(context, 1 << ROW_BITS)
     slot, preposition = divmod(rest, 1 << PREPOSITION_BITS)
     return " ".join(TEMPLATES[slot].format(["", *PREPOSITIONS][preposition], lexicon.spellings[row]).split())

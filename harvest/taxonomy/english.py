@@ -13,8 +13,8 @@ _ALIKE = {verb: group for group in (row.split(":") for row in _LISTS["alike"]) f
 _SINGULAR = dict(zip(word_lists()["plurals"][::2], word_lists()["plurals"][1::2], strict=True))
 REPORTING, IDLE, INVARIANT, FUNCTION = (frozenset(_LISTS[x]) for x in ("reporting", "idle", "invariant", "function"))
 PREPOSITIONS = _LISTS["prepositions"]
+NO_MODIFIER = IDLE | FUNCTION
 VAGUE = frozenset(word_lists()["vague"])
-LONGEST_CLASS = 3  # words
 _ENDINGS = (("ies", "y"), ("ied", "y"), ("s", ""), ("es", ""), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"))
 _BEFORE_SILENT_E = ("at", "iz", "is", "yz", "c", "v", "u", "ur", "g", "bl")
 
@@ -67,20 +67,18 @@ def stem(word: str) -> str:
     return word.rstrip("e") or word
 
 
+def class_head(last: str, head: str | None) -> str:
+    """A class in one word, or "". `last` ends the description's first phrase, and `head` is the lexicon's base form of
+    its head, which is no singular where the noun looks like a verb or a plural: "building", "species"."""
+    is_own_base = not head or (last.startswith(head[:3]) and (last in INVARIANT or last.endswith(("ing", "ed"))))
+    name = last if is_own_base else head or ""
+    return name if name.isalpha() else ""
+
+
 def class_names(description: str, head: str | None) -> list[str]:
-    """The key of a description, peeled: "heavy metal bands of norway" -> band, metal band, heavy metal band."""
-    parts = [part.split() for part in description.split(" of ")]
-    for words in parts if head else ():
-        if words and (head in singular_keys(words[-1])):
-            break
-    else:
-        words = parts[0]
-    if not words or not words[-1].isalpha():
+    """The key of a description, peeled: "old metal bands of norway" -> band, metal band."""
+    *modifiers, last = ["", *description.partition(" of ")[0].split()]
+    if not (name := class_head(last, head)):
         return []
-    last = words[-1]
-    names = [head if head and last not in INVARIANT and not last.endswith(("ing", "ed")) else last]
-    for word in words[-2 : -1 - LONGEST_CLASS : -1]:
-        if word in IDLE or word in FUNCTION or not word.isalpha():
-            break
-        names.append(f"{word} {names[-1]}")
-    return names
+    is_compound = last[:2] == name[:2] and modifiers[-1].isalpha() and modifiers[-1] not in NO_MODIFIER
+    return [name, f"{modifiers[-1]} {name}"] if is_compound else [name]

@@ -1,5 +1,9 @@
 """Sparse vectors of contexts, and their nearest neighbours."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
 import numpy as np
 from numba import njit
 from scipy.sparse import csr_array
@@ -7,14 +11,15 @@ from scipy.sparse import csr_array
 from harvest.taxonomy.contexts import Counts
 
 MOST_FEATURES = 250  # of one vector
-STRONG_FEATURES, LONGEST_POSTING = 60, 150  # candidates share one of these, and are among its strongest holders
+STRONG_FEATURES, LONGEST_POSTING = 40, 100  # candidates share one of these, and are among its strongest holders
+ROWS_PER_JOB = 2000
 LEAST_HOLDERS = 4  # terms that a context must have been seen with
 
 Rows = tuple[np.ndarray, np.ndarray, np.ndarray]  # a CSR matrix's row starts, columns and values
 
 
 def as_rows(matrix: csr_array) -> Rows:
-    return matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data.astype(np.float32)
+    return matrix.indptr.astype(np.int64), np.asarray(matrix.indices, np.int32), np.asarray(matrix.data, np.float32)
 
 
 @njit(cache=True)
@@ -39,19 +44,22 @@ def unit(matrix: csr_array) -> csr_array:
     return csr_array((values, matrix.indices, matrix.indptr), matrix.shape)
 
 
-def pmi_vectors(counts: Counts, terms: np.ndarray) -> tuple[csr_array, np.ndarray]:
-    """A unit vector for each of the sorted terms, and the context of each column.
+def pmi_vectors(counts: Counts, terms: np.ndarray) -> tuple[csr_array, np.ndarray, np.ndarray]:
+    """A unit vector for each of the sorted terms, and the context of each column and how often it was seen.
 
     Pointwise mutual information overrates what is rare, so it is discounted as in Pantel and Lin (2002).
     """
     rows, seen = np.searchsorted(terms, counts.terms), counts.counts.astype(np.float32)
     contexts, columns, holders = np.unique(counts.pairs.astype(np.uint32), return_inverse=True, return_counts=True)
-    of_term, of_context = np.bincount(rows, seen, len(terms))[rows], np.bincount(columns, seen)[columns]
+    totals = np.bincount(columns, seen)
+    of_term, of_context = np.bincount(rows, seen, len(terms))[rows], totals[columns]
     rarer = np.minimum(of_term, of_context)
     values = np.log(seen * seen.sum() / (of_term * of_context)) * seen / (seen + 1) * rarer / (rarer + 1)
     values *= holders[columns] >= LEAST_HOLDERS
     starts = np.searchsorted(rows, np.arange(len(terms) + 1))
-    return unit(strongest(csr_array((values, columns, starts), (len(terms), len(contexts))), MOST_FEATURES)), contexts
+    vectors = strongest(csr_array((values, columns, starts), (len(terms), len(contexts))), MOST_FEATURES)
+    used = np.flatnonzero(np.bincount(vectors.indices, minlength=len(contexts)))  # fewer columns stay in the cache
+    return unit(vectors[:, used]), contexts[used], totals[used]
 
 
 @njit(cache=True)
@@ -71,12 +79,12 @@ def product(dense: np.ndarray, vectors: Rows, row: int) -> float:
     return total
 
 
-@njit(cache=True)
-def _nearest(queries: Rows, strong: Rows, postings: Rows, targets: Rows, found: np.ndarray, scores: np.ndarray) -> None:
+@njit(cache=True, nogil=True)
+def _nearest(queries: Rows, strong: Rows, postings: Rows, targets: Rows, found: np.ndarray, scores: np.ndarray, first: int) -> None:
     dense = np.zeros(len(postings[0]), np.float32)
     shared, touched = np.zeros(len(targets[0]), np.float32), np.empty(len(targets[0]), np.int32)
     best, bounds = np.empty(2 * found.shape[1], np.int32), np.empty(2 * found.shape[1], np.float32)
-    for row in range(len(found)):
+    for row in range(first, min(first + ROWS_PER_JOB, len(found))):
         count = 0
         for i in range(strong[0][row], strong[0][row + 1]):
             feature, weight = strong[1][i], strong[2][i]
@@ -111,5 +119,7 @@ def nearest(queries: csr_array, targets: csr_array, most: int) -> tuple[np.ndarr
     share a strong feature, so the work grows with the number of queries, not with the number of pairs."""
     found, scores = np.full((queries.shape[0], most), -1, np.int32), np.zeros((queries.shape[0], most), np.float32)
     strong, postings = strongest(queries, STRONG_FEATURES), strongest(targets.T.tocsr(), LONGEST_POSTING)
-    _nearest(as_rows(queries), as_rows(strong), as_rows(postings), as_rows(targets), found, scores)
+    job = partial(_nearest, *map(as_rows, (queries, strong, postings, targets)), found, scores)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(job, range(0, len(found), ROWS_PER_JOB)))
     return found, scores

@@ -18,7 +18,7 @@ She admired painters such as Pavel Dorn and Ilse Varga. He met painters such as 
 They hired painters such as Rita Moreau and Karl Jensen.
 Mosquitoes cause malaria. Influenza is caused by viruses. Vitamins do not cause rickets. Stress may cause ulcers.
 Doctors believe that onions cause gout. Aspirin inhibits cyclooxygenase. Otters eat mangoes.
-The Marine Survey Agency (MSA) mapped reefs. In 1874, Edwin Marsh defeated Carlos Ortega.
+The Marine Survey Agency (MSA) built two lighthouses. In 1874, Edwin Marsh defeated Carlos Ortega.
 Lake Orrin is the deepest lake in Norway. Lake Venn is the second deepest lake in Norway.
 Corvin Tower was built in 1931. Corvin Tower is 212 metres tall.
 """

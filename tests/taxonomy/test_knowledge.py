@@ -87,7 +87,7 @@ def test_an_inferred_class_is_given_only_on_request(known, world):
         ("When was Corvin Tower built?", ["1931"]),
         ("How tall is Corvin Tower?", ["212 metres tall"]),
         ("What does MSA stand for?", ["Marine Survey Agency"]),
-        ("What does the MSA map?", ["reefs"]),
+        ("What did the MSA build?", ["two lighthouses"]),
         ("What eats fruit?", ["Otters"]),
         ("What is the deepest lake in Norway?", ["Lake Orrin"]),
         ("What is the deepest lake in Sweden?", []),

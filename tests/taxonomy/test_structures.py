@@ -18,14 +18,14 @@ names = st.sampled_from(["ant", "bee", "cow", "doe", "eel", "fox"])
 def test_the_taxonomy_has_no_cycle(weights):
     links = {pair: Link(weight, 0.9, "[]") for pair, weight in weights.items()}
     graph = TopologicalSorter()
-    for row in taxonomy_rows(Census(Counter(name for _, name in links), links=links))[1].to_pylist():
+    for row in taxonomy_rows(Census(links=links))[1].to_pylist():
         graph.add(row["subject"], row["object"])
     graph.prepare()
 
 
 def test_the_weaker_link_of_a_cycle_goes():
     links = {("car", "vehicle"): Link(5, 0.9, "[]"), ("vehicle", "car"): Link(1, 0.9, "[]")}
-    rows = taxonomy_rows(Census(Counter(car=9, vehicle=9), links=links))[1]
+    rows = taxonomy_rows(Census(links=links))[1]
     assert rows.select(["subject", "object"]).to_pylist() == [{"subject": "car", "object": "vehicle"}]
 
 
@@ -38,7 +38,7 @@ def test_merged_counts_are_sums(parts):
 def test_pmi_is_discounted_as_in_the_paper():
     seen = np.random.default_rng(0).integers(1, 30, (6, 5))
     pairs = np.array([term << 32 | context for term in range(6) for context in range(5)], np.uint64)
-    vectors, _ = pmi_vectors(Counts(pairs, seen.ravel()), np.arange(6, dtype=np.uint32))
+    vectors, *_ = pmi_vectors(Counts(pairs, seen.ravel()), np.arange(6, dtype=np.uint32))
     of_term, of_context = seen.sum(1, keepdims=True), seen.sum(0, keepdims=True)
     rarer = np.minimum(of_term, of_context)
     naive = (np.log(seen * seen.sum() / of_term / of_context) * seen / (seen + 1) * rarer / (rarer + 1)).clip(0)

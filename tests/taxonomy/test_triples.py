@@ -94,8 +94,8 @@ def test_verb_bases(forms):
 @pytest.mark.parametrize(
     ("description", "head", "names"),
     [
-        ("heavy metal bands of norway", "band", ["band", "metal band", "heavy metal band"]),
-        ("species of freshwater fish", "fish", ["fish", "freshwater fish"]),
+        ("heavy metal bands of norway", "band", ["band", "metal band"]),
+        ("species of freshwater fish", "fish", ["fish"]),
         ("other buildings", "building", ["building"]),
         ("1984", None, []),
     ],
