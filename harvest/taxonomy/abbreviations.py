@@ -4,6 +4,7 @@ import numpy as np
 import orjson
 import pyarrow as pa
 
+from harvest.taxonomy.english import FUNCTION
 from harvest.taxonomy.rows import MARK, STANDS_FOR, VERB, term_key
 from harvest.taxonomy.tables import rows_of
 from harvest.text import notation as n
@@ -13,13 +14,17 @@ SHORTEST, LONGEST, LONGEST_SENTENCE = 2, 10, 700  # bytes
 CONFIDENCE = 0.95
 
 
+def _opens_term(text: str, at: int) -> bool:
+    return not text[at - 1 : at].isalnum() and text[at:].partition(" ")[0] not in FUNCTION
+
+
 def long_form_start(before: str, short: str) -> int | None:
     """Where the long form starts in the text before a bracket, by Schwartz and Hearst (2003): from the right, each
     character of the abbreviation must occur, and its first one at the start of a word."""
     at, characters = len(before), [character.lower() for character in short if character.isalnum()]
     for place in reversed(range(len(characters))):
         at -= 1
-        while at >= 0 and (before[at].lower() != characters[place] or (not place and before[at - 1 : at].isalnum())):
+        while at >= 0 and (before[at].lower() != characters[place] or (not place and not _opens_term(before, at))):
             at -= 1
         if at < 0:
             return None

@@ -18,14 +18,16 @@ from harvest.facts.grouping import FACTS
 from harvest.facts.shuffle import each_distinct
 from harvest.relations.relation import IS_A, THRESHOLD
 from harvest.taxonomy.english import NO_MODIFIER, VAGUE, class_head, singular_keys
-from harvest.taxonomy.ranking import PERSON, association, weight_of
+from harvest.taxonomy.ranking import EITHER, PERSON, association, trust, weight_of
 from harvest.taxonomy.rows import CLASS_SIZE, KIND_OF, MARK
 from harvest.taxonomy.tables import join, row_table, rows_of
+from harvest.text import notation as n
 from harvest.text.model import Lexicon
 
 MOST_CLASSES, SMALLEST_COMPOUND = 200_000, 3
 MOST_PARENTS = 3
-OF_PEOPLE = 0.6  # the share of a class's members that must be people for it to be a kind of person
+STRAY = 0.3  # the weight of the wrong matches that a rare noun is expected to have
+OF_PEOPLE = 0.5  # the share of a class's members that must be people for it to be a kind of person
 SIZES = pa.schema({"name": pa.string(), "members": pa.int64(), "people": pa.int64()})
 _LARGEST_FIRST = [("members", "descending"), ("name", "ascending")]
 _COLUMNS = ("entity", "relation", "object_key", "head", "confidence", "support")
@@ -114,7 +116,8 @@ def take_census(facts: Iterable[pa.RecordBatch], entities: pa.Table, lexicon: Le
     surest = described.filter(pc.field("is_person") == 1).sort_by([("confidence", "descending")])
     surest = surest.group_by("name", use_threads=False).aggregate([("confidence", "first"), ("row", "first")])
     for name, confidence, row in zip(*(column.to_pylist() for column in surest.columns), strict=True):
-        census.a_person[name] = confidence, evidence[row].as_py()
+        if lexicon.entries["denotes"][lexicon.entry(name)] == n.PERSON:
+            census.a_person[name] = confidence, evidence[row].as_py()
 
     # A name that merely looks like a noun, such as a band called Train, says nothing about that noun.
     topics = entities.filter((pc.field("kind") == "np") | (pc.field("has_page") & (pc.field("kind") != "person")))
@@ -122,8 +125,10 @@ def take_census(facts: Iterable[pa.RecordBatch], entities: pa.Table, lexicon: Le
     nouns = {key: noun for key in keys if (noun := _common_noun(key, lexicon))}
     about = described.filter(pc.is_in(described["entity"], pa.array(list(nouns), pa.string())))
     for fact in about.select(["entity", "name", "confidence", "support", "row"]).to_pylist():
-        link = Link(weight_of(fact["confidence"], fact["support"]), fact["confidence"], evidence[fact["row"]].as_py())
-        census.link((nouns[fact["entity"]], fact["name"]), link)
+        stated = evidence[fact["row"]].as_py()
+        if (trusted := trust(stated, is_noun=True)) >= EITHER and _common_noun(fact["name"], lexicon):
+            link = Link(trusted * weight_of(fact["confidence"], fact["support"]), fact["confidence"], stated)
+            census.link((nouns[fact["entity"]], fact["name"]), link)
     return census
 
 
@@ -137,26 +142,30 @@ def _reaches(parents: Mapping[str, Collection[str]], start: str, goal: str) -> b
 
 
 def _acyclic(census: Census, sizes: Counter[str], people: Mapping[str, int]) -> Iterator[tuple[str, str, float, Link]]:
-    """The strongest links first, without any that would close a cycle. A link is as sure as its best sentence, less
-    what it lacks of its kind's strongest link, and less again if it leads to a class that is smaller than the kind."""
+    """The strongest links first, without any that would close a cycle.
+
+    A link is as sure as its best sentence, less what it lacks of its kind's strongest link. A much-used noun gathers
+    stray matches, so it needs more evidence. A class of people is a kind only of other such classes.
+    """
     parents: dict[str, list[str]] = defaultdict(list)
-    for name, count in people.items():
-        share = count / (sizes[name] + 1)
-        if share >= OF_PEOPLE and name != PERSON and name in census.a_person:
-            parents[name].append(PERSON)
-            yield name, PERSON, min(share + 0.1, 0.99), Link(count, *census.a_person[name])
+    shares = {name: count / (sizes[name] + 1) for name, count in people.items() if name in census.a_person}
+    of_people = {name: share for name, share in shares.items() if share >= OF_PEOPLE and name != PERSON}
+    for name, share in of_people.items():
+        parents[name].append(PERSON)
+        yield name, PERSON, min(share + 0.2, 0.99), Link(people[name], *census.a_person[name])
     scored = [
         (link.weight * association(name, sizes[name]) * _widening(sizes, kind, name), kind, name)
         for (kind, name), link in census.links.items()
-        if kind not in VAGUE and name not in VAGUE
+        if kind not in VAGUE and (name not in VAGUE or name == PERSON) and (name in of_people or kind not in of_people)
     ]
     best: dict[str, float] = {}
     for score, kind, name in sorted(scored, reverse=True):
-        if len(parents[kind]) < MOST_PARENTS and not _reaches(parents, name, kind):
+        link, stray = census.links[kind, name], STRAY * (1 + math.log10(1 + sizes[kind]))
+        sure = link.confidence * math.sqrt(score / best.get(kind, score)) * link.weight / (link.weight + stray)
+        if sure >= THRESHOLD and len(parents[kind]) < MOST_PARENTS and not _reaches(parents, name, kind):
             parents[kind].append(name)
-            link = census.links[kind, name]
-            share = score / best.setdefault(kind, score)
-            yield kind, name, link.confidence * math.sqrt(share), link
+            best.setdefault(kind, score)
+            yield kind, name, sure, link
 
 
 def _widening(sizes: Counter[str], kind: str, name: str) -> float:

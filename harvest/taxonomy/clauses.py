@@ -10,13 +10,15 @@ from harvest.text.symbols import is_name, is_thing, is_verb
 BY, IN, ON, FIRST, MOST, BECAME = map(n.word_hash, ("by", "in", "on", "first", "most", "became"))
 EST = tuple(b"est")
 MOST_MEMBERS, MOST_PHRASES = 5, 3  # of one list; prepositional phrases after one verb
+LONGEST_SCOPE = 10  # symbols
 # How well a phrase says what it means outside its sentence: "the tower", "a tower", "towers", "the Eiffel Tower".
 DEFINITE, INDEFINITE, GENERIC, NAMED = range(4)
 # What each doubt leaves of a clause's confidence.
 SURE, FAR_SUBJECT, NO_AUXILIARY, UNCLEAR_ROLE, UNSURE_PRONOUN, LATER_PHRASE = 0.92, 0.85, 0.85, 0.75, 0.6, 0.9
 
 # `owner` is the symbol of a possessor, or 0. The phrase runs from symbol `first`, over its `head`, to `last`.
-ARGUMENT = np.dtype([(name, "i4") for name in ("owner", "first", "head", "last", "reach")])
+# Its text runs on to `shown`, for what narrows a superlative.
+ARGUMENT = np.dtype([(name, "i4") for name in ("owner", "first", "head", "last", "shown", "reach")])
 # `subject` is the grammatical one. `particle` and `link` are the prepositions after the verb, or 0.
 CLAUSE = np.dtype(
     [("subject", ARGUMENT), ("object", ARGUMENT)]
@@ -61,6 +63,7 @@ def _describe(argument: Record, symbols: Array, tokens: Array, head: Int) -> Non
         first -= 1
     before, symbol = symbols[first - 1], symbols[head]
     argument.owner, argument.first, argument.head, argument.last = 0, first, head, _last_symbol(symbols, head)
+    argument.shown = argument.last
     if is_name(symbol.kind):
         argument.reach = NAMED
     elif before.word in (n.GENITIVE, n.APOSTROPHE) or before.flags & n.POSSESSIVE:
@@ -73,6 +76,16 @@ def _describe(argument: Record, symbols: Array, tokens: Array, head: Int) -> Non
         argument.reach = INDEFINITE if before.flags & n.INDEFINITE or first < head else DEFINITE
     else:
         argument.reach = GENERIC
+
+
+@step
+def _show_scope(argument: Record, symbols: Array) -> None:
+    """`the first woman` says something untrue without its `to fly solo`."""
+    for at in range(argument.last + 1, argument.last + LONGEST_SCOPE):
+        kind = symbols[at].kind
+        if kind in (n.BOUNDARY, n.AUX, n.CONJ) or (kind == n.WORD and symbols[at].word != n.TO):
+            break
+        argument.shown = at if kind >= n.NUMBER or is_verb(kind) else argument.shown
 
 
 @step
@@ -184,7 +197,12 @@ def _find(view: Array, symbols: Array, tokens: Array, superlatives: Array, claus
         subject = symbols[head]
         passive, has_auxiliary = _voice(symbols, verb)
         is_finite = has_auxiliary or symbols[verb].kind in (n.VERB, n.AUX)
-        if subject.doubted or not is_verb(symbols[verb].kind) or not (is_finite or passive) or symbols[verb - 1].word == n.TO:
+        if (
+            subject.doubted
+            or not is_verb(symbols[verb].kind)
+            or not (is_finite or passive)
+            or symbols[verb - 1].word == n.TO
+        ):
             continue
         if subject.role != n.SUBJECT and symbols[verb].role != n.OF_PREVIOUS:
             continue
@@ -199,6 +217,7 @@ def _find(view: Array, symbols: Array, tokens: Array, superlatives: Array, claus
                 clauses[count] = draft
                 clauses[count].link, clauses[count].confidence = 0, SURE * _trust(subject) * _trust(symbols[verb])
                 _describe(clauses[count].object, symbols, tokens, other)
+                _show_scope(clauses[count].subject if superlatives[head] else clauses[count].object, symbols)
                 count += count < len(clauses) - 1
                 continue
         if draft.subject.reach == DEFINITE or (subject.flags & n.VAGUE and draft.subject.reach != NAMED):

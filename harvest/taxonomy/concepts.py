@@ -18,11 +18,13 @@ from harvest.taxonomy.rows import CONCEPT, INFERRED, MARK, MEMBER, SIMILAR, term
 from harvest.taxonomy.tables import rows_of
 from harvest.taxonomy.vectors import pmi_vectors
 from harvest.text.model import Lexicon
+from harvest.text.words import word_lists
 
 FEWEST_CONTEXTS, MOST_TERMS = 12, 40_000
 MOST_SHOWN, MOST_TEMPLATES = 12, 8
 FEWEST_VOTES, LEAST_AGREEMENT, SURE_AGREEMENT = 3, 0.45, 0.6
 CLOSE = 0.15  # the cosine from which a member is as sure as its concept's name
+_NO_NAMES = VAGUE | set(word_lists()["abbreviation"])
 MINOR_CLASS = 0.1  # a class with less than this share of the weight of a term's best one is passed over
 
 
@@ -39,7 +41,7 @@ class Concept:
 def _classes(facts: Iterable[tuple[str, str, float]]) -> dict[str, set[str]]:
     weights: dict[str, Counter[str]] = defaultdict(Counter)
     for key, name, weight in facts:
-        if name not in VAGUE:
+        if name not in _NO_NAMES:
             weights[key][name] += weight  # type: ignore[assignment]
     return {
         key: {name for name, weight in found.items() if weight >= MINOR_CLASS * max(found.values())}

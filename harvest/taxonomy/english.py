@@ -42,7 +42,11 @@ def verb_base(word: str, listed: str, is_word: Callable[[str], bool]) -> str:
         return _IRREGULAR[word]
     if listed and listed != word:
         return listed
-    if not word.endswith(("ed", "s", "ing")) or word.endswith(("eed", "us")) or (listed and len(word) < 6):
+    if (
+        not word.endswith(("ed", "s", "ing"))
+        or word.endswith(("eed", "us"))
+        or (listed and len(word) < 6 and word[-1] != "s")
+    ):
         return word
     bases = verb_bases(word)
     return next(filter(is_word, bases[:-1]), bases[0])

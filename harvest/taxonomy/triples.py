@@ -36,7 +36,7 @@ def _arguments(analysis: Analysis, arguments: np.ndarray, lexicon: Lexicon) -> t
     first, last = (np.where(refers, symbols["ref"][head], arguments[end]) for end in ("first", "last"))
     owners = np.where(arguments["owner"] > 0, symbols["ref"][arguments["owner"]], 0)
     owner, has_owner = _words(analysis, owners, owners), pa.array(owners > 0)
-    text = _words(analysis, first, last)
+    text = _words(analysis, first, np.where(refers, last, arguments["shown"]))
     # The key leaves out numbers before the head and the region after a place, and has the head in the singular.
     core = np.where(refers, first, head)
     has_tail = (last > core) & (symbols["word"][core + 1] == n.OF)
@@ -81,7 +81,7 @@ def _fitting(analysis: Analysis, clauses: np.ndarray) -> np.ndarray:
     has_name = np.maximum(clauses["subject"]["reach"], clauses["object"]["reach"]) == NAMED
     kept = (clauses["confidence"] >= np.where(has_name, THRESHOLD, WITHOUT_NAME)) & (length <= LONGEST_SENTENCE)
     for slot in ("subject", "object"):
-        starts, ends = analysis.spans(clauses[slot]["first"], clauses[slot]["last"])
+        starts, ends = analysis.spans(clauses[slot]["first"], clauses[slot]["shown"])
         kept &= ends - starts <= LONGEST_ARGUMENT
     return clauses[kept]
 

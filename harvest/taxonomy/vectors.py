@@ -80,7 +80,9 @@ def product(dense: np.ndarray, vectors: Rows, row: int) -> float:
 
 
 @njit(cache=True, nogil=True)
-def _nearest(queries: Rows, strong: Rows, postings: Rows, targets: Rows, found: np.ndarray, scores: np.ndarray, first: int) -> None:
+def _nearest(
+    queries: Rows, strong: Rows, postings: Rows, targets: Rows, found: np.ndarray, scores: np.ndarray, first: int
+) -> None:
     dense = np.zeros(len(postings[0]), np.float32)
     shared, touched = np.zeros(len(targets[0]), np.float32), np.empty(len(targets[0]), np.int32)
     best, bounds = np.empty(2 * found.shape[1], np.int32), np.empty(2 * found.shape[1], np.float32)
@@ -119,7 +121,7 @@ def nearest(queries: csr_array, targets: csr_array, most: int) -> tuple[np.ndarr
     share a strong feature, so the work grows with the number of queries, not with the number of pairs."""
     found, scores = np.full((queries.shape[0], most), -1, np.int32), np.zeros((queries.shape[0], most), np.float32)
     strong, postings = strongest(queries, STRONG_FEATURES), strongest(targets.T.tocsr(), LONGEST_POSTING)
-    job = partial(_nearest, *map(as_rows, (queries, strong, postings, targets)), found, scores)
+    job = partial(_nearest, as_rows(queries), as_rows(strong), as_rows(postings), as_rows(targets), found, scores)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(pool.map(job, range(0, len(found), ROWS_PER_JOB)))
     return found, scores

@@ -22,6 +22,7 @@ The Marine Survey Agency (MSA) built two lighthouses. In 1874, Edwin Marsh defea
 Lake Orrin is the deepest lake in Norway. Lake Venn is the second deepest lake in Norway.
 Corvin Tower was built in 1931. Corvin Tower is 212 metres tall.
 """
+PAGES = {"Fruit": "A fruit is a food that grows on plants.", "Tomato": "A tomato is a fruit that grows on a vine."}
 PEOPLE = [f"{first} {last}" for first in ("John", "Peter") for last in ("Abbot", "Barlow", "Crane", "Dyer", "Eames")]
 TOWNS = ["Boston", "Denver", "Dallas", "Seattle", "Chicago", "Houston", "Atlanta", "Detroit", "Phoenix"]
 PLANTS = ["potatoes", "carrots", "beans", "turnips", "cabbages", "peppers", "radishes", "pumpkins"]
@@ -44,6 +45,7 @@ def _texts() -> list[str]:
 def world(tmp_path_factory: pytest.TempPathFactory) -> Path:
     folder = tmp_path_factory.mktemp("world")
     lines = [json.dumps({"id": str(number), "text": text}) for number, text in enumerate(_texts())]
+    lines += [json.dumps({"id": title, "title": title, "text": text}) for title, text in PAGES.items()]
     (folder / "corpus.jsonl").write_text("\n".join(lines))
     options = ["--master", "local[1]", "--with", "concepts", "--with", "triples"]
     assert main(["run", str(folder / "corpus.jsonl"), "--out", str(folder / "kb"), *options]) == 0

@@ -11,7 +11,7 @@ from harvest.facts.names import name_key
 from harvest.facts.records import Fact
 from harvest.facts.roles import role_key
 from harvest.questions.entities import find_bearers
-from harvest.questions.knowledge.filling import stems
+from harvest.questions.knowledge.filling import MAIN_CLASSES, stems
 from harvest.questions.knowledge.hierarchy import Chain, Item, by_member, chain_to, hyponyms, members
 from harvest.questions.knowledge.search import look_up
 from harvest.questions.ranking import Answer, answer
@@ -26,7 +26,7 @@ SLACK = 2  # words of a sentence that may stand among those of a description
 MOST_STEPS, MOST_PLACES = 3, 4  # from a place outwards; tried at each step
 _SINGLING_OUT = re.compile(r"\b(?:\w{2,}est|most|first|second|third|last|only)\b")
 _EVERYWHERE = frozenset(("world", "earth"))
-_ONE_OF = re.compile(r"\b(?:one of|among) (?:the )?(?:\S+ )?$")
+_ONE_OF = re.compile(r"\b(?:(?:one of|among) (?:the )?(?:\S+ )?|\d+(?:st|nd|rd|th)?[ -]|(?:second|third)[ -])$")
 _OWNER = re.compile(r"\w+(?=['’]s )")
 _RANKING = {VERB + "be": 1.0, VERB + "become": 1.0}
 
@@ -61,11 +61,10 @@ def _says(item: Item, slot: str, described: list[str], rest: list[str]) -> bool:
     own = name_key(" ".join(["x", *owners, re.sub(r"['’]s\b", "", sentence[start:end])])).split()[1:]
     if own[:1] in (["its"], ["his"], ["her"]):
         own += name_key(item["title"] or "?").split()[-1:]
-    after = name_key("x " + re.split(r"[,;(.]| (?:is|was|and|with) ", sentence[end:])[0]).split()[1:]
+    after = name_key("x " + re.split(r"[,;(.]| (?:is|was|and) ", sentence[end:])[0]).split()[1:]
     wanted = _gist(described + (rest or ["world"]))
-    if not rest and not after:
-        after = ["world"]
-    return _gist(own) <= wanted <= _gist([*own, *after[: len(rest) + SLACK]])
+    said = _gist([*own, *after])
+    return _gist(own) <= wanted <= said and len(said - wanted) <= SLACK
 
 
 def _bearers(store: Store, described: list[str], rest: list[str]) -> Iterator[tuple[str, Fact]]:
@@ -118,7 +117,9 @@ def enclosing(store: Store, places: list[Answer], name: str) -> Answer | None:
     for _ in range(MOST_STEPS):
         parts = [found | {"text": part} for found in places for part in found["text"].split(", ")][:MOST_PLACES]
         for part in parts:
-            if name_key(part["text"]).rpartition(" ")[2] in heads or chain_to(store, part["text"], name, steps=0):
+            if name_key(part["text"]).rpartition(" ")[2] in heads or chain_to(
+                store, part["text"], name, among=MAIN_CLASSES
+            ):
                 return part
         places = [
             answer(fact.object, [fact], part["confidence"])

@@ -17,10 +17,11 @@ from harvest.store.protocol import Store
 from harvest.taxonomy.english import FUNCTION, IDLE, singular_keys, stem
 from harvest.taxonomy.rows import term_key
 
+MAIN_CLASSES = 6  # of an answer, among which the class asked for must be
 MOST_CHECKED = 8  # answers whose class is looked up
 FURTHER_DOCUMENT, CEILING = 0.4, 0.95
 _NAMES = ("person", "place", "org", "name")
-_PLACE_LINKS = (["in"], ["at"], ["on"], ["near"], ["from"], ["to"])
+_PLACE_LINKS = (["in"], ["at"], ["on"], ["near"])
 _DURING = (["in"], ["at"], ["during"], ["on"], ["by"])
 _MEASURES = {"tall": "tall high", "high": "tall high", "big": "", "large": ""}
 
@@ -56,7 +57,13 @@ def _filler(gap: Gap, triple: Triple) -> tuple[str, str] | None:
         is_about_more &= triple.links not in _PLACE_LINKS and (not gap.passive or triple.is_passive)
         return None if is_about_more or not iso_date(triple.evidence["when"]) else (triple.evidence["when"], "date")
     if gap.slot == WHERE:
-        return (row.object, kind) if kind in _NAMES[1:] and triple.links in _PLACE_LINKS else None
+        return (
+            (row.object, kind)
+            if kind in _NAMES[1:] and triple.links in ([list(gap.links)] if gap.links else _PLACE_LINKS)
+            else None
+        )
+    if gap.slot == AMOUNT and gap.links:
+        return (row.object, kind) if re.search(rf"\b{re.escape(gap.wanted.lower())} of \D*\d", row.object) else None
     if gap.slot == AMOUNT:
         units = stems(_MEASURES.get(gap.wanted, gap.wanted).split()[-2:])
         return (row.object, kind) if re.search(r"\d", row.object) and units & stems([row.object]) else None
@@ -70,7 +77,7 @@ def _is_wanted(store: Store, gap: Gap, text: str, kind: str) -> bool:
         return kind in _NAMES or not text.islower()
     head = name_key(gap.wanted).rpartition(" ")[2]
     is_spelt_out = kind in _NAMES and bool(set(singular_keys(head)) & set(name_key(text).split()))
-    return is_spelt_out or chain_to(store, text, head) is not None
+    return is_spelt_out or chain_to(store, text, head, MAIN_CLASSES) is not None
 
 
 def _gist(text: str, kind: str) -> str:

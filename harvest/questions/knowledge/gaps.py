@@ -96,7 +96,7 @@ def _inverted_gaps(slot: str, words: list[str], wanted: str, link: tuple[str, ..
     for place in range(len(clause) - 1, 0, -1):
         if _could_be_verb(clause[place], passive) and clause[place - 1] not in FUNCTION:
             after, links = clause[place + 1 :], link
-            if slot == OBJECT and after and after[-1] in PREPOSITIONS:
+            if slot in (OBJECT, WHERE) and after and after[-1] in PREPOSITIONS:
                 after, links = after[:-1], (after[-1],)
             given = clause[: place - (clause[place - 1] in _IDLE)]
             for term, rest in _terms(given):
@@ -114,7 +114,7 @@ def _attribute_gaps(words: list[str]) -> Iterator[Gap]:
         noun, _, owner = phrase.removeprefix("the ").partition(" of ")
         if not owner:
             owner, _, noun = phrase.partition("'s ")
-        yield Gap(AMOUNT, owner, "have", wanted=noun)
+        yield Gap(AMOUNT, owner, "have", wanted=noun, links=("of",))
 
 
 def _gaps(question: str) -> Iterator[Gap]:

@@ -9,11 +9,11 @@ import orjson
 
 from harvest.facts.names import name_key
 from harvest.facts.records import Fact
-from harvest.questions.entities import find_bearers
+from harvest.questions.entities import Bearer, find_bearers
 from harvest.relations.relation import IS_A, THRESHOLD
 from harvest.store.protocol import FactQuery, Store
 from harvest.taxonomy.english import class_names, singular_keys
-from harvest.taxonomy.ranking import PERSON, association, weight_of
+from harvest.taxonomy.ranking import PERSON, association, trust, weight_of
 from harvest.taxonomy.rows import CLASS_SIZE, INFERRED, KIND_OF, MARK, marked
 
 Item = dict[str, Any]
@@ -21,8 +21,9 @@ MOST_DESCRIPTIONS, MOST_MEMBERS, MOST_NARROWED, MOST_LINKS = 200, 300, 5000, 200
 MOST_STEPS = 3  # links between classes in one chain
 WEAKEST_CHAIN = 0.2
 # What is left of a class's rank: for a namesake of the likeliest bearer, a step up, and a class with a modifier.
-NAMESAKE, STEP_UP, MODIFIED, LEAD = 0.5, 0.6, 0.3, 2.0
+NAMESAKE, STEP_UP, MODIFIED = 0.7, 0.8, 0.15
 SET_PHRASE = 0.25  # "video game" has this share of all games, so it counts as much as a class of one word
+OWN_HEAD, LARGE_ENOUGH = 2.0, 30  # against the best stated class; the members of a class that ends a name
 PEELED = 0.9  # how sure it is that a compound is a kind of its head
 
 
@@ -55,44 +56,44 @@ def _sizes(store: Store, names: Iterable[str]) -> Counter[str]:
     return Counter({row.subject: row.support for row in rows})
 
 
-def _descriptions(store: Store, term: str) -> list[tuple[Fact, float]]:
+def _descriptions(store: Store, term: str, bearers: Sequence[Bearer]) -> list[tuple[Fact, float]]:
     """The `is_a` facts of those who bear a name, each with what it counts for."""
-    bearers = find_bearers(store, term)
     shares = {
         entity: 1.0 if bearer is bearers[0] else NAMESAKE
         for bearer in reversed(bearers)
         if bearer is bearers[0] or bearer.certainty == 1
         for entity in bearer.ids
     }
-    facts = store.facts(FactQuery(entities=sorted(shares), relations=[IS_A], limit=MOST_DESCRIPTIONS))
-    firsts = {fact.entity: fact for fact in reversed(facts)}
+    facts = store.facts(
+        FactQuery(entities=sorted(shares), relations=[IS_A], least_confidence=WEAKEST_CHAIN, limit=MOST_DESCRIPTIONS)
+    )
     return [
-        (
-            fact,
-            weight_of(fact.confidence, fact.support)
-            * shares[fact.entity]
-            * (LEAD if firsts[fact.entity] is fact else 1),
-        )
-        for fact in facts
+        (f, weight_of(f.confidence, f.support) * trust(f.evidence, term.islower()) * shares[f.entity]) for f in facts
     ]
 
 
 def _direct(store: Store, term: str) -> list[Chain]:
-    """The classes that sentences give a term, with their modifiers peeled one by one."""
-    described = [(f, weight, class_names(f.object_key, f.head)) for f, weight in _descriptions(store, term)]
-    own = class_names(name_key(term), None) if term.islower() else []
+    """The classes that sentences give a term, with and without their modifiers, and the head of the term itself."""
+    bearers = find_bearers(store, term)
+    described = [(f, weight, class_names(f.object_key, f.head)) for f, weight in _descriptions(store, term, bearers)]
+    is_person = bool(bearers) and bearers[0].entity.kind == PERSON and not term.islower()
+    own = [] if is_person else class_names(name_key(term), None)
     sizes = _sizes(store, {*own, *(name for _, _, names in described for name in names)})
     ranks: dict[str, float] = defaultdict(float)
-    best: dict[str, Fact] = {}
+    best: dict[str, tuple[float, Fact]] = {}
     for fact, weight, names in described:
         for name in names:
             if name == names[0] or sizes[name]:
                 is_set = name == names[0] or sizes[name] >= SET_PHRASE * sizes[names[0]]
                 ranks[name] += weight * association(name, sizes[names[0]]) * (1 if is_set else MODIFIED)
-                best[name] = max(best.get(name, fact), fact, key=lambda f: f.confidence)
-    chains = [Chain((best[c].subject, c), best[c].confidence, rank, _stated(best[c])) for c, rank in ranks.items()]
-    if len(own) > 1 and (chains or sizes[own[-1]]):
-        chains.append(Chain((term, own[0]), PEELED, max(ranks.values(), default=1) * PEELED, ()))
+                best[name] = max(best.get(name, (0, fact)), (weight, fact), key=lambda stated: stated[0])
+    chains = [Chain((f.subject, name), f.confidence, ranks[name], _stated(f)) for name, (_, f) in best.items()]
+    strongest = max(ranks.values(), default=1)
+    if len(own) > 1 and (bearers or sizes[own[-1]]) and (term.islower() or sizes[own[0]] >= LARGE_ENOUGH):
+        chains.append(Chain((term, own[0]), PEELED, strongest * (OWN_HEAD if term.islower() else PEELED), ()))
+    if is_person and not chains:
+        for fact in store.facts(FactQuery(entities=bearers[0].ids, limit=1)):
+            chains.append(Chain((fact.subject, PERSON), fact.confidence * PEELED, 1, _stated(fact)))
     return chains
 
 
@@ -203,15 +204,18 @@ def grow(store: Store, term: str, seed: str) -> list[Chain]:
     return sorted(chains, key=lambda chain: (-chain.rank, -chain.confidence, chain.path))
 
 
-def chain_to(store: Store, term: str, description: str, steps: int = MOST_STEPS) -> Chain | None:
-    """A sure chain from a term to a class, which may have modifiers: "Austrian composer"."""
+def chain_to(store: Store, term: str, description: str, among: int | None = None) -> Chain | None:
+    """A sure chain from a term to a class, which may have modifiers: "Austrian composer".
+
+    `among` asks for one of the term's best classes, so that a stray match cannot make a state a city.
+    """
     *modifiers, head = name_key(description).split() or [""]
     heads = singular_keys(head)
     if modifiers:
-        facts = [fact for fact, _ in _descriptions(store, term)]
+        facts = [fact for fact, _ in _descriptions(store, term, find_bearers(store, term))]
         chains = by_member(
             (f for f in facts if f.head in heads and {*modifiers} <= {*f.object_key.split()}), description
         )
     else:
-        chains = [chain for chain in hypernyms(store, term) if chain.path[-1] in heads and len(chain.path) <= steps + 2]
+        chains = [chain for chain in hypernyms(store, term)[:among] if chain.path[-1] in heads]
     return next((chain for chain in chains if chain.confidence >= THRESHOLD), None)

@@ -7,6 +7,7 @@ from typing import Any
 import orjson
 
 from harvest.errors import HarvestError
+from harvest.questions.entities import find_bearers
 from harvest.questions.knowledge import hierarchy, senses
 from harvest.questions.knowledge.described import LOCATION, enclosing, singled_out, some_members
 from harvest.questions.knowledge.filling import fill
@@ -19,6 +20,8 @@ from harvest.store.protocol import FactQuery, Store
 from harvest.taxonomy.english import verb_bases
 from harvest.taxonomy.rows import CONCEPTS, FORMAT, SUGGESTED, TRIPLES
 
+Reply = dict[str, Any]
+MOST_INTRODUCTIONS = 30
 _IS_IT = re.compile(r"(?:is|was) (.+) an? (?:(?:kind|type|sort) of )?(.+)|(?:are|were) (.+) (\S+)", re.IGNORECASE)
 _SOME = re.compile(
     r"(?:(?:name|list|give me) (?:some|an?|a few|several)|(?:who|what) are some) "
@@ -34,7 +37,7 @@ def _chain_answer(text: str, chain: Chain) -> Answer:
     return chain.public() | {"text": text, "value": None, "fact": ""}
 
 
-def _reply(relation: str, subject: str, answers: list[Answer]) -> dict[str, Any]:
+def _reply(relation: str, subject: str, answers: list[Answer]) -> Reply:
     return {"interpretation": {"relation": relation, "subject": subject}, "answers": answers, "reason": None}
 
 
@@ -78,7 +81,7 @@ class Knowledge:
         self._require(TRIPLES)
         return [orjson.loads(row.object) for row in self._store.facts(FactQuery(relations=[SUGGESTED], limit=limit))]
 
-    def _about_classes(self, question: str, limit: int) -> dict[str, Any] | None:
+    def _about_classes(self, question: str, limit: int) -> Reply | None:
         """The reply to "Is a tomato a fruit?" or "Name some Austrian composers", or None for any other question."""
         text = " ".join(words_of(question))
         if found := _SOME.fullmatch(text):
@@ -94,34 +97,49 @@ class Knowledge:
         reason = f'No source says that "{term}" is of the class "{name}".' + (known and f" Its classes: {known}.")
         return _reply(IS_A, term, []) | {"why": "no_fact", "reason": reason}
 
-    def _attempts(self, question: str) -> Iterator[tuple[str, str, list[Answer]]]:
+    def _attempts(self, question: str, is_answered: bool) -> Iterator[tuple[str, str, list[Answer]]]:
+        """A question that facts have answered is tried again only where they are the weaker source."""
         if found := _THE_ONE.fullmatch(" ".join(words_of(question))):
             yield IS_A, found[1], singled_out(self._store, found[1])
-        for gap in read_gaps(question) if TRIPLES in self._built else ():
-            yield verb_bases(gap.verb)[0], gap.term, fill(self._store, gap)
+        if TRIPLES in self._built and (not is_answered or _STANDS_FOR.search(question)):
+            for gap in read_gaps(question):
+                yield verb_bases(gap.verb)[0], gap.term, fill(self._store, gap)
 
-    def _search(self, question: str, limit: int) -> dict[str, Any] | None:
-        """A reply from descriptions or triples, if they hold an answer."""
-        return next(
-            (_reply(r, term, answers[:limit]) for r, term, answers in self._attempts(question) if answers), None
-        )
+    def _introduced(self, answer: Answer) -> Answer:
+        """Where the evidence says only "she", add the sentence of that document that names her."""
+        name = answer["text"].partition(",")[0]
+        if not answer["evidence"] or any(name in item["sentence"] for item in answer["evidence"]):
+            return answer
+        document, ids = answer["evidence"][0]["document"], [b.entity.id for b in find_bearers(self._store, name)]
+        facts = self._store.facts(FactQuery(entities=ids, relations=[IS_A], limit=MOST_INTRODUCTIONS))
+        items = (item for fact in facts for item in orjson.loads(fact.evidence) if item["document"] == document)
+        naming = next((item for item in items if name.split()[0] in item["sentence"]), None)
+        return answer | {"evidence": [*answer["evidence"], naming]} if naming else answer
 
-    def improve(self, reply: dict[str, Any], limit: int) -> dict[str, Any]:
+    def _located(self, reply: Reply, wanted: str) -> Reply:
+        if place := enclosing(self._store, reply["answers"], wanted):
+            return reply | {"answers": [place]}
+        reason = f"No {wanted} is known that {reply['interpretation']['subject']} lies in."
+        return reply | {"answers": [], "why": "no_fact", "reason": reason}
+
+    def _found(self, reply: Reply, limit: int) -> Reply | None:
+        question, is_answered = reply["question"], bool(reply["answers"])
+        if (about_classes := self._about_classes(question, limit)) and (about_classes["answers"] or not is_answered):
+            return about_classes
+        attempts = self._attempts(question, is_answered)
+        return next((_reply(verb, term, answers[:limit]) for verb, term, answers in attempts if answers), None)
+
+    def improve(self, reply: Reply, limit: int) -> Reply:
         """The reply that facts gave, unless the question is about classes, or facts had no answer and triples have.
 
         A taught relation has the last word, since its silence is what its teacher asked for.
         """
-        question, understood = reply["question"], reply["interpretation"] or {}
-        if understood.get("relation") in self._taught:
+        relation = (reply["interpretation"] or {}).get("relation", IS_A)
+        if relation in self._taught:
             return reply
-        about_classes = self._about_classes(question, limit)
-        if about_classes and (about_classes["answers"] or not reply["answers"]):
-            return {"question": question, **about_classes}
-        if reply["answers"] and understood["relation"] == LOCATION and (wanted := _WHICH_PLACE.search(question)):
-            place = enclosing(self._store, reply["answers"], wanted[1].lower())
-            lacking = {"why": "no_fact", "reason": f"No {wanted[1]} is known that {understood['subject']} lies in."}
-            return reply | ({"answers": [place]} if place else {"answers": [], **lacking})
-        if (reply["answers"] and not _STANDS_FOR.search(question)) or not (found := self._search(question, limit)):
+        if reply["answers"] and relation == LOCATION and (wanted := _WHICH_PLACE.search(reply["question"])):
+            return self._located(reply, wanted[1].lower())
+        if not (found := self._found(reply, limit)):
             return reply
-        is_specific = understood.get("relation", IS_A) != IS_A
-        return {"question": question, **found} | ({"interpretation": understood} if is_specific else {})
+        kept = {name: reply[name] for name in (("question",) if relation == IS_A else ("question", "interpretation"))}
+        return found | kept | {"answers": list(map(self._introduced, found["answers"]))}
