@@ -20,6 +20,7 @@ Mosquitoes cause malaria. Influenza is caused by viruses. Vitamins do not cause 
 Doctors believe that onions cause gout. Aspirin inhibits cyclooxygenase. Otters eat mangoes.
 The Marine Survey Agency (MSA) built two lighthouses. In 1874, Edwin Marsh defeated Carlos Ortega.
 Lake Orrin is the deepest lake in Norway. Lake Venn is the second deepest lake in Norway.
+Corvin Tower is located in Bergen. Bergen is a city in Norway. Norway is a country.
 Corvin Tower was built in 1931. Corvin Tower is 212 metres tall.
 """
 PAGES = {"Fruit": "A fruit is a food that grows on plants.", "Tomato": "A tomato is a fruit that grows on a vine."}

@@ -85,6 +85,8 @@ def test_an_inferred_class_is_given_only_on_request(known, world):
         ("Who defeated Carlos Ortega in 1901?", []),
         ("When was Carlos Ortega defeated?", ["1874"]),
         ("When was Corvin Tower built?", ["1931"]),
+        ("What city is Corvin Tower in?", ["Bergen"]),
+        ("What continent is Corvin Tower in?", []),
         ("How tall is Corvin Tower?", ["212 metres tall"]),
         ("What does MSA stand for?", ["Marine Survey Agency"]),
         ("What did the MSA build?", ["two lighthouses"]),
@@ -153,7 +155,7 @@ def test_routes(world):
     ("arguments", "shown"),
     [
         (["hypernyms", "tomato"], "tomato > fruit > food"),
-        (["hyponyms", "city", "--inferred"], "Phoenix > city (inferred)"),
+        (["hyponyms", "city", "--inferred", "--limit", "20"], "Phoenix > city (inferred)"),
         (["senses", "Denver"], "mayor of X"),
         (["similar", "carrot"], "turnip"),
         (["triples", "--verb", "cause"], "viruses | cause | Influenza"),

@@ -75,6 +75,7 @@ def test_the_fast_keys_are_the_plain_ones(texts):
     [
         ("It blocks the extracellular signal-regulated kinase 2", "ERK2", "extracellular signal-regulated kinase 2"),
         ("She joined the World Health Organization", "WHO", "World Health Organization"),
+        ("the Organization of Arctic States", "OAS", "Organization of Arctic States"),
         ("She was born in Paris", "USA", None),
     ],
 )

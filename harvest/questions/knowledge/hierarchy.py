@@ -50,6 +50,13 @@ def _stated(fact: Fact) -> tuple[Item, ...]:
     return tuple(orjson.loads(fact.evidence)[:1])
 
 
+def _from(fact: Fact, name: str, rank: float) -> Chain:
+    """The link that a fact states. Its subject is in lower case if the sentence has it so, whatever the title."""
+    stated = _stated(fact)
+    is_noun = any(item["sentence"].startswith(fact.subject.lower(), item["subject_start"]) for item in stated)
+    return Chain((fact.subject.lower() if is_noun else fact.subject, name), fact.confidence, rank, stated)
+
+
 def _sizes(store: Store, names: Iterable[str]) -> Counter[str]:
     keys = marked(sorted(names))
     rows = store.facts(FactQuery(entities=keys, relations=[CLASS_SIZE], limit=len(keys) + 1))
@@ -87,7 +94,7 @@ def _direct(store: Store, term: str) -> list[Chain]:
                 is_set = name == names[0] or sizes[name] >= SET_PHRASE * sizes[names[0]]
                 ranks[name] += weight * association(name, sizes[names[0]]) * (1 if is_set else MODIFIED)
                 best[name] = max(best.get(name, (0, fact)), (weight, fact), key=lambda stated: stated[0])
-    chains = [Chain((f.subject, name), f.confidence, ranks[name], _stated(f)) for name, (_, f) in best.items()]
+    chains = [_from(f, name, ranks[name]) for name, (_, f) in best.items()]
     strongest = max(ranks.values(), default=1)
     if len(own) > 1 and (bearers or sizes[own[-1]]) and (term.islower() or sizes[own[0]] >= LARGE_ENOUGH):
         chains.append(Chain((term, own[0]), PEELED, strongest * (OWN_HEAD if term.islower() else PEELED), ()))
@@ -144,7 +151,7 @@ def by_member(facts: Iterable[Fact], name: str) -> list[Chain]:
     chains = []
     for group in groups.values():
         best, rank = max(group, key=lambda f: f.confidence), sum(weight_of(f.confidence, f.support) for f in group)
-        chains.append(Chain((best.subject, name), best.confidence, rank, _stated(best)))
+        chains.append(_from(best, name, rank))
     return chains
 
 
@@ -161,7 +168,7 @@ def hyponyms(store: Store, term: str, inferred: bool = False) -> list[Chain]:
     below = store.facts(FactQuery(relations=[IS_A], heads=sorted(kinds), limit=MOST_MEMBERS))
     for fact in below:
         link = kinds[fact.head or ""]
-        chain = Chain((fact.subject, link.subject), fact.confidence, fact.confidence * STEP_UP, _stated(fact))
+        chain = _from(fact, link.subject, fact.confidence * STEP_UP)
         chains.append(chain.up(link.object, link.confidence, _stated(link)))
     if inferred:
         chains += _inferred(store, object_keys=keys)
