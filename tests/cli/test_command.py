@@ -45,7 +45,7 @@ def test_a_bad_line_is_counted_with_its_place_and_costs_nothing_else(harvest, tm
 
 
 def test_a_run_that_finds_nothing_says_why(harvest, tmp_path):
-    (tmp_path / "a.txt").write_text("Es regnete den ganzen Tag.")
+    (tmp_path / "a.txt").write_text("it rained all day.")
     assert "No sentence matched" in harvest("run", "a.txt", "--out", "kb")
     assert "Nothing is known" in harvest("ask", "kb", "Who is Thomas Reed?")
 
