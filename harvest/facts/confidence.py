@@ -9,13 +9,14 @@ import pyarrow.compute as pc
 from harvest.facts.dates import year_of
 from harvest.facts.shuffle import changes, codes, each_distinct, repeats
 from harvest.relations.relation import IS_A
+from harvest.text.model import shipped_model
 from harvest.text.words import word_lists
 
 # What a further sentence counts for: from another site, from another document of one site, from the same document.
 OTHER_SITE, SAME_SITE, SAME_DOCUMENT = 0.7, 0.45, 0.25
 CEILING = 0.99
 OUTVOTED_DATE, OUTVOTED = 0.45, 0.85  # what is left of the confidence of an answer that another one beats
-LEAD_DESCRIPTION, VAGUE_DESCRIPTION = 2.0, -3.0
+LEAD_DESCRIPTION, VAGUE_DESCRIPTION, CALLING, LEAD_FACT = 2.0, -3.0, 0.5, 0.3
 PLACES_PER_POINT = 10_000
 _VAGUE = pa.array(word_lists()["vague"])
 
@@ -37,6 +38,7 @@ def judge(
     matches: pa.Table, firsts: np.ndarray, facts: pa.Table, single_valued: Collection[str]
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each fact's confidence and its place among its entity's facts. `facts` holds the strongest match of each."""
+    callings = shipped_model().lexicon.callings
     confidence = _combined(matches, firsts)
     bonus = facts["strength"].to_numpy() - facts["confidence"].to_numpy()
     questions = np.cumsum(changes(facts, ("entity", "relation"))) - 1
@@ -61,14 +63,17 @@ def judge(
 
     detail = (
         pc.utf8_length(facts["value"]).fill_null(0).to_numpy() / 100
-        + 0.02 * pc.match_substring(facts["object"], ",").to_numpy()
+        + 0.06 * pc.match_substring(facts["object"], ",").to_numpy()
     )
     describes = pc.equal(facts["relation"], IS_A).to_numpy()
+    is_person = pc.equal(facts["subject_kind"], "person").to_numpy()
+    calling = each_distinct(facts["head"], lambda head: callings.get(head, 0.0), pa.float64()).to_numpy()
     is_lead = pc.is_valid(facts["qualifier"]).to_numpy() & (facts["position"].to_numpy() == 1)
     telling = (
         LEAD_DESCRIPTION * is_lead
         + 0.2 * np.log1p(votes)
+        + CALLING * calling * is_person
         + VAGUE_DESCRIPTION * pc.is_in(facts["head"], _VAGUE).to_numpy()
     )
-    score += 0.1 * (confidence + bonus) + detail + describes * telling
+    score += 0.1 * (confidence + bonus) + detail + np.where(describes, telling, LEAD_FACT * is_lead)
     return confidence.round(3), np.round(-score * PLACES_PER_POINT).astype(np.int64)

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from harvest.facts.confidence import judge
 from harvest.facts.dates import iso_date
 from harvest.facts.names import name_key, shorter_keys, singulars, surname
-from harvest.facts.records import Entity, Fact
+from harvest.facts.records import PAGE_WEIGHT, Entity, Fact
 from harvest.facts.roles import role_of
 from harvest.facts.shuffle import FACT_COLUMNS, cap_evidence, changes, each_distinct
 from harvest.relations.relation import IS_A
@@ -42,7 +42,6 @@ EVIDENCE = (
     "object_end",
 )
 ALIAS, SURE_ALIAS = "alias", 0.8
-PAGE_WEIGHT = 5.0
 
 
 def _values(column: pa.ChunkedArray) -> list[Any]:

@@ -4,6 +4,8 @@ from typing import Any, NamedTuple
 
 import orjson
 
+PAGE_WEIGHT = 5.0  # what having a page adds to an entity's weight
+
 
 class Fact(NamedTuple):
     """`entity` is the subject's id. Facts are listed by `relation`, then `place` (most telling first), then `id`.

@@ -14,6 +14,7 @@ from harvest.relations.lesson import Lesson
 from harvest.relations.pattern import (
     ANSWER_SLOT,
     BOUNDARY,
+    GAP,
     SUBJECT_SLOT,
     TAGS,
     PatternError,
@@ -26,6 +27,8 @@ from harvest.text import notation as n
 from harvest.text.model import Lexicon
 
 LINES_PER_SEED, MOST_LINES = 30, 20_000
+CUE_REACH = (-1, -2, 1, 2, -3, 3, -4, 4, 5, 6, 7, 8, 9, -5)  # places from a word of the question, likeliest subject first
+MOST_WORDED = 24
 SMALLEST_SHARE = 0.1  # of the seeds, for a kind of chunk to count as a slot's type
 
 
@@ -52,11 +55,11 @@ def slot_kinds(marks: Marks) -> tuple[tuple[str, ...], tuple[str, ...]]:
     return kinds[0], kinds[1]
 
 
-def _lines(marks: Marks) -> tuple[list[tuple[int, Terms]], dict[str, str]]:
+def _lines(sample: Sample, statements: np.ndarray) -> tuple[list[tuple[int, Terms]], dict[str, str]]:
     """The stretch of each statement's line around its slots, and the tags of the words in them."""
-    view, words, lines = marks.sample.view, marks.sample.words, marks.sample.lines
+    view, words, lines = sample.view, sample.words, sample.lines
     stretches, tags, counts = list[tuple[int, Terms]](), {}, Counter[int]()
-    for seed, subject, answer in np.random.default_rng(0).permutation(marks.statements).tolist():
+    for seed, subject, answer in np.random.default_rng(0).permutation(statements).tolist():
         counts[seed] += 1
         if counts[seed] > LINES_PER_SEED or len(stretches) == MOST_LINES:
             continue
@@ -118,10 +121,43 @@ def asked_words(lesson: Lesson, sample: Sample) -> set[str]:
 
 def find_candidates(lesson: Lesson, marks: Marks, aligned: bool) -> dict[Terms, str]:
     """Each pattern, and its origin."""
-    lines, tags = _lines(marks)
+    lines, tags = _lines(marks.sample, marks.statements)
     asked = asked_words(lesson, marks.sample)
     candidates = dict.fromkeys(generalise(lines, tags) if aligned else (), "aligned")
     candidates |= dict.fromkeys(tagged_cues(lines, tags) if aligned else (), "aligned")
     candidates |= dict.fromkeys([*repeated_substrings(lines), *cues_with(asked, lines)], "suffix")
     candidates = {terms: origin for terms, origin in sorted(candidates.items()) if _can_be_written(terms)}
     return dict.fromkeys(map(parse_pattern, lesson.patterns), "written") | candidates
+
+
+def _usual_kinds(marks: Marks, column: int) -> list[int]:
+    kinds, counts = np.unique(marks.sample.view["kind"][marks.statements[:, column]], return_counts=True)
+    return list(kinds[counts >= 2 * SMALLEST_SHARE * counts.sum()])
+
+
+def worded_candidates(lesson: Lesson, marks: Marks, background: Sample) -> dict[Terms, str]:
+    """The commonest ways in which the background joins chunks of the seeds' kinds by a word of the question.
+
+    Seeds are stated in few ways, and seldom in those of old reference works ("died at"). Nothing vouches for these
+    patterns, so they suit only a relation with labelled matches.
+    """
+    lexicon, view = background.lexicon, background.view
+    asked = [w for w in question_words(lesson, lexicon) if not lexicon.entries[lexicon.entry(w)]["flags"] & n.VAGUE]
+    cues = np.flatnonzero(np.isin(view["word"], [lexicon.lemma(word) for word in asked]) & (view["kind"] <= n.NP))
+    around = np.clip(cues[:, None] + np.array(CUE_REACH), 0, len(view) - 1)
+    same_line = background.lines[around] == background.lines[cues, None]
+    subjects, answers = (same_line & np.isin(view["kind"][around], _usual_kinds(marks, column)) for column in (1, 2))
+    nearest = around[np.arange(len(cues)), subjects.argmax(1)]
+    rows, columns = np.nonzero(answers & subjects.any(1, keepdims=True) & (around != nearest[:, None]))
+    lines, tags = _lines(background, np.stack([rows, nearest[rows], around[rows, columns]], 1))
+    words = {background.words.get(lexicon.lemma(word), word) for word in asked}
+
+    def is_wanted(terms: Terms) -> bool:
+        slots = [i for i, term in enumerate(terms) if term.slot]
+        inner = [i for i, term in enumerate(terms) if term.word in words]
+        return len(slots) == 2 and bool(inner) and (0, len(terms) - 1) == (min(slots[0], inner[0]), max(slots[1], inner[-1]))
+
+    found = {terms: len(sources) for terms, sources in repeated_substrings(lines).items() if is_wanted(terms)}
+    commonest = sorted((terms for terms in found if found[terms] > 2), key=lambda terms: (-found[terms], terms))[:MOST_WORDED]
+    gapped = [terms for terms in sorted(generalise(lines, tags)) if is_wanted(terms) and sum(t.kind == GAP for t in terms) == 1]
+    return dict.fromkeys(filter(_can_be_written, commonest + sorted(gapped, key=len)[: MOST_WORDED // 3]), "worded")

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from harvest.learning.bootstrap import new_seeds
-from harvest.learning.candidates import asked_words, find_candidates, slot_kinds, with_other_subjects
+from harvest.learning.candidates import asked_words, find_candidates, slot_kinds, with_other_subjects, worded_candidates
 from harvest.learning.gathering import BACKGROUND, LABELLED, Request
 from harvest.learning.options import LearningOptions
 from harvest.learning.pairing import with_weights
@@ -17,7 +17,8 @@ from harvest.learning.precision import score_patterns
 from harvest.learning.sample import Marks, Sample
 from harvest.matching.matcher import Matcher
 from harvest.relations.lesson import Lesson
-from harvest.relations.relation import THRESHOLD, Relation
+from harvest.relations.pattern import parse_pattern
+from harvest.relations.relation import LEAST_ANSWER, Relation
 from harvest.text.model import Model
 
 PASSAGES_PER_SEED, PASSAGES_PER_NEW_SEED = 40, 6
@@ -53,7 +54,7 @@ def _check(relation: Relation, marks: Marks) -> dict[str, Any]:
     seeds = marks.seeds_at(scored.pairs["subject"])
     right = marks.holds(seeds, scored.pairs["answer"])
     order = np.argsort(scored.confidence)
-    order = order[(seeds[order] >= 0) & (scored.confidence[order] >= THRESHOLD)]
+    order = order[(seeds[order] >= 0) & (scored.confidence[order] >= LEAST_ANSWER)]
     best = [
         is_right
         for seed, is_right in dict(zip(seeds[order].tolist(), right[order].tolist(), strict=True)).items()
@@ -70,6 +71,8 @@ def _learn_round(
     asked = None
     if lesson.one_slot is False or not options.filter:
         asked = asked_words(lesson, marks.sample)
+        candidates = candidates | (worded_candidates(lesson, marks, background) if lesson.labels else {})
+        candidates |= dict.fromkeys(map(parse_pattern, lesson.patterns), "written")
         candidates = {terms: origin for terms, origin in candidates.items() if sum(bool(t.slot) for t in terms) == 2}
     first_seen = {pattern.text: pattern.round for pattern in before.patterns}
     patterns = [
@@ -83,7 +86,7 @@ def _learn_round(
     relation = replace(before, patterns=tuple(patterns), subjects=subjects, answers=answers, weights={})
     if patterns and options.filter:
         relation = with_weights(relation, lesson, marks, background, labelled)
-    found = Matcher([relation], background.lexicon).score(background.analysis).confidence >= THRESHOLD
+    found = Matcher([relation], background.lexicon).score(background.analysis).confidence >= LEAST_ANSWER
     this = {
         "round": len(rounds), "seeds": len(marks.seeds), "stated": len(np.unique(marks.statements[:, 0])),
         "patterns": len(patterns), **_check(relation, marks), "yield": int(found.sum()),

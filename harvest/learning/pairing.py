@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import expit
 
-from harvest.learning.regression import design, fit, name_weights
+from harvest.learning.regression import Design, design, fit, name_weights
 from harvest.learning.sample import Marks, Sample
 from harvest.learning.typical import typical_words
 from harvest.matching.features import MEASURES
@@ -19,9 +19,10 @@ from harvest.matching.matcher import Matcher, Scored
 from harvest.matching.matches import tabulate
 from harvest.matching.weights import NAME_NUMBERS, NAME_SHIFT, NAMES
 from harvest.relations.lesson import Lesson, label_key
-from harvest.relations.relation import Relation
+from harvest.relations.relation import Pattern, Relation
 
-LEAST_LABELS = 30
+LEAST_LABELS, LABELS_TO_PRUNE = 30, 100
+LEAST_RIGHT = 0.2  # of a pattern's labelled matches
 MOST_BACKGROUND = 15_000  # pairs
 # With a few dozen seeds, other features would only learn the seeds by heart.
 GENERAL = ("kind", "role", "gender", "denotes", "before", "after", "opener", "member", "form", "governor")
@@ -103,6 +104,12 @@ def _in_class(pairs: Scored, examples: Scored) -> np.ndarray:
     return fits
 
 
+def _leanings(table: Design, positives: np.ndarray, rare: float) -> np.ndarray:
+    """A class that next to no right pair belongs to starts out as evidence against a pair."""
+    is_class = np.isin(table.keys >> NAME_SHIFT, [NAME_NUMBERS[name] for name in CLASSES])
+    return UNSEEN_CLASS * is_class * (table.matrix[:, len(MEASURES) :].T @ positives < rare * positives.sum())
+
+
 def _fit_sparse(
     seen: Scored, right: np.ndarray, seeds: np.ndarray, background: Scored
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -119,10 +126,7 @@ def _fit_sparse(
     unknown = np.zeros(len(counted))
     support = np.concatenate([0.51 * _shares(seeds, right, ones) + 0.1 * wrong, unknown + 0.05])
     table = design([seen, background], np.array([name.rpartition(".")[2] in GENERAL for name in NAMES]), support)
-    # A class that next to no seed belongs to starts out as evidence against a pair.
-    is_class = np.isin(table.keys >> NAME_SHIFT, [NAME_NUMBERS[name] for name in CLASSES])
-    seen_in = table.matrix[: len(right), len(MEASURES) :].T @ _shares(seeds, right, ones)
-    leanings = UNSEEN_CLASS * is_class * (seen_in < RARE_VALUE * len(np.unique(seeds[right])))
+    leanings = _leanings(table, np.concatenate([_shares(seeds, right, ones), unknown]), RARE_VALUE)
     labels, scores = np.concatenate([right, unknown]), ones
     for _ in range(REFITS):
         # Not every line that holds a seed states it, so its weight goes to the lines that seem to.
@@ -143,7 +147,23 @@ def _fit_labelled(
     distant *= min(DISTANT_SHARE * len(labels) / max(distant.sum(), 1), 0.5)
     importance = np.concatenate([distant, np.ones(len(labels))])
     table = design([seen, labelled], np.ones(len(NAMES), bool), importance * 0.51)
-    return fit(table.matrix, np.concatenate([right, labels]), importance, LABELLED_PRIORS, LABELLED_SPREAD), table.keys
+    leanings = _leanings(table, importance * np.concatenate([right, labels]), RARE_VALUE / 3)
+    return fit(table.matrix, np.concatenate([right, labels]), importance, LABELLED_PRIORS, LABELLED_SPREAD, leanings), table.keys
+
+
+def _vouched_for(relation: Relation, examples: Scored, labels: np.ndarray) -> tuple[Pattern, ...]:
+    """The patterns that labelled matches, or else many seeds, speak for."""
+    best = examples.pairs["patterns"].max(1)
+    right, seen = (np.bincount(best, weights, len(relation.patterns)) for weights in (labels, None))
+
+    def is_kept(number: int, pattern: Pattern) -> bool:
+        if not pattern.has_both_slots or pattern.origin == "written":
+            return True
+        if seen[number]:
+            return right[number] >= max(LEAST_RIGHT * seen[number], 1)
+        return pattern.right >= 5 and pattern.precision >= 0.8
+
+    return tuple(pattern for number, pattern in enumerate(relation.patterns) if is_kept(number, pattern))
 
 
 def with_weights(relation: Relation, lesson: Lesson, marks: Marks, background: Sample, labelled: Sample) -> Relation:
@@ -154,6 +174,8 @@ def with_weights(relation: Relation, lesson: Lesson, marks: Marks, background: S
     seen, right, seeds = _seed_examples(matcher.score(marks.sample.analysis), marks, lesson.many_answers)
     examples, labels = _labelled_examples(lesson, matcher, labelled)
     if len(labels) >= LEAST_LABELS:
+        if len(labels) >= LABELS_TO_PRUNE and len(vouched := _vouched_for(relation, examples, labels)) < len(relation.patterns):
+            return with_weights(replace(relation, patterns=vouched), lesson, marks, background, labelled)
         useful = np.flatnonzero(np.full(len(right), not lesson.many_answers))
         weights, keys = _fit_labelled(seen[useful], right[useful], seeds[useful], examples, labels)
     elif right.any() and lesson.one_slot is not False:

@@ -23,6 +23,7 @@ SMALLEST_BACKGROUND = 20_000  # lines; a smaller corpus is not allowed to make a
 SEEDS_PER_SUPPORT = 300  # for each so many seeds that are stated, a pattern needs one more
 TYPICAL_PATTERNS = 5
 TOLERANCE = 5  # how many times commoner than its share of the seeds suggests a pattern may be
+UNTESTED = ("written", "worded")  # these came from no seed, and are kept whatever the seeds say
 SHOWN_SEEDS = 3
 FEW_SEEDS = 100
 DOUBT = 0.3  # the variance of one vote, widened
@@ -49,7 +50,7 @@ class Trial:
         """The right and wrong votes. A seed's vote is split as its hits are."""
         voters = np.unique(self.seeds[among], return_inverse=True)[1]
         shares = np.bincount(voters, self.right[among]) / np.bincount(voters)
-        return shares.sum() - shares.max(initial=0) * (self.origin != "written"), len(shares) - shares.sum()
+        return shares.sum() - shares.max(initial=0) * (self.origin not in UNTESTED), len(shares) - shares.sum()
 
 
 def _slots(terms: Terms) -> tuple[str, ...]:
@@ -145,15 +146,15 @@ def _decision_list(
     support = 1 + (stated > FEW_SEEDS) + stated // SEEDS_PER_SUPPORT
     kept, taken = list[Pattern](), set[int]()
     for trial in trials:
-        precision, is_written = worth[trial.terms], trial.origin == "written"
+        precision, is_untested = worth[trial.terms], trial.origin in UNTESTED
         too_common = not is_whole and trial.background > COMMONEST_CUE
-        if not is_written and (precision * scale[trial.terms] < least or len(kept) >= most or too_common):
+        if not is_untested and (precision * scale[trial.terms] < least or len(kept) >= most or too_common):
             continue
         left = np.array([pair not in taken for pair in trial.pairs.tolist()], bool)
         right, wrong = trial.votes(left)
         precision = min(_backed_off(right, wrong, precision), precision) * scale[trial.terms]
         sources = [marks.seeds[seed] for seed in np.unique(trial.seeds[left & (trial.right == 1)])]
-        if is_written or (precision >= least and len(sources) >= support):
+        if is_untested or (precision >= least and len(sources) >= support):
             shown = "; ".join([seed.subject for seed in sources if not seed.round][:SHOWN_SEEDS])
             figures = round(min(precision, 0.99), 3), round(right), round(wrong), round(trial.background)
             kept.append(Pattern(show_pattern(trial.terms), *figures, origin=trial.origin, seeds=shown))
@@ -178,7 +179,7 @@ def score_patterns(
 
     def earns_its_length(trial: Trial) -> bool:
         rivals = (worth[shorter] * scale[shorter] for shorter in _inside(trial.terms) if shorter in worth)
-        return trial.origin == "written" or at_least[trial.terms] * scale[trial.terms] > max(rivals, default=-1)
+        return trial.origin in UNTESTED or at_least[trial.terms] * scale[trial.terms] > max(rivals, default=-1)
 
     by_slots: dict[tuple[str, ...], list[Trial]] = {}
     for trial in sorted(

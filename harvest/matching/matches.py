@@ -109,6 +109,7 @@ def tabulate(
     sentences = analysis.sentences[answers["sentence"]]
     sources = documents.select(["id", "title", "url", "date"]).take(sentences["document"])
     is_topic = analysis.sentences["number"][symbols["sentence"][subjects["ref"]]] == 0
+    is_topic |= symbols["way"][subjects["ref"]] == n.BY_LEAD
     qualifiers = pc.struct_field(pc.extract_regex(documents["title"], QUALIFIER), 0).fill_null("")
     both, answer_cue, subject_cue = pairs["patterns"].T
     subject, mention, answer, phrase, sentence = (

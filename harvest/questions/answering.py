@@ -9,7 +9,7 @@ from harvest.questions.entities import EXACT, VARIANT, Bearer, find_bearers, sug
 from harvest.questions.interpretation import Interpreter, Reading, as_bare_name, example
 from harvest.questions.knowledge.knowledge import Knowledge
 from harvest.questions.ranking import answers_for, given_the_question, profile
-from harvest.relations.relation import IS_A, THRESHOLD
+from harvest.relations.relation import IS_A, LEAST_ANSWER
 from harvest.store.protocol import FactQuery, Store
 from harvest.store.round_trips import in_two_trips
 
@@ -17,12 +17,20 @@ Reply = dict[str, Any]
 LONGEST_QUESTION = 300  # characters
 MOST_FACTS = 200
 LIFE = ("birth_date", "death_date", "birth_place")
+OF_PEOPLE = (*LIFE, "death_place", "spouse")
 # `why` in a reply without answers.
 NOT_UNDERSTOOD, UNKNOWN_NAME, NO_FACT, UNSURE = "not_understood", "unknown_name", "no_fact", "below_threshold"
 
 
 def _about(bearer: Bearer) -> dict[str, str]:
     return {"id": bearer.entity.id, "name": bearer.entity.name, "qualifier": bearer.entity.qualifier}
+
+
+def _expects_person(reading: Reading, asks: str) -> bool | None:
+    """`asks` is the question word."""
+    if reading.relation == IS_A:
+        return {"who": True, "what": False}.get(asks) if " " not in reading.name else None
+    return True if reading.relation in OF_PEOPLE else False if reading.relation == "location" else None
 
 
 class Answerer:
@@ -42,13 +50,13 @@ class Answerer:
         readings = self._interpreter.read(question) if len(question) <= LONGEST_QUESTION else []
         is_bare = not readings
         reading, *others = readings or [as_bare_name(question[:LONGEST_QUESTION])]
-        asks_who = "who" in question[:5].lower()
-        found = self._answer(reading, asks_who, limit)
+        asks = question.lstrip()[:4].lower().strip(" '’s")
+        found = self._answer(reading, asks, limit)
         # "What is The Italian Job?" asks for nobody's job.
         if (
             others
             and found.get("why") == UNKNOWN_NAME
-            and (second := self._answer(others[0], asks_who, limit)).get("answers")
+            and (second := self._answer(others[0], asks, limit)).get("answers")
         ):
             reading, found = others[0], second
         if found.get("why") == UNKNOWN_NAME:
@@ -63,15 +71,15 @@ class Answerer:
         interpretation = None if found.get("why") == NOT_UNDERSTOOD else understood
         return {"question": question, "interpretation": interpretation, "answers": [], "reason": None, **found}
 
-    def _answer(self, reading: Reading, asks_who: bool, limit: int) -> Reply:
+    def _answer(self, reading: Reading, asks: str, limit: int) -> Reply:
         if reading.backward:
             if answers := subjects_of(self.store, reading, limit):
                 return {"answers": answers}
             return {"why": NO_FACT, "reason": f'No {reading.relation} fact has "{reading.name}" as its object.'}
         unknown = {"why": UNKNOWN_NAME, "reason": f'Nothing is known about "{reading.name}".'}
-        bearers = find_bearers(self.store, reading.name)
+        bearers = find_bearers(self.store, reading.name, _expects_person(reading, asks))
         found = self._forward(reading, bearers, limit) if bearers else unknown
-        is_answered = "answers" in found and (not asks_who or bearers[0].entity.kind == "person")
+        is_answered = "answers" in found and (asks != "who" or not reading.name.startswith("the "))
         if (
             reading.relation == IS_A
             and not is_answered
@@ -99,11 +107,11 @@ class Answerer:
             return {"entity": _about(bearer), "namesakes": [_about(other) for other in bearers if other is not bearer]}
 
         for bearer in eligible:
-            sure = [fact for fact in asked(bearer) if fact.confidence >= THRESHOLD]
+            sure = [fact for fact in asked(bearer) if fact.confidence >= LEAST_ANSWER]
             if answers := answers_for(bearer.entity, sure, limit, bearer.certainty):
                 reply = {"answers": answers, **about(bearer)}
                 if reading.relation == IS_A:
-                    life = [fact for fact in facts if fact.entity in bearer.ids and fact.confidence >= THRESHOLD]
+                    life = [fact for fact in facts if fact.entity in bearer.ids and fact.confidence >= LEAST_ANSWER]
                     reply["profile"] = profile(bearer.entity, answers[0]["text"], life)
                 return reply
         first = bearers[0]

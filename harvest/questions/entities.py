@@ -10,8 +10,10 @@ from harvest.store.protocol import Store
 
 MOST_NAMESAKES = 12
 NEAR_ENOUGH, MOST_SUGGESTIONS = 80, 5
-# How sure we are that an entity is the one meant.
-EXACT, VARIANT, SURNAME = 1.0, 0.95, 0.85
+# What multiplies an entity's weight: a page under just this name; mentions by surname alone; a thing where a person
+# is asked for, or the reverse.
+MAIN_PAGE, STRAY_SURNAME, UNEXPECTED_KIND = 50, 0.05, 0.05
+EXACT, VARIANT, SURNAME = 1.0, 0.95, 0.85  # how sure we are that an entity is the one meant
 
 
 @dataclass(frozen=True)
@@ -32,8 +34,8 @@ def _certainty(entity: Entity, key: str, variants: list[str]) -> float:
     return SURNAME if entity.key in variants else 0
 
 
-def find_bearers(store: Store, name: str) -> list[Bearer]:
-    """The likeliest first. A name may end in a qualifier: "Mercury (planet)"."""
+def find_bearers(store: Store, name: str, person: bool | None = None) -> list[Bearer]:
+    """The likeliest first, given whether a `person` is expected. A name may end in a qualifier: "Mercury (planet)"."""
     name, _, qualifier = name.removesuffix(")").partition(" (")
     key = name_key(name)
     variants = [
@@ -47,10 +49,15 @@ def find_bearers(store: Store, name: str) -> list[Bearer]:
             (e, s) for e, s in found if not e.qualifier
         ]
 
-    def likelihood(item: tuple[Entity, float]) -> tuple[bool, float]:
+    def likelihood(item: tuple[Entity, float]) -> float:
         entity, sure = item
-        is_main_page = entity.has_page and not entity.qualifier and sure == EXACT
-        return is_main_page, entity.weight * {EXACT: 1.0, VARIANT: 0.6, SURNAME: 0.4}[sure]
+        is_person = entity.kind == "person"
+        odds = entity.weight * {EXACT: 1.0, VARIANT: 0.6, SURNAME: 0.4}[sure]
+        if entity.has_page and not entity.qualifier and sure == EXACT:
+            odds *= MAIN_PAGE
+        elif is_person and " " not in entity.key and not entity.has_page:
+            odds *= STRAY_SURNAME
+        return odds * (UNEXPECTED_KIND if person == (not is_person) else 1)
 
     found.sort(key=likelihood, reverse=True)
     bearers: list[Bearer] = []

@@ -6,8 +6,8 @@ from typing import Any
 import orjson
 
 from harvest.facts.dates import year_of
-from harvest.facts.records import Entity, Fact
-from harvest.relations.relation import IS_A
+from harvest.facts.records import PAGE_WEIGHT, Entity, Fact
+from harvest.relations.relation import IS_A, THRESHOLD
 from harvest.text.words import word_lists
 
 Answer = dict[str, Any]
@@ -57,13 +57,10 @@ def describe(entity: Entity, facts: Sequence[Fact], limit: int, certainty: float
         fact for fact in facts if fact.head not in VAGUE or not is_person or (fact.role and fact.head == "member")
     )
     groups = [[fact] for fact in telling[: limit + 1]]
-    if (
-        is_person
-        and len(groups) > 1
-        and len(telling[0].phrase) < SHORT_DESCRIPTION
-        and " and " not in telling[0].phrase
-    ):
-        groups[:2] = [telling[:2]]
+    if is_person and telling and len(telling[0].phrase) < SHORT_DESCRIPTION and " and " not in telling[0].phrase:
+        first = telling[0]
+        for second in [fact for fact in telling[1:3] if fact.head != first.head and fact.confidence >= THRESHOLD][:1]:
+            groups = [[first, second], *(group for group in groups[1:] if group != [second])]
     return [answer(" and ".join(_singular(fact) for fact in group), group, certainty) for group in groups[:limit]]
 
 
@@ -109,5 +106,5 @@ def given_the_question(entity: Entity, facts: Sequence[Fact]) -> list[Fact]:
     if not facts:
         return []
     best, *rivals = (fact.confidence / (1 - fact.confidence) for fact in _distinct(facts))
-    confidence = best / (best + RIVAL_SHARE * sum(rivals) + min(SILENCE * max(entity.weight, 1), 1))
+    confidence = best / (best + RIVAL_SHARE * sum(rivals) + min(SILENCE * max(entity.weight - PAGE_WEIGHT * entity.has_page, 1), 1))
     return [facts[0]._replace(confidence=max(min(confidence, MOST_FROM_QUESTION), facts[0].confidence)), *facts[1:]]

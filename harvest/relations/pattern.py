@@ -8,7 +8,7 @@ from harvest.errors import HarvestError
 SUBJECT_SLOT, ANSWER_SLOT, GAP, BOUNDARY = "NAME", "ANSWER", "*", "|"
 CHUNKS = ("NAME", "NP", "DATE", "NUMBER")
 TAGS = ("VERB", "PREP", "ADJ", "DET", "PRON", "CONJ")
-LONGEST_GAP, MOST_GAPS, MOST_TERMS = 6, 2, 16
+LONGEST_GAP, MOST_GAPS, MOST_TERMS = 10, 2, 16
 _SLOT = re.compile(r"<(NAME|ANSWER)(?::(\w+))?>")
 
 

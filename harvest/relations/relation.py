@@ -15,14 +15,16 @@ from harvest.errors import HarvestError
 FORMAT = 1
 DESCRIPTION, PATTERNS, WEIGHTS = "relation.json", "patterns.tsv", "weights.tsv"
 IS_A = "is_a"
-THRESHOLD = 0.5  # facts of lower confidence are kept, but shown only on request
+THRESHOLD = 0.7  # facts of lower confidence are kept, but listed and exported only on request
+LEAST_ANSWER = 0.5  # the confidence that an answer needs
 
 
 @dataclass(frozen=True)
 class Pattern:
     """`right` and `wrong` count seeds other than the pattern's source; `background` is matches per million lines.
 
-    `origin` is "suffix" (a repeated substring), "aligned" (generalised from two others) or "written" (by a person).
+    `origin` is "suffix" (a repeated substring), "aligned" (generalised from others), "worded" (common around a word of
+    the question) or "written" (by a person).
     """
 
     text: str

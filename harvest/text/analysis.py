@@ -76,7 +76,7 @@ def analyse(texts: Texts, titles: Texts | None, model: Model) -> Analysis:
     text, tokens, firsts = read_tokens(texts, model.lexicon, titles)
     sentences = split_sentences(tokens, firsts)
     tag(tokens, sentences, model.tags)
-    mend_names(tokens, sentences, entries)
+    mend_names(tokens, sentences, entries, model.lexicon.born_and_died)
     symbols = collapse(tokens, sentences, entries)
     classify_names(symbols, tokens, entries, model.kinds)
     assign_roles(symbols, model.roles)

@@ -62,6 +62,16 @@ class Lexicon:
         return int(self.entries[row]["lemma"]) if row else word_hash(word)
 
     @cached_property
+    def born_and_died(self) -> tuple[int, int]:
+        return self.entry("born"), self.entry("died")
+
+    @cached_property
+    def callings(self) -> dict[str, float]:
+        """From 0 to 1, how often each noun for a person is used to say what someone is."""
+        rows = np.flatnonzero(self.entries["calling"])
+        return {self.spellings[row]: self.entries["calling"][row] / 255 for row in rows}
+
+    @cached_property
     def lemma_spellings(self) -> dict[int, str]:
         return dict(zip(self.entries["word"].tolist(), self.spellings, strict=True))
 

@@ -4,14 +4,12 @@ import numpy as np
 
 from harvest.text import notation as n
 from harvest.text.kernel import Array, Record, kernel, step
+from harvest.text.nouns import in_name, is_office, mend_noun
+from harvest.text.titles import core_end
 
-OR = n.word_hash("or")
+OR, BORN, DIED, B, D, NEE = map(n.word_hash, ("or", "born", "died", "b", "d", "née"))
+PLURAL_ENDING = ord("s") & 31
 LONGEST_NAME = 12  # tokens
-
-
-@step
-def _in_name(token: Record) -> bool:
-    return token.tag in (n.NAME, n.MORE_NAME)
 
 
 @step
@@ -118,43 +116,8 @@ def _extend(tokens: Array, entries: Array, i: int, first: int, end: int) -> None
         is_given_name &= before.tag == n.NAME
         is_styled = before.tag == n.NAME or earlier.tag == n.NAME
         is_styled = is_styled and (earlier.flags | earliest.flags) & n.HONORIFIC != 0
-        if (is_given_name or is_styled or before.flags & n.NUMERAL) and (_in_name(after) or third.tag != n.MORE_NP):
+        if (is_given_name or is_styled or before.flags & n.NUMERAL) and (in_name(after) or third.tag != n.MORE_NP):
             _join(tokens, i, i + 1)
-
-
-@step
-def _is_office(token: Record, entries: Array) -> bool:
-    entry = entries[token.entry]
-    return entry.denotes == n.PERSON and entry.named != n.PERSON and entry.base == token.entry and entry.capital < 3
-
-
-@step
-def _mend_noun(tokens: Array, entries: Array, i: int, first: int, end: int) -> None:
-    """At a noun for a person: `first Mayor of Belgrade` is no name, and `poet and critic` is two phrases."""
-    token, after = tokens[i], tokens[i + 1 if i + 1 < end else 0]
-    if not _in_name(token):
-        if after.tag == n.MORE_NP and (after.word == n.COMMA or after.flags & n.CONJUNCTION):
-            after.tag = n.WORD if after.word == n.COMMA else n.CONJ
-            if i + 2 < end and tokens[i + 2].flags & n.CONJUNCTION:
-                tokens[i + 2].tag = n.CONJ
-    elif after.word == n.OF or not _in_name(after):
-        start = i
-        while start > first and tokens[start].tag == n.MORE_NAME:
-            start -= 1
-        before = tokens[start - 1 if start > first else 0]
-        if after.word != n.OF and (
-            before.tag not in (n.DET, n.ADJ, n.AUX, n.PREP) or entries[tokens[start].entry].named == n.PERSON
-        ):
-            return
-        if entries[tokens[start].entry].gender and start < i:
-            return
-        start -= before.tag in (n.ADJ, n.NP, n.MORE_NP)
-        for k in range(start, i + 1):
-            tokens[k].tag = n.MORE_NP if k > start or tokens[k].tag == n.MORE_NP else n.NP
-        if after.word == n.OF:
-            after.tag = n.PREP
-            if i + 2 < end and tokens[i + 2].word == n.THE:
-                tokens[i + 2].tag = n.DET
 
 
 @step
@@ -169,54 +132,50 @@ def _repeats_title(tokens: Array, i: int, end: int, title: Record) -> bool:
     return not (after.tag == n.MORE_NAME and after.shape >= n.CAPITAL) and after.tag != n.MORE_NP
 
 
+@step
+def _mend_token(tokens: Array, entries: Array, i: int, first: int, end: int, surname: int, born_and_died: tuple[int, int]) -> None:
+    token, after = tokens[i], tokens[i + 1 if i + 1 < end else 0]
+    after_name = i > first and in_name(tokens[i - 1])
+    close = _quoted_end(tokens, i, end) if token.flags & n.QUOTE and token.gap else 0
+    if close and after_name and close + 1 < end and tokens[close + 1].shape >= n.CAPITAL:
+        _join(tokens, i, close + 1)  # a nickname
+    elif close:
+        _make_name(tokens, i + 1, close, end)
+    elif token.flags & n.COURTESY and token.shape == n.CAPITAL and after.shape >= n.CAPITAL and not after_name:
+        token.tag, after.tag = n.ADV, n.NAME
+    elif token.word in (BORN, DIED, B, D) and tokens[i - 1].shape == n.MARK and (n.SHORT_NUMBER <= after.shape <= n.ORDINAL or after.flags & (n.MONTH | n.CIRCA) or after.usual == n.PREP):
+        if token.shape != n.INITIAL:
+            token.tag = n.VERB
+            token.entry = born_and_died[1] if token.word in (DIED, D) else born_and_died[0]
+    elif token.word == NEE and after.shape >= n.CAPITAL:
+        token.tag, after.tag = n.VERB, n.NAME
+    elif after_name and (token.tag != n.MORE_NAME or token.flags & n.DEGREE):
+        _extend(tokens, entries, i, first, end)
+    elif token.shape == n.CAPITAL and not in_name(token) and n.VERB <= after.usual <= n.AUX:
+        # The capital that opens a sentence hides a surname from the tagger: "Long died".
+        is_rare = token.tag == n.NP and (not token.entry or token.capital == 3) and token.usual != n.MORE_NP
+        if token.word == surname or (i == first and is_rare and token.ending & 31 != PLURAL_ENDING and after.tag <= n.AUX):
+            token.tag, after.tag = n.NAME, after.tag if n.VERB <= after.tag <= n.AUX else after.usual
+
+
 @kernel
-def mend_names(tokens: Array, sentences: Array, entries: Array) -> None:
-    """`Bernard` `van der` `Kolkman` and `Theron` `of` `Kyme` each become one name."""
+def mend_names(tokens: Array, sentences: Array, entries: Array, born_and_died: tuple[int, int]) -> None:
+    """`Bernard` `van der` `Kolkman` and `Theron` `of` `Kyme` each become one name. `b.` becomes the verb `born`."""
     if not len(sentences):
         return
-    title = sentences[0]
+    title, length, title_word, surname = sentences[0], 0, 0, 0
     for sentence in sentences:
         first, end = np.int64(sentence.first), np.int64(sentence.end)
         if sentence.number == 0:
-            title = sentence
+            title, length = sentence, end - first
+            title_word = tokens[first].word if 0 < length <= LONGEST_NAME else 0
+            surname = tokens[core_end(tokens, first, end - 1)].word if 1 < length <= LONGEST_NAME else 0
             _make_name(tokens, first, end, end)
             continue
-        length = title.end - title.first
-        title_word = tokens[title.first].word if 0 < length <= LONGEST_NAME else 0
         for i in range(first, end):
-            token = tokens[i]
-            after_name = i > first and _in_name(tokens[i - 1])
-            close = _quoted_end(tokens, i, end) if token.flags & n.QUOTE and token.gap else 0
-            if close:
-                if after_name and close + 1 < end and tokens[close + 1].shape >= n.CAPITAL:
-                    _join(tokens, i, close + 1)  # a nickname
-                else:
-                    _make_name(tokens, i + 1, close, end)
-            elif token.flags & n.COURTESY and token.shape == n.CAPITAL and i + 1 < end and not after_name:
-                if tokens[i + 1].shape >= n.CAPITAL:
-                    token.tag, tokens[i + 1].tag = n.ADV, n.NAME
-            elif after_name and (token.tag != n.MORE_NAME or token.flags & n.DEGREE):
-                _extend(tokens, entries, i, first, end)
-            elif (
-                i == first
-                and token.tag == n.NP
-                and token.shape == n.CAPITAL
-                and (not token.entry or token.capital == 3)
-            ):
-                if (
-                    i + 1 < end
-                    and n.VERB <= tokens[i + 1].tag <= n.AUX
-                    and token.usual != n.MORE_NP
-                    and token.ending & 31 != ord("s") & 31
-                ):
-                    token.tag = n.NAME  # a capital that opens a sentence hides a rare surname from the tagger
-            if token.tag >= n.MORE_NP and _is_office(token, entries):
-                _mend_noun(tokens, entries, i, first, end)
-        surname = tokens[title.end - 1]
-        opens_with_surname = length > 1 and tokens[first].word == surname.word and surname.shape == n.CAPITAL
-        if opens_with_surname and end > first + 1 and n.VERB <= tokens[first + 1].usual <= n.AUX:
-            _make_name(tokens, first, first + 1, end)  # a surname that is also a word: "Long died"
-            tokens[first + 1].tag = n.AUX if tokens[first + 1].usual == n.AUX else n.VERB
+            _mend_token(tokens, entries, i, first, end, surname, born_and_died)
+            if tokens[i].tag >= n.MORE_NP and is_office(tokens[i], entries):
+                mend_noun(tokens, entries, i, first, end)
         stop = _opening_end(tokens, first, end, sentence.number == 1)
         if stop:
             start = first + (tokens[first].tag == n.ADV and tokens[first].flags & n.COURTESY != 0)

@@ -66,10 +66,11 @@ def _record(**fields: str) -> np.dtype:
 
 
 # A word of the lexicon. `usual` is its commonest tag; `capital`, from 0 to 3, how often it is capitalised inside a
-# sentence; `named` the kind of name it is usually part of; `denotes` the kind of name that it describes as a noun.
+# sentence; `named` the kind of name it is usually part of; `denotes` the kind of name that it describes as a noun;
+# `calling`, up to 255, how typical it is of sentences like "She was a ...".
 ENTRY = _record(
     word="u4", lemma="u4", base="i4", flags="u4", cluster="u2", usual="u1", capital="u1", named="u1", denotes="u1",
-    gender="u1",
+    gender="u1", calling="u1",
 )  # fmt: skip
 # `ending` is the last three letters, or the value of a short number. `entry` is 0 for a word outside the lexicon.
 TOKEN = _record(

@@ -5,68 +5,11 @@ import numpy as np
 from harvest.text import notation as n
 from harvest.text.kernel import Array, Record, kernel, step
 from harvest.text.roles import describing_noun, line_end
-from harvest.text.symbols import is_name
+from harvest.text.symbols import is_name, is_thing
+from harvest.text.titles import is_namelike, way_to_title
 
 REMEMBERED_NAMES = 32
 REACH = 2  # sentences over which a pronoun finds a subject other than the title
-LONGEST_NAMELIKE_TITLE = 7  # tokens
-
-
-@step
-def _is_namelike(tokens: Array, title: Record) -> bool:
-    """Whether a title reads as a name rather than as a headline or topic."""
-    ordinary = 0
-    for i in range(title.first, title.last + 1):
-        token = tokens[i]
-        if token.shape == n.LOWER and not token.flags & n.PARTICLE and token.word not in (n.OF, n.THE):
-            return False
-        ordinary += token.shape == n.CAPITAL and token.entry != 0 and token.capital == 0
-    return title.last - title.first < LONGEST_NAMELIKE_TITLE and ordinary <= (title.last > title.first)
-
-
-@step
-def _shared(tokens: Array, title: Record, first: int, last: int) -> int:
-    """How many of the title's tokens stand among tokens `first` to `last`."""
-    count = 0
-    for i in range(title.first, min(title.last, title.first + 2 * LONGEST_NAMELIKE_TITLE) + 1):
-        for k in range(first, last + 1):
-            if tokens[k].word == tokens[i].word:
-                count += 1
-                break
-    return count
-
-
-@step
-def _way_to_title(
-    symbols: Array, tokens: Array, i: int, title: Record, namelike: bool, lead: Record, is_first: bool
-) -> int:
-    """How the name at `i` stands for the title, or 0. `is_first` marks the first name of the lead sentence."""
-    name, length = symbols[i], title.last - title.first + 1
-    same_end, same_start = name.word == title.word, tokens[name.first].word == tokens[title.first].word
-    if same_end and name.last - name.first + 1 == length == _shared(tokens, title, name.first, name.last):
-        return n.BY_TITLE
-    is_person = title.kind == n.PERSON
-    if is_first and name.role == n.SUBJECT:
-        shared = _shared(tokens, title, name.first, name.last)
-        defined = symbols[i + 1].word in (n.IS, n.COMMA)
-        if namelike and (same_end or (shared and defined)):
-            return n.BY_LEAD
-        if (
-            defined
-            and _shared(tokens, title, lead.first, lead.end - 1) == length
-            and (shared or name.kind == title.kind)
-        ):
-            return n.BY_LEAD
-    if namelike and is_person and name.kind != n.ORG and name.tail == i:
-        if name.first == name.last and (same_end or same_start):
-            return n.BY_SURNAME
-        if (
-            same_end
-            and _shared(tokens, title, name.first, name.last) == min(length, name.last - name.first + 1)
-            and (same_start or name.last - name.first < length)
-        ):
-            return n.BY_LEAD
-    return 0
 
 
 @step
@@ -96,7 +39,7 @@ def _describe(symbols: Array, entries: Array, i: int, end: int) -> None:
         named = symbols[symbols[i].ref]
         if symbols[noun].flags & n.TRANSPARENT and symbols[symbols[noun].tail].kind == n.NP:
             noun = symbols[noun].tail
-        if not named.described:
+        if not named.described and is_name(named.kind):
             named.described = entries[symbols[noun].entry].base
             if symbols[noun].role == n.PREDICATE and not symbols[noun].flags & n.VAGUE:
                 if symbols[noun].denotes == n.PERSON and entries[symbols[noun].entry].base == symbols[noun].entry:
@@ -119,7 +62,7 @@ def _resolve(symbols: Array, tokens: Array, sentences: Array, entries: Array, na
         sentence = sentences[place]
         if sentence.number == 0:
             title = first if end > first else 0
-            namelike, seen_name, sexed = title != 0 and _is_namelike(tokens, symbols[title]), False, False
+            namelike, seen_name, sexed = title != 0 and is_namelike(tokens, symbols[title]), False, False
             topic = count = person = thing = rival = 0
             symbols[title].gender = _gender(tokens, entries, symbols[title]) if title else 0
             first = end + 1
@@ -130,34 +73,32 @@ def _resolve(symbols: Array, tokens: Array, sentences: Array, entries: Array, na
                 original = symbols[symbol.ref]
                 symbol.ref, symbol.kind, symbol.way, symbol.doubted = original.ref, original.kind, original.way, 0
                 continue
+            is_first = sentence.number == 1 and not seen_name and symbol.role == n.SUBJECT
+            if is_first and not title and is_thing(symbol.kind) and symbols[i + 1].word == n.IS and symbol.tail == i:
+                symbol.way, seen_name = n.BY_LEAD, True  # with no title, what the first sentence defines is the topic
             if is_name(symbol.kind):
-                is_first = sentence.number == 1 and not seen_name
                 seen_name |= symbol.role == n.SUBJECT
-                way = _way_to_title(symbols, tokens, i, symbols[title], namelike, sentence, is_first) if title else 0
+                way = way_to_title(symbols, tokens, entries, i, symbols[title], namelike, sentence, is_first) if title else 0
+                if symbol.kind == n.PERSON and symbol.last > symbol.first and (not way or is_first):
+                    is_regnal = tokens[symbol.last].flags & n.NUMERAL or tokens[symbol.last - 1].word == n.OF
+                    if not is_regnal:
+                        names[count % REMEMBERED_NAMES], count = i, count + 1
                 if way:
-                    if (
-                        not topic
-                        and way != n.BY_SURNAME
-                        and (symbol.last > symbol.first or symbols[title].first == symbols[title].last)
-                    ):
-                        symbols[title].kind = symbol.kind
+                    if way == n.BY_SURNAME and not topic and symbols[title].gender:
+                        symbols[title].kind = n.PERSON
+                    elif not topic and (symbol.last > symbol.first or symbols[title].first == symbols[title].last):
+                        symbols[title].kind = symbol.kind if symbols[title].kind != n.PERSON or not symbols[title].gender else n.PERSON
                     topic = title
                     _refer(symbols, i, title, way)
-                elif symbol.first == symbol.last:
-                    bearer = _bearer(symbols, names, count, symbol.word) if symbol.tail == i else 0
+                elif symbol.first == symbol.last and symbol.tail == i:
+                    bearer = _bearer(symbols, names, count, symbol.word)
                     if bearer:
-                        _refer(symbols, i, bearer, n.BY_SURNAME)
-                elif (
-                    symbol.kind == n.PERSON
-                    and not tokens[symbol.last].flags & n.NUMERAL
-                    and tokens[symbol.last - 1].word != n.OF
-                ):
-                    names[count % REMEMBERED_NAMES], count = i, count + 1
+                        _refer(symbols, i, symbols[bearer].ref, n.BY_SURNAME)
                 symbol.gender = _gender(tokens, entries, symbol)
                 _describe(symbols, entries, i, end)
             elif symbol.kind == n.PRON and symbol.flags & (n.HE | n.SHE):
                 gender = n.MALE if symbol.flags & n.HE else n.FEMALE
-                if not topic and not person and namelike and symbols[title].kind in (n.PERSON, n.NAME):
+                if topic in (0, title) and not person and namelike and symbols[title].kind != n.PLACE and not symbols[title].described:
                     topic, symbols[title].kind = title, n.PERSON
                 if topic and not sexed and not rival and symbols[topic].kind == n.PERSON:
                     symbols[topic].gender, sexed = gender, True

@@ -98,6 +98,20 @@ def _bracket_end(tokens: Array, start: int, end: int) -> int:
     return end if opener == n.OPEN else start
 
 
+@step
+def _opening_name(symbols: Array, tokens: Array, at: int, close: int, end: int) -> int:
+    """In `X, also known as Y (1900 - 1950), was a`, the bracket is about X. Gives X, or 0 in any other sentence."""
+    verb = close + 1 + (close + 1 < end and tokens[close + 1].word == n.COMMA)
+    if verb >= end or not tokens[verb].flags & n.COPULA:
+        return 0
+    name, i = 0, at - 1
+    while symbols[i].kind != n.BOUNDARY:
+        if symbols[i].kind == n.AUX or symbols[i].word == n.GENITIVE or (symbols[i].kind == n.NP and symbols[i].flags & n.VAGUE and symbols[i].denotes == n.PERSON):
+            return 0
+        name, i = i if symbols[i].kind == n.NAME else name, i - 1
+    return name if name == i + 1 or (name == i + 2 and symbols[i + 1].kind in (n.NP, n.ADV)) else 0
+
+
 @kernel
 def _put_line(
     tokens: Array, entries: Array, i: int, end: int, symbols: Array, at: int, asides: Array
@@ -111,6 +125,7 @@ def _put_line(
             anchor = at - 2 if symbols[at - 1].flags & n.QUOTE or symbols[at - 1].word == n.COMMA else at - 1
             while symbols[anchor].kind == n.ADV:
                 anchor -= 1
+            anchor = _opening_name(symbols, tokens, at, close, end) or anchor
             if found < len(asides) and is_thing(symbols[anchor].kind) and token.word == n.OPEN:
                 asides[found, 0], asides[found, 1], asides[found, 2] = anchor, i, close
                 found += 1

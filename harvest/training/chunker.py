@@ -100,7 +100,7 @@ def train(parsed: Parsed, lexicon: Lexicon) -> Model:
     tokens["tag"] = token_tags(parsed, tokens)
     tag_weights = fit(_tag_examples(tokens, sentences), tokens["tag"], TAG_ROWS)
     tagger.tag(tokens, sentences, tag_weights)
-    mend_names(tokens, sentences, lexicon.entries)
+    mend_names(tokens, sentences, lexicon.entries, lexicon.born_and_died)
     symbols = collapse(tokens, sentences, lexicon.entries)
 
     kinds = parsed.labels["kind"][parsed.at(tokens["end"][symbols["last"]] - 1)]

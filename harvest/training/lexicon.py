@@ -66,6 +66,17 @@ def _denoted(vectors: np.ndarray, nouns: np.ndarray, kinds: np.ndarray) -> np.nd
     return np.where(shares.max(1) > 0.55 * shares.sum(1), model.classes_[shares.argmax(1)], 0) * vectors.any(1)
 
 
+def _callings(tokens: np.ndarray, tags: np.ndarray, roles: np.ndarray, entries: np.ndarray) -> np.ndarray:
+    """The share of a noun's uses that follow "is a" within a few words, for the nouns that denote people."""
+    opens = (tokens["flags"] & n.INDEFINITE != 0) & np.roll(tokens["flags"] & n.COPULA != 0, 1)
+    places = np.arange(len(tokens))
+    follows = places - np.maximum.accumulate(places * opens) <= 8
+    nouns, is_noun = entries["base"][tokens["entry"]], tags == n.NP
+    said = np.bincount(nouns, is_noun & follows & np.isin(roles, (n.PREDICATE, n.CONJUNCT)), len(entries))
+    shares = said / (np.bincount(nouns, is_noun, len(entries)) + 10)
+    return np.minimum(np.sqrt(shares / 0.4), 1) * 255 * (entries["denotes"] == n.PERSON)
+
+
 def build_lexicon(parsed: Parsed, vocab: Vocab) -> Lexicon:
     listed = list(dict.fromkeys(["", *(word for words in word_lists().values() for word in words)]))
     nothing = np.zeros((0, DIMENSIONS), np.int8)
@@ -136,5 +147,6 @@ def build_lexicon(parsed: Parsed, vocab: Vocab) -> Lexicon:
     )
     gendered_noun = (entries["denotes"] == n.PERSON) & (entries["capital"] < 3) & (leaning > 0.55) & ~is_given_name
     entries["gender"][gendered_noun] = n.FEMALE
+    entries["calling"] = _callings(tokens, tags, labels["role"][teacher], entries)
     entries[:1] = 0
     return Lexicon(spellings, entries, np.round(small * VECTOR_LENGTH / 2).astype(np.int8) * 2)

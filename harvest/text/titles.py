@@ -1,0 +1,79 @@
+"""Whether a name in the text stands for the document's title."""
+
+from harvest.text import notation as n
+from harvest.text.kernel import Array, Record, step
+
+LONGEST_NAMELIKE_TITLE = 7  # tokens
+BORN = n.word_hash("born")
+
+
+@step
+def core_end(tokens: Array, first: int, last: int) -> int:
+    """The last token of a title without its appendage, as in `Horatio Bisbee, Jr.` or `Springfield, Illinois`."""
+    for i in range(first + 1, last + 1):
+        if tokens[i].word == n.COMMA or (i == last and tokens[i].flags & n.SUFFIX):
+            return i - 1
+    return last
+
+
+@step
+def is_namelike(tokens: Array, title: Record) -> bool:
+    """Whether a title reads as a name rather than as a headline or topic."""
+    ordinary, last = 0, core_end(tokens, title.first, title.last)
+    for i in range(title.first, last + 1):
+        token = tokens[i]
+        if token.shape == n.LOWER and not token.flags & n.PARTICLE and token.word not in (n.OF, n.THE):
+            return False
+        ordinary += token.shape == n.CAPITAL and token.entry != 0 and token.capital == 0
+    return last - title.first < LONGEST_NAMELIKE_TITLE and ordinary <= (last > title.first)
+
+
+@step
+def _shared(tokens: Array, title_first: int, title_last: int, first: int, last: int) -> int:
+    """How many of the title's tokens stand among tokens `first` to `last`."""
+    count = 0
+    for i in range(title_first, min(title_last, title_first + 2 * LONGEST_NAMELIKE_TITLE) + 1):
+        for k in range(first, last + 1):
+            if tokens[k].word == tokens[i].word:
+                count += 1
+                break
+    return count
+
+
+@step
+def _leads(symbols: Array, tokens: Array, i: int, title: Record, last: int, namelike: bool, lead: Record) -> bool:
+    """Whether the first subject of a document is its title under another name."""
+    name, after = symbols[i], symbols[i + 1]
+    shared = _shared(tokens, title.first, last, name.first, name.last)
+    defined = after.word in (n.IS, n.COMMA, BORN)
+    if namelike and (name.word == tokens[last].word or (shared and defined)):
+        return True
+    if not defined:
+        return False
+    if _shared(tokens, title.first, last, lead.first, lead.end - 1) == last - title.first + 1:
+        return shared > 0 or name.kind == title.kind or (namelike and name.kind == n.PERSON)
+    # A page under a stage name opens with the real one.
+    return namelike and name.kind == n.PERSON == title.kind and name.first == lead.first and after.word != n.COMMA
+
+
+@step
+def way_to_title(
+    symbols: Array, tokens: Array, entries: Array, i: int, title: Record, namelike: bool, lead: Record, is_first: bool
+) -> int:
+    """How the name at `i` stands for the title, or 0. `is_first` marks the first subject of the lead sentence."""
+    name, last = symbols[i], core_end(tokens, title.first, title.last)
+    length, size = last - title.first + 1, name.last - name.first + 1
+    same_end, same_start = name.word == tokens[last].word, tokens[name.first].word == tokens[title.first].word
+    if not (same_end or same_start or is_first):
+        return 0
+    is_within = _shared(tokens, title.first, title.last, name.first, name.last) >= min(length, size)
+    if is_within and ((same_end and size == length) or (name.word == title.word and size == title.last - title.first + 1)):
+        return n.BY_TITLE
+    ends_in_noun = tokens[last].entry != 0 and (tokens[last].capital < 2 or entries[tokens[last].entry].named != n.PERSON)
+    may_be_person = title.kind == n.PERSON or (title.kind != n.PLACE and not ends_in_noun)
+    if namelike and may_be_person and name.tail == i and is_within:
+        if size == 1 and (same_end or title.kind == n.PERSON):
+            return n.BY_SURNAME
+        if same_end and (size < length or (same_start and (is_first or name.role == n.SUBJECT))):
+            return n.BY_LEAD
+    return n.BY_LEAD if is_first and _leads(symbols, tokens, i, title, last, namelike, lead) else 0
