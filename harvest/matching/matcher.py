@@ -31,7 +31,8 @@ class Scored:
     confidence: np.ndarray
 
     def __getitem__(self, rows: np.ndarray) -> "Scored":
-        return Scored(self.pairs[rows], self.columns[rows], self.measures[rows], self.confidence[rows])
+        rows = np.flatnonzero(rows) if rows.dtype == bool else rows  # `take` is many times faster on records
+        return Scored(*(part.take(rows, axis=0) for part in (self.pairs, self.columns, self.measures, self.confidence)))
 
 
 def _row(number: int, relation: Relation, pattern: Pattern) -> tuple[float, ...]:

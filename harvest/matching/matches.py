@@ -102,11 +102,11 @@ def tabulate(
     symbols = analysis.symbols
     rows = np.empty((len(scored.pairs), HEAD + 1), np.int32)
     _locate(scored.pairs, analysis.text, analysis.tokens, analysis.sentences, symbols, analysis.view, rows)
-    sizes = rows[:, 1:SUBJECT_OFFSETS:2] - rows[:, 0:SUBJECT_OFFSETS:2]
-    kept = np.flatnonzero((sizes <= (*[LONGEST_SLOT] * 3, LONGEST_SENTENCE, LONGEST_SENTENCE)).all(1))
-    rows, pairs = rows[kept], scored.pairs[kept]
-    subjects, answers = symbols[pairs["subject"]], symbols[pairs["answer"]]
-    sentences = analysis.sentences[answers["sentence"]]
+    subject_size, _, answer_size, _, sentence_size = (rows[:, c + 1] - rows[:, c] for c in range(0, SUBJECT_OFFSETS, 2))
+    kept = np.flatnonzero((np.maximum(subject_size, answer_size) <= LONGEST_SLOT) & (sentence_size <= LONGEST_SENTENCE))
+    rows, pairs = rows[kept], scored.pairs.take(kept)
+    subjects, answers = symbols.take(pairs["subject"]), symbols.take(pairs["answer"])
+    sentences = analysis.sentences.take(answers["sentence"])
     sources = documents.select(["id", "title", "url", "date"]).take(sentences["document"])
     is_topic = analysis.sentences["number"][symbols["sentence"][subjects["ref"]]] == 0
     is_topic |= symbols["way"][subjects["ref"]] == n.BY_LEAD

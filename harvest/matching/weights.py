@@ -73,6 +73,6 @@ class Weights:
         self._table = make_table(values)
 
     def log_odds(self, relations: np.ndarray, columns: np.ndarray, measures: np.ndarray) -> np.ndarray:
-        totals = (measures * self._measures[relations]).sum(1, np.float64)
+        totals = np.einsum("ij,ij->i", measures, self._measures.take(relations, axis=0)).astype(np.float64)
         _sum(self._table, np.ascontiguousarray(relations), COLUMN_KEYS, columns, totals)
         return totals

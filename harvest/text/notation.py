@@ -81,11 +81,11 @@ TOKEN = _record(
 SENTENCE = _record(first="i4", end="i4", document="i4", number="i4")
 # Tokens `first` to `last`. `word`, `entry` and `flags` are the head's. `ref` is the symbol that names what this one
 # stands for, `described` the lexicon entry of a noun that describes that (for a date, its year; for a noun
-# phrase, the symbol of a name inside it), `next` the following
-# member of its list or 0, and `tail` the last symbol of what belongs to it ("President of France").
+# phrase, the symbol of a name inside it), `next` the following member of its list or 0, and `tail` the last symbol of
+# what belongs to it ("President of France"). `sign` sums it up for the classifiers.
 SYMBOL = _record(
     first="i4", last="i4", word="u4", entry="i4", flags="u4", sentence="i4", ref="i4", described="i4", next="i4",
-    tail="i4", kind="u1", role="u1", lead="u1", way="u1", gender="u1", denotes="u1", doubted="u1",
+    tail="i4", sign="u2", kind="u1", role="u1", lead="u1", way="u1", gender="u1", denotes="u1", doubted="u1",
 )  # fmt: skip
 # One place in the view that patterns match. `other` is the head of the last member, if `symbol` opens a list.
 ELEMENT = _record(symbol="i4", word="u4", other="u4", kind="u1", inserted="u1")

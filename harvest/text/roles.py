@@ -8,7 +8,7 @@ import numpy as np
 
 from harvest.text import notation as n
 from harvest.text.kernel import Array, Int, Record, best_label, kernel, step
-from harvest.text.symbols import is_name, is_thing, is_verb
+from harvest.text.symbols import is_name, is_thing, is_verb, sign_of
 
 KIND_FEATURES, ROLE_FEATURES = 12, 16
 LOOK_AHEAD = 12  # symbols
@@ -24,16 +24,8 @@ def line_end(symbols: Array, first: int) -> int:
 
 
 @step
-def _sign(symbol: Record) -> Int:
-    """A symbol in 12 bits: the word if it is a function word, else its kind."""
-    if symbol.kind >= n.NUMBER or n.VERB <= symbol.kind <= n.GERUND or n.ADJ <= symbol.kind <= n.ADV:
-        return np.int64(symbol.kind) << 5 | symbol.denotes
-    return 1024 + np.int64(symbol.word) % 3067
-
-
-@step
 def _untyped(symbol: Record) -> int:
-    return n.NAME << 5 if is_name(symbol.kind) else _sign(symbol)
+    return n.NAME << 5 if is_name(symbol.kind) else np.int64(symbol.sign)
 
 
 @step
@@ -66,7 +58,7 @@ def kind_features(symbols: Array, tokens: Array, entries: Array, i: int, end: in
         np.int64(before.word),
         np.int64(after.word),
         _untyped(symbols[i - 2 if before.kind != n.BOUNDARY else i - 1]) << 12 | _untyped(before),
-        _sign(after) << 12 | _sign(symbols[min(i + 2, end)]),
+        np.int64(after.sign) << 12 | np.int64(symbols[min(i + 2, end)].sign),
         np.int64(noun.denotes) << 1 | (noun.first < name.first),
     )
 
@@ -81,13 +73,13 @@ def role_features(symbols: Array, i: int, first: int, end: int, state: tuple[int
     """`state` is the latest chunk, the latest verb, and the last three roles among subjects, predicates and verbs."""
     chunk, verb, clause = symbols[state[0]], symbols[state[1]], state[2]
     this = symbols[i]
-    me = _sign(this)
+    me = np.int64(this.sign)
     left, left2, left3 = (
-        _sign(symbols[i - 1]),
-        _sign(symbols[max(i - 2, first - 1)]),
-        _sign(symbols[max(i - 3, first - 1)]),
+        np.int64(symbols[i - 1].sign),
+        np.int64(symbols[max(i - 2, first - 1)].sign),
+        np.int64(symbols[max(i - 3, first - 1)].sign),
     )
-    right, right2, right3 = _sign(symbols[i + 1]), _sign(symbols[min(i + 2, end)]), _sign(symbols[min(i + 3, end)])
+    right, right2, right3 = np.int64(symbols[i + 1].sign), np.int64(symbols[min(i + 2, end)].sign), np.int64(symbols[min(i + 3, end)].sign)
     ahead = 0  # the commas and conjunctions before the next finite verb, and how that stretch ends
     for k in range(i + 1, min(end, i + LOOK_AHEAD) + 1):
         kind = symbols[k].kind
@@ -97,7 +89,7 @@ def role_features(symbols: Array, i: int, first: int, end: int, state: tuple[int
         if ahead < 16 and (symbols[k].word == n.COMMA or kind in (n.CONJ, n.PRON)):
             ahead = ahead << 2 | (1 if kind == n.WORD else 2 if kind == n.CONJ else 3)
     kind = np.int64(this.kind)
-    previous = _sign(chunk) << 4 | chunk.role
+    previous = np.int64(chunk.sign) << 4 | chunk.role
     return (
         np.int64(this.word) << 5 | kind,
         me << 24 | left << 12 | right,
@@ -113,7 +105,7 @@ def role_features(symbols: Array, i: int, first: int, end: int, state: tuple[int
         kind << 40 | previous << 24 | left << 12 | right,
         np.int64(verb.word) << 17 | left << 5 | kind,
         np.int64(symbols[i - 1].word) << 5 | kind,
-        kind << 40 | _sign(symbols[max(state[0] - 1, 0)]) << 28 | previous << 12 | left,
+        kind << 40 | np.int64(symbols[max(state[0] - 1, 0)].sign) << 28 | previous << 12 | left,
         np.int64(this.word) << 16 | np.int64(chunk.role) << 12 | left,
     )
 
@@ -162,6 +154,7 @@ def classify_names(symbols: Array, tokens: Array, entries: Array, weights: Array
             elif is_name(symbols[i].kind):
                 label = best_label(weights, kind_features(symbols, tokens, entries, i, end))[0] & 3
                 symbols[i].kind = _evident_kind(symbols, tokens, entries, i) or n.NAME + label
+                symbols[i].sign = sign_of(symbols[i])
         first = end + 1
 
 

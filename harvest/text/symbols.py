@@ -4,7 +4,7 @@ import numpy as np
 
 from harvest.text import notation as n
 from harvest.text.dates import date_end
-from harvest.text.kernel import Array, Record, kernel, step
+from harvest.text.kernel import Array, Int, Record, kernel, step
 
 MOST_GENERIC_WORDS = 3
 MOST_ASIDES = 8  # in one sentence
@@ -26,13 +26,21 @@ def is_verb(kind: int) -> bool:
 
 
 @step
+def sign_of(symbol: Record) -> Int:
+    """A symbol in 12 bits: the word if it is a function word, else its kind."""
+    if symbol.kind >= n.NUMBER or n.VERB <= symbol.kind <= n.GERUND or n.ADJ <= symbol.kind <= n.ADV:
+        return np.int64(symbol.kind) << 5 | symbol.denotes
+    return 1024 + np.int64(symbol.word) % 3067
+
+
+@step
 def _put(symbols: Array, at: int, kind: int, first: int, last: int, head: Record, entries: Array) -> int:
     symbol, entry = symbols[at], entries[head.entry]
     symbol.kind, symbol.first, symbol.last, symbol.sentence = kind, first, last, symbols[at - 1].sentence
     symbol.word = entry.lemma if head.entry and kind != n.NAME else head.word
     symbol.entry, symbol.flags = head.entry, head.flags if kind != n.NAME else 0
     symbol.denotes, symbol.gender = (entry.denotes, entry.gender) if kind == n.NP else (0, 0)
-    symbol.ref = symbol.tail = at
+    symbol.ref, symbol.tail, symbol.sign = at, at, sign_of(symbol)
     symbol.described = symbol.next = symbol.role = symbol.lead = symbol.way = symbol.doubted = 0
     return at + 1
 
@@ -222,5 +230,5 @@ def collapse(tokens: np.ndarray, sentences: np.ndarray, entries: np.ndarray) -> 
     """`Greve (; 1802 - 1871) was a Danish botanist` -> `| NAME was a NP | NAME ( DATE - DATE ) |`"""
     symbols = np.empty(3 * len(tokens) + 2 * len(sentences), n.SYMBOL)
     symbols[:1] = 0
-    symbols[0]["kind"] = n.BOUNDARY
+    symbols[0]["kind"], symbols[0]["sign"] = n.BOUNDARY, n.BOUNDARY << 5
     return symbols[: _collapse(tokens, sentences, entries, symbols, np.empty((MOST_ASIDES, 3), np.int64))]

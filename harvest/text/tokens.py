@@ -12,7 +12,8 @@ from harvest.text.words import fold
 SMALL, BIG, DIGIT, CASELESS, SILENT, BLANK, NEWLINE, PUNCTUATION = range(8)
 TABLED = 0x2200  # later code points count as caseless letters
 PERIOD, COMMA, HYPHEN, APOSTROPHE, QUOTE, AMPERSAND, SQUARE_OPEN, SQUARE_CLOSE = map(ord, ".,-'\"&[]")
-LETTER_N, LETTER_S, LETTER_T = map(ord, "nst")
+LETTER_A, LETTER_N, LETTER_S, LETTER_T, LETTER_Z = map(ord, "anstz")
+SPACE = ord(" ")
 LONGEST_CITATION = 18  # "[citation needed]"
 NEEDED = int.from_bytes(b"ded")
 
@@ -92,7 +93,15 @@ def _scan_word(text: Array, at: int, end: int, characters: Array, token: Record)
     length = run = digits = small = 0
     hyphenated = dotted = False
     while True:
+        start = at
+        while at < end and LETTER_A <= text[np.uint64(at)] <= LETTER_Z:  # most of any text, so it gets a loop of its own
+            word = (word ^ text[np.uint64(at)]) * n.HASH_FACTOR & n.HASH_MASK
+            ending, at = ending << 5 | text[np.uint64(at)] & 31, at + 1
+        small, length, run = small + at - start, length + at - start, run + at - start
+        before = SMALL if at > start else before
         kind, code, size = _read(text, at, end, characters)
+        if kind == BLANK:
+            break
         if kind == SMALL:
             small += 1
         elif kind == DIGIT:
@@ -181,7 +190,8 @@ def _tokenise(
             else:
                 token.flags &= ~n.ABBREVIATION
             token.end, token.gap, token.tag = at, gap, n.WORD
-            count, gap = count + 1, n.NO_GAP
+            gap = np.int64(at < end and text[at] == SPACE) * n.SPACE_GAP
+            count, at = count + 1, at + gap // n.SPACE_GAP
     firsts[len(offsets) - 1] = count
     return count
 
