@@ -69,11 +69,12 @@ def judge(
     is_person = pc.equal(facts["subject_kind"], "person").to_numpy()
     calling = each_distinct(facts["head"], lambda head: callings.get(head, 0.0), pa.float64()).to_numpy()
     is_lead = pc.is_valid(facts["qualifier"]).to_numpy() & (facts["position"].to_numpy() == 1)
+    is_vague = pc.is_in(facts["head"], _VAGUE).to_numpy() & (is_person | ~is_lead)
     telling = (
         LEAD_DESCRIPTION * is_lead
         + 0.2 * np.log1p(votes)
         + CALLING * calling * is_person
-        + VAGUE_DESCRIPTION * pc.is_in(facts["head"], _VAGUE).to_numpy()
+        + VAGUE_DESCRIPTION * is_vague
     )
     score += 0.1 * (confidence + bonus) + detail + np.where(describes, telling, LEAD_FACT * is_lead)
     return confidence.round(3), np.round(-score * PLACES_PER_POINT).astype(np.int64)

@@ -27,7 +27,22 @@ from harvest.text import notation as n
 from harvest.text.model import Lexicon
 
 LINES_PER_SEED, MOST_LINES = 30, 20_000
-CUE_REACH = (-1, -2, 1, 2, -3, 3, -4, 4, 5, 6, 7, 8, 9, -5)  # places from a word of the question, likeliest subject first
+CUE_REACH = (
+    -1,
+    -2,
+    1,
+    2,
+    -3,
+    3,
+    -4,
+    4,
+    5,
+    6,
+    7,
+    8,
+    9,
+    -5,
+)  # places from a word of the question, likeliest subject first
 MOST_WORDED = 24
 SMALLEST_SHARE = 0.1  # of the seeds, for a kind of chunk to count as a slot's type
 
@@ -155,9 +170,19 @@ def worded_candidates(lesson: Lesson, marks: Marks, background: Sample) -> dict[
     def is_wanted(terms: Terms) -> bool:
         slots = [i for i, term in enumerate(terms) if term.slot]
         inner = [i for i, term in enumerate(terms) if term.word in words]
-        return len(slots) == 2 and bool(inner) and (0, len(terms) - 1) == (min(slots[0], inner[0]), max(slots[1], inner[-1]))
+        return (
+            len(slots) == 2
+            and bool(inner)
+            and (0, len(terms) - 1) == (min(slots[0], inner[0]), max(slots[1], inner[-1]))
+        )
 
     found = {terms: len(sources) for terms, sources in repeated_substrings(lines).items() if is_wanted(terms)}
-    commonest = sorted((terms for terms in found if found[terms] > 2), key=lambda terms: (-found[terms], terms))[:MOST_WORDED]
-    gapped = [terms for terms in sorted(generalise(lines, tags)) if is_wanted(terms) and sum(t.kind == GAP for t in terms) == 1]
+    commonest = sorted((terms for terms in found if found[terms] > 2), key=lambda terms: (-found[terms], terms))[
+        :MOST_WORDED
+    ]
+    gapped = [
+        terms
+        for terms in sorted(generalise(lines, tags))
+        if is_wanted(terms) and sum(t.kind == GAP for t in terms) == 1
+    ]
     return dict.fromkeys(filter(_can_be_written, commonest + sorted(gapped, key=len)[: MOST_WORDED // 3]), "worded")

@@ -89,7 +89,7 @@ def _learn_round(
     found = Matcher([relation], background.lexicon).score(background.analysis).confidence >= LEAST_ANSWER
     this = {
         "round": len(rounds), "seeds": len(marks.seeds), "stated": len(np.unique(marks.statements[:, 0])),
-        "patterns": len(patterns), **_check(relation, marks), "yield": int(found.sum()),
+        "patterns": len(relation.patterns), **_check(relation, marks), "yield": int(found.sum()),
     }  # fmt: skip
     return replace(relation, report={"seeds": seed_findings(marks), "rounds": [*rounds, this]})
 
@@ -98,10 +98,13 @@ def _only(passages: pa.Table, group: int | None) -> pa.Table:
     return passages.filter(pc.field("group") >= 0 if group is None else pc.field("group") == group)
 
 
-def _verdict(before: Relation, after: Relation) -> str | None:
+def _verdict(lesson: Lesson, before: Relation, after: Relation) -> str | None:
     """Why a round should be thrown away, if it should."""
     old, new = before.report["rounds"][-1], after.report["rounds"][-1]
-    if new["precision"] < old["precision"] - DRIFT - np.sqrt(0.1 / (old["answered"] + 1)):
+    # Seeds cannot judge a relation with many answers, so labelled matches vouch for its new patterns instead.
+    if not (lesson.many_answers and lesson.labels) and new["precision"] < old["precision"] - DRIFT - np.sqrt(
+        0.1 / (old["answered"] + 1)
+    ):
         return f"precision on the given seeds fell to {new['precision']}"
     return "the corpus seldom states the new seeds twice" if new["stated"] < (1 + LEAST_GAIN) * old["stated"] else None
 
@@ -143,7 +146,7 @@ def learn(
         for lesson, old, new in grown:
             marks, before = Marks(sample, (*old, *new)), relations[lesson.name]
             after = _learn_round(lesson, marks, background, labelled, before, options)
-            if verdict := _verdict(before, after):
+            if verdict := _verdict(lesson, before, after):
                 after = replace(before, report={**before.report, "stopped": f"round {number}: {verdict}"})
             else:
                 growing.append((lesson, marks))

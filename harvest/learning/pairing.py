@@ -148,7 +148,9 @@ def _fit_labelled(
     importance = np.concatenate([distant, np.ones(len(labels))])
     table = design([seen, labelled], np.ones(len(NAMES), bool), importance * 0.51)
     leanings = _leanings(table, importance * np.concatenate([right, labels]), RARE_VALUE / 3)
-    return fit(table.matrix, np.concatenate([right, labels]), importance, LABELLED_PRIORS, LABELLED_SPREAD, leanings), table.keys
+    return fit(
+        table.matrix, np.concatenate([right, labels]), importance, LABELLED_PRIORS, LABELLED_SPREAD, leanings
+    ), table.keys
 
 
 def _vouched_for(relation: Relation, examples: Scored, labels: np.ndarray) -> tuple[Pattern, ...]:
@@ -174,7 +176,9 @@ def with_weights(relation: Relation, lesson: Lesson, marks: Marks, background: S
     seen, right, seeds = _seed_examples(matcher.score(marks.sample.analysis), marks, lesson.many_answers)
     examples, labels = _labelled_examples(lesson, matcher, labelled)
     if len(labels) >= LEAST_LABELS:
-        if len(labels) >= LABELS_TO_PRUNE and len(vouched := _vouched_for(relation, examples, labels)) < len(relation.patterns):
+        if len(labels) >= LABELS_TO_PRUNE and len(vouched := _vouched_for(relation, examples, labels)) < len(
+            relation.patterns
+        ):
             return with_weights(replace(relation, patterns=vouched), lesson, marks, background, labelled)
         useful = np.flatnonzero(np.full(len(right), not lesson.many_answers))
         weights, keys = _fit_labelled(seen[useful], right[useful], seeds[useful], examples, labels)

@@ -31,13 +31,13 @@ SUBJECT, MENTION, OBJECT, PHRASE, SENTENCE, SUBJECT_OFFSETS, OBJECT_OFFSETS, HEA
 
 
 @step
-def _phrase_end(symbols: Array, i: int, is_person: bool) -> int:
-    """The last symbol of a list, which for anything but a person runs on to the end of its clause."""
+def _phrase_end(symbols: Array, i: int, is_whole: bool) -> int:
+    """The last symbol of a list, which unless it `is_whole` runs on to the end of its clause."""
     first = symbols[i].first
     while symbols[i].next and symbols[symbols[i].next].last - first < LONGEST_PHRASE:
         i = symbols[i].next
     last = at = symbols[i].tail
-    if symbols[i].kind == n.NP and not is_person and not is_name(symbols[at + 1].kind):
+    if symbols[i].kind == n.NP and not is_whole and not is_name(symbols[at + 1].kind):
         while symbols[at + 1].kind not in (n.BOUNDARY, n.WORD) and symbols[at + 1].first == symbols[at].last + 1:
             at += 1
             if symbols[at].last - first >= LONGEST_PHRASE or (
@@ -88,7 +88,7 @@ def _locate(
         row[HEAD] = answer.entry if answer.kind == n.NP else 0
         if answer.kind == n.NP:
             opening = view[pair.answer_at].symbol
-            last = _phrase_end(symbols, opening, named.kind == n.PERSON)
+            last = _phrase_end(symbols, opening, named.kind == n.PERSON or pair.answer_at < pair.subject_at)
             if pair.answer <= last and not opening < pair.subject <= last:
                 _set(row, PHRASE, tokens, symbols[opening].first, symbols[last].last)
             if has_tail and answer.flags & n.TRANSPARENT and symbols[pair.answer + 2].kind == n.NP:

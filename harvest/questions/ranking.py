@@ -7,14 +7,14 @@ import orjson
 
 from harvest.facts.dates import year_of
 from harvest.facts.records import PAGE_WEIGHT, Entity, Fact
-from harvest.relations.relation import IS_A, THRESHOLD
+from harvest.relations.relation import IS_A, LEAST_ANSWER, THRESHOLD
 from harvest.text.words import word_lists
 
 Answer = dict[str, Any]
 VAGUE = frozenset(word_lists()["vague"])
 SHORT_DESCRIPTION = 34  # characters, after which a second one is not added
 MOST_EVIDENCE = 5
-SILENCE, RIVAL_SHARE, MOST_FROM_QUESTION = 0.012, 0.3, 0.9
+SILENCE, RIVAL_SHARE, MOST_FROM_QUESTION = 0.005, 0.3, 0.9
 
 
 def answer(text: str, facts: Sequence[Fact], certainty: float = 1.0) -> Answer:
@@ -50,16 +50,18 @@ def _repeats(fact: Fact, better: Fact) -> bool:
     )
 
 
+def _adds_to(fact: Fact, first: Fact) -> bool:
+    return fact.head != first.head and fact.head not in VAGUE and fact.confidence >= (THRESHOLD + LEAST_ANSWER) / 2
+
+
 def describe(entity: Entity, facts: Sequence[Fact], limit: int, certainty: float) -> list[Answer]:
     """Descriptions. A person is never merely a "friend", and a short description takes a second one beside it."""
     is_person = entity.kind == "person"
-    telling = _distinct(
-        fact for fact in facts if fact.head not in VAGUE or not is_person or (fact.role and fact.head == "member")
-    )
+    telling = _distinct(fact for fact in facts if fact.head not in VAGUE or not is_person or fact.role)
     groups = [[fact] for fact in telling[: limit + 1]]
     if is_person and telling and len(telling[0].phrase) < SHORT_DESCRIPTION and " and " not in telling[0].phrase:
         first = telling[0]
-        for second in [fact for fact in telling[1:3] if fact.head != first.head and fact.confidence >= THRESHOLD][:1]:
+        for second in [fact for fact in telling[1:3] if _adds_to(fact, first)][:1]:
             groups = [[first, second], *(group for group in groups[1:] if group != [second])]
     return [answer(" and ".join(_singular(fact) for fact in group), group, certainty) for group in groups[:limit]]
 
@@ -106,5 +108,7 @@ def given_the_question(entity: Entity, facts: Sequence[Fact]) -> list[Fact]:
     if not facts:
         return []
     best, *rivals = (fact.confidence / (1 - fact.confidence) for fact in _distinct(facts))
-    confidence = best / (best + RIVAL_SHARE * sum(rivals) + min(SILENCE * max(entity.weight - PAGE_WEIGHT * entity.has_page, 1), 1))
+    confidence = best / (
+        best + RIVAL_SHARE * sum(rivals) + min(SILENCE * max(entity.weight - PAGE_WEIGHT * entity.has_page, 1), 1)
+    )
     return [facts[0]._replace(confidence=max(min(confidence, MOST_FROM_QUESTION), facts[0].confidence)), *facts[1:]]

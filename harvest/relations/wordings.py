@@ -27,10 +27,10 @@ def _split(words: Words, shared: Counter[tuple[Words, Words]]) -> tuple[int, int
     before, after = max(
         (cut for cut in _cuts(words) if count(cut) > 1), key=lambda cut: count(cut) ** 2 * sum(cut), default=(1, 0)
     )
-    # A capital that only some of the subjects share, such as "Bridge", is not part of the wording.
-    while after and not words[-after].islower() and count((before, after - 1)) > count((before, after)):
+    # A capitalised word beside the subject is part of it, even if all subjects end in "Orchestra".
+    while after and words[-after][0].isupper() and not words[-after - 1].islower():
         after -= 1
-    while before > 1 and not words[before - 1].islower() and count((before - 1, after)) > count((before, after)):
+    while before > 1 and words[before - 1][0].isupper():
         before -= 1
     # Lower-case words around a name are, where a file has several wordings.
     capitals = [i for i in range(before, len(words) - after) if not words[i].islower()]

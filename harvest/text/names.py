@@ -133,7 +133,9 @@ def _repeats_title(tokens: Array, i: int, end: int, title: Record) -> bool:
 
 
 @step
-def _mend_token(tokens: Array, entries: Array, i: int, first: int, end: int, surname: int, born_and_died: tuple[int, int]) -> None:
+def _mend_token(
+    tokens: Array, entries: Array, i: int, first: int, end: int, surname: int, born_and_died: tuple[int, int]
+) -> None:
     token, after = tokens[i], tokens[i + 1 if i + 1 < end else 0]
     after_name = i > first and in_name(tokens[i - 1])
     close = _quoted_end(tokens, i, end) if token.flags & n.QUOTE and token.gap else 0
@@ -143,7 +145,11 @@ def _mend_token(tokens: Array, entries: Array, i: int, first: int, end: int, sur
         _make_name(tokens, i + 1, close, end)
     elif token.flags & n.COURTESY and token.shape == n.CAPITAL and after.shape >= n.CAPITAL and not after_name:
         token.tag, after.tag = n.ADV, n.NAME
-    elif token.word in (BORN, DIED, B, D) and tokens[i - 1].shape == n.MARK and (n.SHORT_NUMBER <= after.shape <= n.ORDINAL or after.flags & (n.MONTH | n.CIRCA) or after.usual == n.PREP):
+    elif (
+        token.word in (BORN, DIED, B, D)
+        and tokens[i - 1].shape == n.MARK
+        and (n.SHORT_NUMBER <= after.shape <= n.ORDINAL or after.flags & (n.MONTH | n.CIRCA) or after.usual == n.PREP)
+    ):
         if token.shape != n.INITIAL:
             token.tag = n.VERB
             token.entry = born_and_died[1] if token.word in (DIED, D) else born_and_died[0]
@@ -154,7 +160,9 @@ def _mend_token(tokens: Array, entries: Array, i: int, first: int, end: int, sur
     elif token.shape == n.CAPITAL and not in_name(token) and n.VERB <= after.usual <= n.AUX:
         # The capital that opens a sentence hides a surname from the tagger: "Long died".
         is_rare = token.tag == n.NP and (not token.entry or token.capital == 3) and token.usual != n.MORE_NP
-        if token.word == surname or (i == first and is_rare and token.ending & 31 != PLURAL_ENDING and after.tag <= n.AUX):
+        if token.word == surname or (
+            i == first and is_rare and token.ending & 31 != PLURAL_ENDING and after.tag <= n.AUX
+        ):
             token.tag, after.tag = n.NAME, after.tag if n.VERB <= after.tag <= n.AUX else after.usual
 
 

@@ -27,7 +27,9 @@ def _join_modifiers(tokens: Array, entries: Array, i: int, first: int) -> None:
         if not is_link and (before.tag not in (n.NP, n.MORE_NP, n.ADJ) or is_office(before, entries)):
             break
         start -= 1
-    opens_phrase = tokens[start - 1].flags & n.INDEFINITE and tokens[start].tag != n.CONJ and tokens[start].shape != n.MARK
+    opens_phrase = (
+        tokens[start - 1].flags & n.INDEFINITE and tokens[start].tag != n.CONJ and tokens[start].shape != n.MARK
+    )
     if start > first + 1 and opens_phrase and tokens[start - 2].flags & n.COPULA and tokens[i].tag == n.MORE_NP:
         for k in range(start, i):
             tokens[k].tag = n.NP if k == start else n.MORE_NP

@@ -50,6 +50,17 @@ def _describe(symbols: Array, entries: Array, i: int, end: int) -> None:
             named.gender = named.gender or symbols[noun].gender
 
 
+@step
+def _is_defined(symbols: Array, i: int, end: int) -> bool:
+    """Whether a subject is followed, at once if it is no name, by `is` and a noun phrase."""
+    if not is_thing(symbols[i].kind) or symbols[i].tail != i:
+        return False
+    for verb in range(i + 1, end - 1 if is_name(symbols[i].kind) else min(i + 2, end - 1)):
+        if symbols[verb].kind == n.AUX:
+            return symbols[verb].word == n.IS and symbols[verb + 1].kind in (n.DET, n.NP, n.NUMBER)
+    return False
+
+
 @kernel
 def _resolve(symbols: Array, tokens: Array, sentences: Array, entries: Array, names: Array) -> None:
     title = topic = count = 0  # the title becomes the topic once the text shows that it is one
@@ -74,11 +85,15 @@ def _resolve(symbols: Array, tokens: Array, sentences: Array, entries: Array, na
                 symbol.ref, symbol.kind, symbol.way, symbol.doubted = original.ref, original.kind, original.way, 0
                 continue
             is_first = sentence.number == 1 and not seen_name and symbol.role == n.SUBJECT
-            if is_first and not title and is_thing(symbol.kind) and symbols[i + 1].word == n.IS and symbol.tail == i:
+            if is_first and not title and _is_defined(symbols, i, end):
                 symbol.way, seen_name = n.BY_LEAD, True  # with no title, what the first sentence defines is the topic
             if is_name(symbol.kind):
                 seen_name |= symbol.role == n.SUBJECT
-                way = way_to_title(symbols, tokens, entries, i, symbols[title], namelike, sentence, is_first) if title else 0
+                way = (
+                    way_to_title(symbols, tokens, entries, i, symbols[title], namelike, sentence, is_first)
+                    if title
+                    else 0
+                )
                 if symbol.kind == n.PERSON and symbol.last > symbol.first and (not way or is_first):
                     is_regnal = tokens[symbol.last].flags & n.NUMERAL or tokens[symbol.last - 1].word == n.OF
                     if not is_regnal:
@@ -87,7 +102,9 @@ def _resolve(symbols: Array, tokens: Array, sentences: Array, entries: Array, na
                     if way == n.BY_SURNAME and not topic and symbols[title].gender:
                         symbols[title].kind = n.PERSON
                     elif not topic and (symbol.last > symbol.first or symbols[title].first == symbols[title].last):
-                        symbols[title].kind = symbol.kind if symbols[title].kind != n.PERSON or not symbols[title].gender else n.PERSON
+                        symbols[title].kind = (
+                            symbol.kind if symbols[title].kind != n.PERSON or not symbols[title].gender else n.PERSON
+                        )
                     topic = title
                     _refer(symbols, i, title, way)
                 elif symbol.first == symbol.last and symbol.tail == i:
@@ -98,7 +115,13 @@ def _resolve(symbols: Array, tokens: Array, sentences: Array, entries: Array, na
                 _describe(symbols, entries, i, end)
             elif symbol.kind == n.PRON and symbol.flags & (n.HE | n.SHE):
                 gender = n.MALE if symbol.flags & n.HE else n.FEMALE
-                if topic in (0, title) and not person and namelike and symbols[title].kind != n.PLACE and not symbols[title].described:
+                if (
+                    topic in (0, title)
+                    and not person
+                    and namelike
+                    and symbols[title].kind != n.PLACE
+                    and not symbols[title].described
+                ):
                     topic, symbols[title].kind = title, n.PERSON
                 if topic and not sexed and not rival and symbols[topic].kind == n.PERSON:
                     symbols[topic].gender, sexed = gender, True

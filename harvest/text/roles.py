@@ -79,7 +79,11 @@ def role_features(symbols: Array, i: int, first: int, end: int, state: tuple[int
         np.int64(symbols[max(i - 2, first - 1)].sign),
         np.int64(symbols[max(i - 3, first - 1)].sign),
     )
-    right, right2, right3 = np.int64(symbols[i + 1].sign), np.int64(symbols[min(i + 2, end)].sign), np.int64(symbols[min(i + 3, end)].sign)
+    right, right2, right3 = (
+        np.int64(symbols[i + 1].sign),
+        np.int64(symbols[min(i + 2, end)].sign),
+        np.int64(symbols[min(i + 3, end)].sign),
+    )
     ahead = 0  # the commas and conjunctions before the next finite verb, and how that stretch ends
     for k in range(i + 1, min(end, i + LOOK_AHEAD) + 1):
         kind = symbols[k].kind
@@ -158,6 +162,15 @@ def classify_names(symbols: Array, tokens: Array, entries: Array, weights: Array
         first = end + 1
 
 
+@step
+def _opens_definition(symbols: Array, i: int, end: int) -> bool:
+    """`In ring theory, a branch of algebra, an ideal is a`: the classifier takes such a subject for an apposition."""
+    if i + 2 >= end or symbols[i + 1].word != n.IS or not is_thing(symbols[i].kind):
+        return False
+    before = i - 2 if symbols[i - 1].kind == n.DET else i - 1
+    return symbols[before].word == n.COMMA and symbols[i].kind != n.PLACE and symbols[i + 2].kind == n.DET
+
+
 @kernel
 def assign_roles(symbols: Array, weights: Array) -> None:
     """`PERSON , a NP , died` -> subject, apposition, and a verb about the latest subject."""
@@ -170,6 +183,10 @@ def assign_roles(symbols: Array, weights: Array) -> None:
                 symbols[i].role = n.OF_FIRST if is_verb(symbols[i].kind) else n.SUBJECT if i == first else n.NO_ROLE
             elif has_role(symbols[i]):
                 role, lead = best_label(weights, role_features(symbols, i, first, end, state))
+                if _opens_definition(symbols, i, end) and state[1] == 0:
+                    role = n.SUBJECT
+                elif i > first and _opens_definition(symbols, i - 1, end) and state[1] == 0:
+                    role = n.OF_LATEST
                 symbols[i].role, symbols[i].lead = role, min(lead // SURE, 3)
                 state = advance(symbols, i, state)
         first = end + 1

@@ -114,7 +114,11 @@ def _opening_name(symbols: Array, tokens: Array, at: int, close: int, end: int) 
         return 0
     name, i = 0, at - 1
     while symbols[i].kind != n.BOUNDARY:
-        if symbols[i].kind == n.AUX or symbols[i].word == n.GENITIVE or (symbols[i].kind == n.NP and symbols[i].flags & n.VAGUE and symbols[i].denotes == n.PERSON):
+        if (
+            symbols[i].kind == n.AUX
+            or symbols[i].word == n.GENITIVE
+            or (symbols[i].kind == n.NP and symbols[i].flags & n.VAGUE and symbols[i].denotes == n.PERSON)
+        ):
             return 0
         name, i = i if symbols[i].kind == n.NAME else name, i - 1
     return name if name == i + 1 or (name == i + 2 and symbols[i + 1].kind in (n.NP, n.ADV)) else 0

@@ -67,9 +67,13 @@ def way_to_title(
     if not (same_end or same_start or is_first):
         return 0
     is_within = _shared(tokens, title.first, title.last, name.first, name.last) >= min(length, size)
-    if is_within and ((same_end and size == length) or (name.word == title.word and size == title.last - title.first + 1)):
+    if is_within and (
+        (same_end and size == length) or (name.word == title.word and size == title.last - title.first + 1)
+    ):
         return n.BY_TITLE
-    ends_in_noun = tokens[last].entry != 0 and (tokens[last].capital < 2 or entries[tokens[last].entry].named != n.PERSON)
+    ends_in_noun = tokens[last].entry != 0 and (
+        tokens[last].capital < 2 or entries[tokens[last].entry].named != n.PERSON
+    )
     may_be_person = title.kind == n.PERSON or (title.kind != n.PLACE and not ends_in_noun)
     if namelike and may_be_person and name.tail == i and is_within:
         if size == 1 and (same_end or title.kind == n.PERSON):

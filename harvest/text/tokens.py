@@ -94,7 +94,9 @@ def _scan_word(text: Array, at: int, end: int, characters: Array, token: Record)
     hyphenated = dotted = False
     while True:
         start = at
-        while at < end and LETTER_A <= text[np.uint64(at)] <= LETTER_Z:  # most of any text, so it gets a loop of its own
+        while (
+            at < end and LETTER_A <= text[np.uint64(at)] <= LETTER_Z
+        ):  # most of any text, so it gets a loop of its own
             word = (word ^ text[np.uint64(at)]) * n.HASH_FACTOR & n.HASH_MASK
             ending, at = ending << 5 | text[np.uint64(at)] & 31, at + 1
         small, length, run = small + at - start, length + at - start, run + at - start

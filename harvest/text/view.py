@@ -122,7 +122,11 @@ def _add_line(symbols: Array, tokens: Array, first: int, end: int, view: Array, 
             stop, asserted = _verb_group(symbols, i)
             has_verb |= kind in (n.VERB, n.AUX)
             is_relative = symbols[view[at - 1].symbol].flags & n.RELATIVE and view[at - 1].word != WHO
-            if i > first and symbols[i - 1].way in (n.BY_PRONOUN, n.BY_UNSURE_PRONOUN) and symbols[i - 1].role == n.SUBJECT:
+            if (
+                i > first
+                and symbols[i - 1].way in (n.BY_PRONOUN, n.BY_UNSURE_PRONOUN)
+                and symbols[i - 1].role == n.SUBJECT
+            ):
                 owner = i - 1
             elif is_definition and is_relative and (symbol.role != n.OF_PREVIOUS or symbols[previous].kind == n.PERSON):
                 owner = latest = opening  # "X is a series starring Y that aired ..."
