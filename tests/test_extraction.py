@@ -70,5 +70,5 @@ def test_a_huge_title_is_not_copied_into_every_match():
 def test_patterns_from_elsewhere_and_the_threshold(tmp_path):
     write_relations([Relation("pupil", patterns=(Pattern("<NAME> taught <ANSWER>", 0.6),))], tmp_path)
     text, fact = "Thomas Reed taught Helen Dorn.", ("Thomas Reed", "pupil", "Helen Dorn")
-    assert fact in triples(text, patterns=[tmp_path])
-    assert fact not in triples(text, patterns=[tmp_path], min_confidence=0.7) | triples(text)
+    assert fact in triples(text, patterns=[tmp_path], min_confidence=0.5)
+    assert fact not in triples(text, patterns=[tmp_path]) | triples(text, min_confidence=0.5)

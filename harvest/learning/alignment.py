@@ -73,7 +73,7 @@ def generalise(lines: Sequence[tuple[int, Terms]], tags: Mapping[str, str]) -> s
 
 
 def tagged_cues(lines: Sequence[tuple[int, Terms]], tags: Mapping[str, str]) -> set[Terms]:
-    """`over <ANSWER>` and `across <ANSWER>` -> `PREP <ANSWER>`: what the seeds have before their answers, by its tag."""
+    """`over <ANSWER>` and `across <ANSWER>` -> `PREP <ANSWER>`: the tag of the word before the answer."""
     cues = Counter[Terms]()
     for _, terms in lines:
         at = next(i for i, term in enumerate(terms) if term.slot == ANSWER_SLOT)

@@ -25,7 +25,18 @@ LEAST_LABELS, LABELS_TO_PRUNE = 30, 100
 LEAST_RIGHT = 0.2  # of a pattern's labelled matches
 MOST_BACKGROUND = 15_000  # pairs
 # With a few dozen seeds, other features would only learn the seeds by heart.
-GENERAL = ("kind", "role", "gender", "denotes", "before", "after", "opener", "member", "form", "governor")
+GENERAL: tuple[str, ...] = (
+    "kind",
+    "role",
+    "gender",
+    "denotes",
+    "before",
+    "after",
+    "opener",
+    "member",
+    "form",
+    "governor",
+)
 GENERAL += ("pattern", "cue", "distance", "verbs_between", "agreement", "between")
 SPARSE_PRIORS = {
     "bias": (-7.0, 3.0),

@@ -175,7 +175,7 @@ def mend_names(tokens: Array, sentences: Array, entries: Array, born_and_died: t
     for sentence in sentences:
         first, end = np.int64(sentence.first), np.int64(sentence.end)
         if sentence.number == 0:
-            title, length = sentence, end - first
+            title, length = sentence, int(end - first)
             title_word = tokens[first].word if 0 < length <= LONGEST_NAME else 0
             surname = tokens[core_end(tokens, first, end - 1)].word if 1 < length <= LONGEST_NAME else 0
             _make_name(tokens, first, end, end)

@@ -24,7 +24,7 @@ def line_end(symbols: Array, first: int) -> int:
 
 
 @step
-def _untyped(symbol: Record) -> int:
+def _untyped(symbol: Record) -> Int:
     return n.NAME << 5 if is_name(symbol.kind) else np.int64(symbol.sign)
 
 
@@ -129,7 +129,7 @@ def advance(symbols: Array, i: int, state: tuple[int, int, int]) -> tuple[int, i
 
 @step
 def _evident_kind(symbols: Array, tokens: Array, entries: Array, i: int) -> int:
-    """The kind that a name's own words settle, where the teacher is unreliable: `Agnes of Denmark`, `Hawthorn Bridge`."""
+    """The kind that a name's words settle, where the teacher is unreliable: `Agnes of Denmark`, `Hawthorn Bridge`."""
     name = symbols[i]
     first, last = entries[tokens[name.first].entry], entries[name.entry]
     if name.last == name.first:

@@ -192,8 +192,8 @@ def _tokenise(
             else:
                 token.flags &= ~n.ABBREVIATION
             token.end, token.gap, token.tag = at, gap, n.WORD
-            gap = np.int64(at < end and text[at] == SPACE) * n.SPACE_GAP
-            count, at = count + 1, at + gap // n.SPACE_GAP
+            gap = n.SPACE_GAP if at < end and text[at] == SPACE else n.NO_GAP
+            count, at = count + 1, at + (gap != n.NO_GAP)
     firsts[len(offsets) - 1] = count
     return count
 

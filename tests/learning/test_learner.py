@@ -11,7 +11,7 @@ from harvest.learning.options import LearningOptions
 from harvest.matching.matcher import Matcher
 from harvest.matching.matches import find_matches
 from harvest.relations.lesson import Lesson, Seed
-from harvest.relations.relation import THRESHOLD, Relation
+from harvest.relations.relation import LEAST_ANSWER, Relation
 
 PEOPLE = [
     " ".join(names)
@@ -53,7 +53,7 @@ def teach(corpus, model):
 @pytest.fixture(scope="module")
 def apply(model, documents):
     def apply(relation: Relation, text: str) -> list[tuple[str, str]]:
-        found = find_matches(documents(text), Matcher([relation], model.lexicon), model, THRESHOLD)
+        found = find_matches(documents(text), Matcher([relation], model.lexicon), model, LEAST_ANSWER)
         return [(row["subject"], row["object"]) for row in found.to_pylist()]
 
     return apply
