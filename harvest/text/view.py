@@ -3,57 +3,13 @@
 import numpy as np
 
 from harvest.text import notation as n
-from harvest.text.kernel import Array, Record, kernel, step
+from harvest.text.doubts import QUOTED, is_alleged, is_listed_apart, is_term_of_office, mark_doubts
+from harvest.text.kernel import Array, kernel, step
 from harvest.text.roles import line_end
 from harvest.text.symbols import is_name, is_thing, is_verb
 
-HEDGED, QUOTED = 1, 2
-LONGEST_TERM = 5  # symbols between quotes that are a term rather than somebody's words
-WHO = n.word_hash("who")
+WHO, FOR_EXAMPLE, INCLUDE = map(n.word_hash, ("who", "e.g.", "include"))
 MOST_TITLES = 16  # in one line
-
-
-@step
-def _mark_doubts(symbols: Array, tokens: Array, first: int, end: int) -> None:
-    """Mark what the line asks, denies, supposes or quotes."""
-    asked = symbols[end - 1].word == n.QUESTION_MARK or symbols[max(end - 2, first)].word == n.QUESTION_MARK
-    hedged, negated, quote, comma, reported = asked, False, 0, 0, 0
-    for i in range(first, end):
-        symbol = symbols[i]
-        flags = symbol.flags
-        if flags & (n.HEDGE | n.REPORT) and (tokens[symbol.last].shape == n.LOWER or i == first):
-            hedged = True
-            if comma and i - comma <= 4 and end - i <= 4 and is_verb(symbol.kind):  # "..., critics say."
-                reported = comma
-        elif flags & n.NEGATION and symbol.kind < n.NUMBER:
-            negated = True
-        elif symbol.word == n.COMMA or symbol.kind == n.CONJ:
-            negated = negated and symbol.kind != n.CONJ and symbols[i - 1].flags & n.NEGATION != 0
-            comma = i if symbol.kind != n.CONJ else comma
-        elif symbol.word == n.SEMICOLON:
-            hedged = asked
-        symbol.doubted = HEDGED if hedged or negated else 0
-        closes = flags & n.QUOTE and (quote or not tokens[symbol.first].gap)
-        if closes or (quote and i == end - 1):
-            opening = quote or first
-            if i - opening > LONGEST_TERM or i == end - 1:
-                for k in range(opening, i + 1):
-                    symbols[k].doubted = max(
-                        symbols[k].doubted, QUOTED if i - opening > LONGEST_TERM else HEDGED * is_verb(symbols[k].kind)
-                    )
-            quote = 0
-        elif flags & n.QUOTE:
-            quote = i
-    for i in range(first, reported):
-        symbols[i].doubted = max(symbols[i].doubted, HEDGED)
-
-
-@step
-def _is_alleged(tokens: Array, symbol: Record) -> bool:
-    flags = 0
-    for i in range(symbol.first - (tokens[symbol.first].gap < n.PARAGRAPH_GAP), symbol.last):
-        flags |= tokens[i].flags
-    return flags & n.ALLEGED != 0
 
 
 @step
@@ -118,6 +74,9 @@ def _add_line(symbols: Array, tokens: Array, first: int, end: int, view: Array, 
         kind, stop = symbol.kind, i
         if symbol.doubted == QUOTED or symbol.flags & n.NEGATION:
             at = _add_boundary(view, at, i)
+        elif symbol.word == FOR_EXAMPLE:
+            at = _add(view, at - (view[at - 1].word == n.COMMA), i, n.VERB, INCLUDE)
+            stop += symbols[i + 1].word == n.COMMA
         elif is_verb(kind):
             stop, asserted = _verb_group(symbols, i)
             has_verb |= kind in (n.VERB, n.AUX)
@@ -146,7 +105,9 @@ def _add_line(symbols: Array, tokens: Array, first: int, end: int, view: Array, 
             stop = symbols[last].tail if is_name(kind) else last
             titled = kind == n.NP and is_name(symbols[stop + 1].kind) and symbols[stop + 1].way < n.BY_PRONOUN
             if kind == n.NP and (
-                _is_alleged(tokens, symbol) or (titled and symbol.flags & n.VAGUE and symbol.denotes != n.PERSON)
+                is_alleged(tokens, symbol)
+                or is_listed_apart(symbols, i)
+                or (titled and symbol.flags & n.VAGUE and symbol.denotes != n.PERSON)
             ):
                 at = _add(view, at, i, n.WORD, 0)
             elif (
@@ -221,8 +182,12 @@ def _build(symbols: Array, tokens: Array, sentences: Array, view: Array, titles:
     at, first = _add(view, 0, 0, n.BOUNDARY, 0), 1
     while first < len(symbols):
         end = line_end(symbols, first)
-        if sentences[symbols[first - 1].sentence].number and end > first + 1:
-            _mark_doubts(symbols, tokens, first, end)
+        if (
+            sentences[symbols[first - 1].sentence].number
+            and end > first + 1
+            and not is_term_of_office(symbols, first, end)
+        ):
+            mark_doubts(symbols, tokens, first, end)
             at = _add_line(symbols, tokens, first, end, view, at, titles)
         first = end + 1
     return at

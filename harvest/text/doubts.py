@@ -1,0 +1,72 @@
+"""What a sentence does not assert, and what only looks like a statement."""
+
+from harvest.text import notation as n
+from harvest.text.kernel import Array, Record, step
+from harvest.text.symbols import is_name, is_verb
+
+HEDGED, QUOTED = 1, 2
+LONGEST_TERM = 5  # symbols between quotes that are a term rather than somebody's words
+SHORTEST_LIFE = 16  # years, where a bracket gives nothing but two of them
+
+
+@step
+def mark_doubts(symbols: Array, tokens: Array, first: int, end: int) -> None:
+    """Mark what the line asks, denies, supposes or quotes."""
+    asked = symbols[end - 1].word == n.QUESTION_MARK or symbols[max(end - 2, first)].word == n.QUESTION_MARK
+    hedged, negated, quote, comma, reported = asked, False, 0, 0, 0
+    for i in range(first, end):
+        symbol = symbols[i]
+        flags = symbol.flags
+        if flags & (n.HEDGE | n.REPORT) and (tokens[symbol.last].shape == n.LOWER or i == first):
+            hedged = True
+            if comma and i - comma <= 4 and end - i <= 4 and is_verb(symbol.kind):  # "..., critics say."
+                reported = comma
+        elif flags & n.NEGATION and symbol.kind < n.NUMBER:
+            negated = True
+        elif symbol.word == n.COMMA or symbol.kind == n.CONJ:
+            negated = negated and symbol.kind != n.CONJ and symbols[i - 1].flags & n.NEGATION != 0
+            comma = i if symbol.kind != n.CONJ else comma
+        elif symbol.word == n.SEMICOLON:
+            hedged = asked
+        symbol.doubted = HEDGED if hedged or negated else 0
+        closes = flags & n.QUOTE and (quote or not tokens[symbol.first].gap)
+        if closes or (quote and i == end - 1):
+            opening = quote or first
+            if i - opening > LONGEST_TERM or i == end - 1:
+                for k in range(opening, i + 1):
+                    symbols[k].doubted = max(
+                        symbols[k].doubted, QUOTED if i - opening > LONGEST_TERM else HEDGED * is_verb(symbols[k].kind)
+                    )
+            quote = 0
+        elif flags & n.QUOTE:
+            quote = i
+    for i in range(first, reported):
+        symbols[i].doubted = max(symbols[i].doubted, HEDGED)
+
+
+@step
+def is_alleged(tokens: Array, symbol: Record) -> bool:
+    flags = 0
+    for i in range(symbol.first - (tokens[symbol.first].gap < n.PARAGRAPH_GAP), symbol.last):
+        flags |= tokens[i].flags
+    return flags & n.ALLEGED != 0
+
+
+@step
+def is_listed_apart(symbols: Array, i: int) -> bool:
+    """In `Nina Corvath, a violinist and two reporters`, the violinist is someone else."""
+    conjunction = i + 1 + (symbols[i + 1].word == n.COMMA)
+    if not (symbols[i - 1].flags & n.INDEFINITE and symbols[i - 2].word == n.COMMA and is_name(symbols[i - 3].kind)):
+        return False
+    return symbols[conjunction].kind == n.CONJ and symbols[conjunction + 1].kind == n.NUMBER
+
+
+@step
+def is_term_of_office(symbols: Array, first: int, end: int) -> bool:
+    """Whether a line is a person and a bracket such as `(1994-2003)` or `(1944-45)`: too short for a life."""
+    if end - first != 6 or symbols[first + 1].word != n.OPEN or symbols[first + 3].word != n.DASH:
+        return False
+    start, stop = symbols[first + 2], symbols[first + 4]
+    if symbols[first].kind != n.PERSON or start.kind != n.DATE or start.last > start.first or stop.last > stop.first:
+        return False
+    return stop.kind == n.NUMBER or (stop.kind == n.DATE and abs(stop.described - start.described) < SHORTEST_LIFE)
