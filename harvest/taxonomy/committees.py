@@ -12,11 +12,11 @@ from scipy.sparse import csr_array
 
 from harvest.taxonomy.vectors import MOST_FEATURES, Rows, as_rows, nearest, product, spread, strongest, unit
 
-NEIGHBOURS, SMALLEST_COMMITTEE, MOST_ROUNDS = 12, 3, 3
-LEAST_TIGHTNESS = 0.06  # the mean cosine within a committee
+NEIGHBOURS, SMALLEST_COMMITTEE, MOST_ROUNDS = 12, 4, 3
+LEAST_TIGHTNESS = 0.1  # the mean cosine within a committee
 TOO_SIMILAR = 0.35  # two centroids
 COVERED = 0.15  # a term this close to a committee is not left over
-CANDIDATES, MOST_SENSES, FIRST_SENSE, FURTHER_SENSE, SAME_SENSE = 20, 4, 0.1, 0.06, 0.12
+CANDIDATES, MOST_SENSES, FIRST_SENSE, FURTHER_SENSE, SAME_SENSE = 30, 4, 0.1, 0.05, 0.15
 
 
 @dataclass(frozen=True)

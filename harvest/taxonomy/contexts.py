@@ -58,14 +58,14 @@ def _put(pairs: Array, at: Int, term: Int, context: Int, first: Int, last: Int, 
 
 @step
 def _note(pairs: Array, at: Int, symbols: Array, tokens: Array, nouns: Array, i: Int, context: Int) -> Int:
-    """A surname counts both for itself and for its bearer, and a pronoun only for whom it means."""
+    """A pronoun counts for whom it means. A surname counts only for itself, or it would seem a twin of its bearer."""
     symbol = symbols[i]
     if symbol.kind == n.NP:
         return _put(pairs, at, _term(symbol, tokens, nouns), context, symbol.last, symbol.last, symbol.entry)
     if symbol.way < n.BY_PRONOUN:
         at = _put(pairs, at, _term(symbol, tokens, nouns), context, symbol.first, symbol.last, 0)
     named = symbols[symbol.ref]
-    if symbol.way in (n.BY_SURNAME, n.BY_PRONOUN) and is_name(named.kind):
+    if symbol.way == n.BY_PRONOUN and is_name(named.kind):
         at = _put(pairs, at, _term(named, tokens, nouns), context, named.first, named.last, 0)
     return at
 

@@ -102,6 +102,11 @@ def test_questions(world, question, answers):
     assert bool(reply["reason"]) != bool(answers)
 
 
+def test_silence_is_explained(world, answerer):
+    assert harvest.open(world).ask("What inhibits insulin?")["reason"] == 'No triple about "insulin" answers this.'
+    assert "--with triples" in answerer.ask("What inhibits insulin?")["reason"]
+
+
 def test_a_table_of_synonyms_works_at_once_and_a_bad_one_changes_nothing(world, tmp_path, capsys):
     kb = shutil.copytree(world, tmp_path / "kb")
     answerer, table = harvest.open(kb), tmp_path / "synonyms.csv"

@@ -41,6 +41,11 @@ class Gap:
     links: tuple[str, ...] = ()
     rest: tuple[str, ...] = ()
 
+    @property
+    def relation(self) -> str:
+        """As a reply names it."""
+        return self.verb or "happen"
+
 
 def words_of(question: str) -> list[str]:
     text = re.sub(r"(?i)^(who|what|where|when)['’]s\b", r"\1 is", question.strip(" ?!."))

@@ -17,7 +17,6 @@ from harvest.questions.knowledge.search import search
 from harvest.questions.ranking import Answer
 from harvest.relations.relation import IS_A
 from harvest.store.protocol import FactQuery, Store
-from harvest.taxonomy.english import verb_bases
 from harvest.taxonomy.rows import CONCEPTS, FORMAT, SUGGESTED, TRIPLES
 
 Reply = dict[str, Any]
@@ -103,7 +102,7 @@ class Knowledge:
             yield IS_A, found[1], singled_out(self._store, found[1])
         if TRIPLES in self._built and (not is_answered or _STANDS_FOR.search(question)):
             for gap in read_gaps(question):
-                yield verb_bases(gap.verb)[0], gap.term, fill(self._store, gap)
+                yield gap.relation, gap.term, fill(self._store, gap)
 
     def _introduced(self, answer: Answer) -> Answer:
         """Where the evidence says only "she", add the sentence of that document that names her."""
@@ -129,6 +128,15 @@ class Knowledge:
         attempts = self._attempts(question, is_answered)
         return next((_reply(verb, term, answers[:limit]) for verb, term, answers in attempts if answers), None)
 
+    def _explained(self, reply: Reply) -> Reply:
+        """A question that no relation understood may still be one for the triples."""
+        if reply.get("why") != "not_understood" or not (gaps := read_gaps(reply["question"])):
+            return reply
+        if TRIPLES not in self._built:
+            return reply | {"reason": f"{reply['reason']} A run `--with {TRIPLES}` answers questions about any verb."}
+        unanswered = _reply(gaps[0].relation, gaps[0].term, [])
+        return reply | unanswered | {"why": "no_fact", "reason": f'No triple about "{gaps[0].term}" answers this.'}
+
     def improve(self, reply: Reply, limit: int) -> Reply:
         """The reply that facts gave, unless the question is about classes, or facts had no answer and triples have.
 
@@ -140,6 +148,6 @@ class Knowledge:
         if reply["answers"] and relation == LOCATION and (wanted := _WHICH_PLACE.search(reply["question"])):
             return self._located(reply, wanted[1].lower())
         if not (found := self._found(reply, limit)):
-            return reply
+            return self._explained(reply)
         kept = {name: reply[name] for name in (("question",) if relation == IS_A else ("question", "interpretation"))}
         return found | kept | {"answers": list(map(self._introduced, found["answers"]))}
