@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 
 from harvest.facts.grouping import FACTS
 from harvest.facts.shuffle import each_distinct
-from harvest.relations.relation import IS_A, THRESHOLD
+from harvest.relations.relation import IS_A, LEAST_ANSWER
 from harvest.taxonomy.english import NO_MODIFIER, VAGUE, class_head, singular_keys
 from harvest.taxonomy.ranking import EITHER, PERSON, association, trust, weight_of
 from harvest.taxonomy.rows import CLASS_SIZE, KIND_OF, MARK
@@ -74,7 +74,7 @@ def _described(facts: Iterable[pa.RecordBatch]) -> pa.Table:
     """The `is_a` facts, with the two `class_names` of each as `name` and `compound`, a column at a time."""
     table = pa.Table.from_batches(facts, FACTS)
     table = table.select(_COLUMNS).append_column("row", [np.arange(len(table))])
-    table = table.filter((pc.field("relation") == IS_A) & (pc.field("confidence") >= THRESHOLD)).combine_chunks()
+    table = table.filter((pc.field("relation") == IS_A) & (pc.field("confidence") >= LEAST_ANSWER)).combine_chunks()
     phrases = pc.list_element(pc.split_pattern(table["object_key"], " of ", max_splits=1), 0)
     words = pc.split_pattern(join("  ", phrases), " ", max_splits=2, reverse=True)
     modifiers, lasts = (pc.list_element(words, place) for place in (1, 2))
@@ -162,7 +162,7 @@ def _acyclic(census: Census, sizes: Counter[str], people: Mapping[str, int]) -> 
     for score, kind, name in sorted(scored, reverse=True):
         link, stray = census.links[kind, name], STRAY * (1 + math.log10(1 + sizes[kind]))
         sure = link.confidence * math.sqrt(score / best.get(kind, score)) * link.weight / (link.weight + stray)
-        if sure >= THRESHOLD and len(parents[kind]) < MOST_PARENTS and not _reaches(parents, name, kind):
+        if sure >= LEAST_ANSWER and len(parents[kind]) < MOST_PARENTS and not _reaches(parents, name, kind):
             parents[kind].append(name)
             best.setdefault(kind, score)
             yield kind, name, sure, link

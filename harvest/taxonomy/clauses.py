@@ -7,7 +7,7 @@ from harvest.text.analysis import Analysis
 from harvest.text.kernel import Array, Int, Record, kernel, step
 from harvest.text.symbols import is_name, is_thing, is_verb
 
-BY, IN, ON, FIRST, MOST, BECAME = map(n.word_hash, ("by", "in", "on", "first", "most", "became"))
+AS, BY, IN, ON, FIRST, MOST, BECAME = map(n.word_hash, ("as", "by", "in", "on", "first", "most", "became"))
 EST = tuple(b"est")
 MOST_MEMBERS, MOST_PHRASES = 5, 3  # of one list; prepositional phrases after one verb
 LONGEST_SCOPE = 10  # symbols
@@ -149,8 +149,9 @@ def _add(clauses: Array, count: Int, symbols: Array, tokens: Array, head: Int, l
             clause.confidence *= UNSURE_PRONOUN  # a pronoun that is no subject seldom means the topic
         is_idle = symbol.kind == n.NP and symbol.flags & n.VAGUE and clause.object.first == clause.object.last
         is_idle = is_idle or (symbol.kind == n.NP and clause.object.reach == DEFINITE and not draft.date)
+        is_fragment = symbol.kind == n.NUMBER and symbols[clause.object.last + 1].word in (n.OF, n.DASH)  # "one of"
         is_said = draft.subject.reach >= GENERIC or clause.object.reach >= GENERIC
-        count += is_said and not is_idle and symbol.ref != symbols[draft.subject.head].ref
+        count += is_said and not is_idle and not is_fragment and symbol.ref != symbols[draft.subject.head].ref
         head = symbol.next
     return count
 
@@ -177,6 +178,8 @@ def _add_objects(clauses: Array, count: Int, view: Array, symbols: Array, tokens
                 count = _add(clauses, count, symbols, tokens, head, link)
         elif not link and view[at].kind in (n.DET, n.NP, n.ADJ, n.NAME, n.PERSON):
             break  # "gave Anna a book", "made Rome famous"
+        elif not link and view[at].word == AS and not draft.passive:
+            break  # "left Rhys as ruler"
         elif not link and draft.passive and symbols[head - 1].kind in (n.NUMBER, n.ADJ):
             break  # "was killed 55 days later"
         elif not has_object or (draft.passive and word == BY):

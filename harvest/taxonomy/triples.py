@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from harvest.facts.shuffle import each_distinct
-from harvest.relations.relation import THRESHOLD
+from harvest.relations.relation import LEAST_ANSWER
 from harvest.taxonomy.clauses import BY, NAMED, find_clauses
 from harvest.taxonomy.english import REPORTING, verb_base
 from harvest.taxonomy.nouns import head_words, singular_texts
@@ -79,7 +79,7 @@ def _fitting(analysis: Analysis, clauses: np.ndarray) -> np.ndarray:
     sentences = analysis.sentences[analysis.symbols["sentence"][clauses["verb"]]]
     length = analysis.tokens["end"][sentences["end"] - 1] - analysis.tokens["start"][sentences["first"]]
     has_name = np.maximum(clauses["subject"]["reach"], clauses["object"]["reach"]) == NAMED
-    kept = (clauses["confidence"] >= np.where(has_name, THRESHOLD, WITHOUT_NAME)) & (length <= LONGEST_SENTENCE)
+    kept = (clauses["confidence"] >= np.where(has_name, LEAST_ANSWER, WITHOUT_NAME)) & (length <= LONGEST_SENTENCE)
     for slot in ("subject", "object"):
         starts, ends = analysis.spans(clauses[slot]["first"], clauses[slot]["shown"])
         kept &= ends - starts <= LONGEST_ARGUMENT

@@ -39,6 +39,7 @@ def rows(text, title=None):
         ("Did Anna Berg write novels?", []),
         ("Critics claim that Anna Berg wrote novels.", []),
         ("Anna Berg wanted to write novels.", []),
+        ("Anna Berg is one of the novelists.", []),
         ("They wrote novels.", []),
         ("The house has the roof.", []),
     ],

@@ -13,10 +13,11 @@ from harvest.facts.roles import role_key
 from harvest.questions.entities import find_bearers
 from harvest.questions.knowledge.filling import MAIN_CLASSES, stems
 from harvest.questions.knowledge.hierarchy import Chain, Item, by_member, chain_to, hyponyms, members
+from harvest.questions.knowledge.query import query
 from harvest.questions.knowledge.search import look_up
 from harvest.questions.ranking import Answer, answer
-from harvest.relations.relation import THRESHOLD
-from harvest.store.protocol import FactQuery, Store
+from harvest.relations.relation import LEAST_ANSWER
+from harvest.store.protocol import Store
 from harvest.taxonomy.english import FUNCTION, singular_keys
 from harvest.taxonomy.ranking import weight_of
 from harvest.taxonomy.rows import MARK, VERB
@@ -95,7 +96,7 @@ def singled_out(store: Store, description: str) -> list[Answer]:
     for key in sorted(groups, key=lambda key: -weights[key]):
         names, facts = zip(*sorted(groups[key], key=lambda found: -found[1].confidence)[:3], strict=True)
         answers.append(answer(names[0], facts, (weights[key] / sum(weights.values())) ** 0.5))
-    return [found for found in answers if found["confidence"] >= THRESHOLD]
+    return [found for found in answers if found["confidence"] >= LEAST_ANSWER]
 
 
 def some_members(store: Store, description: str) -> list[Chain]:
@@ -126,7 +127,7 @@ def enclosing(store: Store, places: list[Answer], name: str) -> Answer | None:
             | {"evidence": part["evidence"][:1] + orjson.loads(fact.evidence)[:1]}
             for part in parts
             for bearer in find_bearers(store, part["text"])[:1]
-            for fact in store.facts(FactQuery(entities=bearer.ids, relations=[LOCATION], limit=2))
-            if fact.confidence * part["confidence"] >= THRESHOLD
+            for fact in store.facts(query(entities=bearer.ids, relations=[LOCATION], limit=2))
+            if fact.confidence * part["confidence"] >= LEAST_ANSWER
         ]
     return None

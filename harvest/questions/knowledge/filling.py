@@ -12,7 +12,7 @@ from harvest.questions.knowledge.hierarchy import chain_to
 from harvest.questions.knowledge.search import Triple, look_up, verb_relations
 from harvest.questions.knowledge.terms import OTHER_NAME, kinds, other_names
 from harvest.questions.ranking import MOST_EVIDENCE, Answer
-from harvest.relations.relation import THRESHOLD
+from harvest.relations.relation import LEAST_ANSWER
 from harvest.store.protocol import Store
 from harvest.taxonomy.english import FUNCTION, IDLE, singular_keys, stem
 from harvest.taxonomy.rows import term_key
@@ -148,5 +148,5 @@ def fill(store: Store, gap: Gap) -> list[Answer]:
     """The answers that reach the threshold, the best first."""
     for keys in _widenings(store, gap):
         if answers := _ranked(store, gap, _candidates(store, gap, keys)):
-            return [answer for answer in answers if answer["confidence"] >= THRESHOLD]
+            return [answer for answer in answers if answer["confidence"] >= LEAST_ANSWER]
     return []

@@ -10,8 +10,9 @@ import orjson
 from harvest.facts.names import name_key
 from harvest.facts.records import Fact
 from harvest.questions.entities import Bearer, find_bearers
-from harvest.relations.relation import IS_A, THRESHOLD
-from harvest.store.protocol import FactQuery, Store
+from harvest.questions.knowledge.query import query
+from harvest.relations.relation import IS_A, LEAST_ANSWER
+from harvest.store.protocol import Store
 from harvest.taxonomy.english import class_names, singular_keys
 from harvest.taxonomy.ranking import PERSON, association, trust, weight_of
 from harvest.taxonomy.rows import CLASS_SIZE, INFERRED, KIND_OF, MARK, marked
@@ -59,7 +60,7 @@ def _from(fact: Fact, name: str, rank: float) -> Chain:
 
 def _sizes(store: Store, names: Iterable[str]) -> Counter[str]:
     keys = marked(sorted(names))
-    rows = store.facts(FactQuery(entities=keys, relations=[CLASS_SIZE], limit=len(keys) + 1))
+    rows = store.facts(query(entities=keys, relations=[CLASS_SIZE], limit=len(keys) + 1))
     return Counter({row.subject: row.support for row in rows})
 
 
@@ -72,7 +73,7 @@ def _descriptions(store: Store, term: str, bearers: Sequence[Bearer]) -> list[tu
         for entity in bearer.ids
     }
     facts = store.facts(
-        FactQuery(entities=sorted(shares), relations=[IS_A], least_confidence=WEAKEST_CHAIN, limit=MOST_DESCRIPTIONS)
+        query(entities=sorted(shares), relations=[IS_A], least_confidence=WEAKEST_CHAIN, limit=MOST_DESCRIPTIONS)
     )
     return [
         (f, weight_of(f.confidence, f.support) * trust(f.evidence, term.islower()) * shares[f.entity]) for f in facts
@@ -99,13 +100,13 @@ def _direct(store: Store, term: str) -> list[Chain]:
     if len(own) > 1 and (bearers or sizes[own[-1]]) and (term.islower() or sizes[own[0]] >= LARGE_ENOUGH):
         chains.append(Chain((term, own[0]), PEELED, strongest * (OWN_HEAD if term.islower() else PEELED), ()))
     if is_person and not chains:
-        for fact in store.facts(FactQuery(entities=bearers[0].ids, limit=1)):
+        for fact in store.facts(query(entities=bearers[0].ids, limit=1)):
             chains.append(Chain((fact.subject, PERSON), fact.confidence * PEELED, 1, _stated(fact)))
     return chains
 
 
 def _inferred(store: Store, **conditions: Any) -> list[Chain]:
-    rows = store.facts(FactQuery(relations=[INFERRED], limit=MOST_MEMBERS, **conditions))
+    rows = store.facts(query(relations=[INFERRED], limit=MOST_MEMBERS, **conditions))
     return [Chain((row.subject, row.object), row.confidence, row.confidence / 10, (), inferred=True) for row in rows]
 
 
@@ -127,7 +128,7 @@ def hypernyms(store: Store, term: str, inferred: bool = False) -> list[Chain]:
             new |= {MARK + start.path[0]: start for start in starts}
         if not new or step == MOST_STEPS:
             break
-        links = store.facts(FactQuery(entities=sorted(new), relations=[KIND_OF], limit=MOST_LINKS))
+        links = store.facts(query(entities=sorted(new), relations=[KIND_OF], limit=MOST_LINKS))
         level = [
             new[link.entity].up(link.object, link.confidence, _stated(link))
             for link in links
@@ -136,12 +137,12 @@ def hypernyms(store: Store, term: str, inferred: bool = False) -> list[Chain]:
     return sorted(found.values(), key=lambda chain: (-ranks[chain.path[-1]], chain.path[-1]))
 
 
-def members(store: Store, description: str, least: float = THRESHOLD, wide: bool = False) -> list[Fact]:
+def members(store: Store, description: str, least: float = LEAST_ANSWER, wide: bool = False) -> list[Fact]:
     """The facts whose description has the head and all the modifiers of this one."""
     *modifiers, head = name_key(description).split() or [""]
     most = MOST_NARROWED if modifiers or wide else MOST_MEMBERS
     heads = singular_keys(head)
-    return store.facts(FactQuery(relations=[IS_A], heads=heads, words=modifiers, least_confidence=least, limit=most))
+    return store.facts(query(relations=[IS_A], heads=heads, words=modifiers, least_confidence=least, limit=most))
 
 
 def by_member(facts: Iterable[Fact], name: str) -> list[Chain]:
@@ -163,9 +164,9 @@ def hyponyms(store: Store, term: str, inferred: bool = False) -> list[Chain]:
     """A class's members and kinds, the best attested first, and then the members of those kinds."""
     facts, keys = members(store, term), marked(singular_keys(name_key(term)))
     chains = by_member(facts, _class_name(term, facts))
-    kinds = {f.subject: f for f in store.facts(FactQuery(object_keys=keys, relations=[KIND_OF], limit=MOST_LINKS))}
+    kinds = {f.subject: f for f in store.facts(query(object_keys=keys, relations=[KIND_OF], limit=MOST_LINKS))}
     chains += [Chain((kind, f.object), f.confidence, f.confidence * STEP_UP, _stated(f)) for kind, f in kinds.items()]
-    below = store.facts(FactQuery(relations=[IS_A], heads=sorted(kinds), limit=MOST_MEMBERS))
+    below = store.facts(query(relations=[IS_A], heads=sorted(kinds), limit=MOST_MEMBERS))
     for fact in below:
         link = kinds[fact.head or ""]
         chain = _from(fact, link.subject, fact.confidence * STEP_UP)
@@ -174,7 +175,7 @@ def hyponyms(store: Store, term: str, inferred: bool = False) -> list[Chain]:
         chains += _inferred(store, object_keys=keys)
     distinct: dict[str, Chain] = {}
     for chain in sorted(chains, key=lambda chain: (-chain.rank, chain.path)):
-        if chain.confidence >= THRESHOLD:
+        if chain.confidence >= LEAST_ANSWER:
             distinct.setdefault(min(singular_keys(name_key(chain.path[0])), key=len), chain)
     return list(distinct.values())
 
@@ -225,4 +226,4 @@ def chain_to(store: Store, term: str, description: str, among: int | None = None
         )
     else:
         chains = [chain for chain in hypernyms(store, term)[:among] if chain.path[-1] in heads]
-    return next((chain for chain in chains if chain.confidence >= THRESHOLD), None)
+    return next((chain for chain in chains if chain.confidence >= LEAST_ANSWER), None)

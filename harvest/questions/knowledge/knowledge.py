@@ -13,10 +13,11 @@ from harvest.questions.knowledge.described import LOCATION, enclosing, singled_o
 from harvest.questions.knowledge.filling import fill
 from harvest.questions.knowledge.gaps import read_gaps, words_of
 from harvest.questions.knowledge.hierarchy import Chain, Item
+from harvest.questions.knowledge.query import query
 from harvest.questions.knowledge.search import search
 from harvest.questions.ranking import Answer
 from harvest.relations.relation import IS_A
-from harvest.store.protocol import FactQuery, Store
+from harvest.store.protocol import Store
 from harvest.taxonomy.rows import CONCEPTS, FORMAT, SUGGESTED, TRIPLES
 
 Reply = dict[str, Any]
@@ -78,7 +79,7 @@ class Knowledge:
 
     def verbs(self, limit: int = 10) -> list[Item]:
         self._require(TRIPLES)
-        return [orjson.loads(row.object) for row in self._store.facts(FactQuery(relations=[SUGGESTED], limit=limit))]
+        return [orjson.loads(row.object) for row in self._store.facts(query(relations=[SUGGESTED], limit=limit))]
 
     def _about_classes(self, question: str, limit: int) -> Reply | None:
         """The reply to "Is a tomato a fruit?" or "Name some Austrian composers", or None for any other question."""
@@ -110,7 +111,7 @@ class Knowledge:
         if not answer["evidence"] or any(name in item["sentence"] for item in answer["evidence"]):
             return answer
         document, ids = answer["evidence"][0]["document"], [b.entity.id for b in find_bearers(self._store, name)]
-        facts = self._store.facts(FactQuery(entities=ids, relations=[IS_A], limit=MOST_INTRODUCTIONS))
+        facts = self._store.facts(query(entities=ids, relations=[IS_A], limit=MOST_INTRODUCTIONS))
         items = (item for fact in facts for item in orjson.loads(fact.evidence) if item["document"] == document)
         naming = next((item for item in items if name.split()[0] in item["sentence"]), None)
         return answer | {"evidence": [*answer["evidence"], naming]} if naming else answer

@@ -9,8 +9,9 @@ import orjson
 
 from harvest.facts.dates import iso_date
 from harvest.facts.records import Fact
+from harvest.questions.knowledge.query import query
 from harvest.questions.knowledge.terms import KIND, kinds, other_names
-from harvest.store.protocol import FactQuery, Store
+from harvest.store.protocol import Store
 from harvest.taxonomy.english import FUNCTION, verb_bases, verbs_like
 from harvest.taxonomy.rows import VERB
 from harvest.text.words import fold
@@ -72,7 +73,7 @@ def look_up(store: Store, side: str, keys: Mapping[str, float], verbs: Mapping[s
         "head": ("heads", "head"),
     }[side]
     wanted: dict[str, Any] = {condition: sorted(keys), "relations": verbs and sorted(verbs)}
-    rows = store.facts(FactQuery(**wanted, limit=MOST_TRIPLES))
+    rows = store.facts(query(**wanted, limit=MOST_TRIPLES))
     return [
         Triple(
             row, keys[getattr(row, column)] * (verbs[row.relation] if verbs else 1) * (KIND if side == "head" else 1)
@@ -101,7 +102,7 @@ def search(store: Store, subject: str | None, verb: str | None, object: str | No
         found = look_up(store, "object", objects, verbs)
         found += look_up(store, "head", {key: fit for key, fit in objects.items() if fit == 1}, verbs)
     else:
-        rows = store.facts(FactQuery(relations=sorted(verbs or ()), limit=MOST_TRIPLES))
+        rows = store.facts(query(relations=sorted(verbs or ()), limit=MOST_TRIPLES))
         found = [Triple(row, (verbs or {})[row.relation]) for row in rows]
     fitting = {t.row.id: t for t in reversed(found) if t.fit and links in ([], t.links) and t.is_passive >= is_passive}
     return sorted(fitting.values(), key=lambda triple: (-triple.confidence, triple.row.id))

@@ -6,7 +6,8 @@ import orjson
 
 from harvest.facts.records import Fact
 from harvest.questions.entities import find_bearers
-from harvest.store.protocol import FactQuery, Store
+from harvest.questions.knowledge.query import query
+from harvest.store.protocol import Store
 from harvest.taxonomy.english import singular_keys
 from harvest.taxonomy.rows import CONCEPT, MEMBER, SIMILAR, marked, term_key
 
@@ -16,7 +17,7 @@ MOST_ROWS = 20
 def _rows(store: Store, term: str, relation: str) -> list[Fact]:
     """Those of the term as it is written, else of its singular, else of the full name that it stands for."""
     keys = marked([*singular_keys(term_key(term)), *(term_key(b.entity.name) for b in find_bearers(store, term)[:1])])
-    rows = store.facts(FactQuery(entities=keys, relations=[relation], least_confidence=0, limit=MOST_ROWS))
+    rows = store.facts(query(entities=keys, relations=[relation], least_confidence=0, limit=MOST_ROWS))
     first = min(rows, key=lambda row: (keys.index(row.entity), row.subject != term), default=None)
     return [row for row in rows if first and row.subject == first.subject]
 
@@ -24,8 +25,8 @@ def _rows(store: Store, term: str, relation: str) -> list[Fact]:
 def senses(store: Store, term: str) -> list[dict[str, Any]]:
     """The main sense first. `confidence` is the cosine of what earlier senses left of the term's vector."""
     rows = _rows(store, term, MEMBER)
-    query = FactQuery(entities=[row.object_key for row in rows], relations=[CONCEPT], limit=MOST_ROWS)
-    concepts = {row.entity: orjson.loads(row.object) for row in store.facts(query)}
+    wanted = query(entities=[row.object_key for row in rows], relations=[CONCEPT], limit=MOST_ROWS)
+    concepts = {row.entity: orjson.loads(row.object) for row in store.facts(wanted)}
     found = []
     for row in rows:
         if concept := concepts.get(row.object_key):

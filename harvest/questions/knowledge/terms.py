@@ -6,7 +6,8 @@ from functools import lru_cache
 from harvest.facts.names import name_key
 from harvest.questions.entities import find_bearers
 from harvest.questions.knowledge.hierarchy import hyponyms
-from harvest.store.protocol import FactQuery, Store
+from harvest.questions.knowledge.query import query
+from harvest.store.protocol import Store
 from harvest.taxonomy.english import singular_keys
 from harvest.taxonomy.rows import MARK, STANDS_FOR, VERB, term_key
 from harvest.taxonomy.synonyms import NOTE, parse_synonyms
@@ -21,12 +22,12 @@ def _abbreviations(store: Store, keys: list[str]) -> list[str]:
     """An abbreviation's commonest long form, and a long form's abbreviation unless it mostly means another."""
 
     def long_form(short: list[str]) -> str | None:
-        rows = store.facts(FactQuery(entities=short, relations=[VERB + STANDS_FOR[0]], limit=5 * MOST_ALIASES))
+        rows = store.facts(query(entities=short, relations=[VERB + STANDS_FOR[0]], limit=5 * MOST_ALIASES))
         forms = [row.object_key for row in rows if row.phrase == " ".join(STANDS_FOR)]
         return max(forms, key=forms.count, default=None)
 
     marked = [MARK + key for key in keys]
-    rows = store.facts(FactQuery(object_keys=marked, relations=[VERB + STANDS_FOR[0]], limit=MOST_ALIASES))
+    rows = store.facts(query(object_keys=marked, relations=[VERB + STANDS_FOR[0]], limit=MOST_ALIASES))
     shorts = list(dict.fromkeys(row.entity for row in rows if row.phrase == " ".join(STANDS_FOR)))[:2]
     found = [long_form(marked), *(short for short in shorts if long_form([short]) in marked)]
     return [key.removeprefix(MARK) for key in found if key]
@@ -40,7 +41,7 @@ def other_names(store: Store, term: str) -> dict[str, float]:
     others = _abbreviations(store, own)
     for bearer in find_bearers(store, term)[:1]:
         entity = bearer.entity
-        aliases = FactQuery(entities=bearer.ids, relations=[ALIAS], least_confidence=SURE_ALIAS, limit=MOST_ALIASES)
+        aliases = query(entities=bearer.ids, relations=[ALIAS], least_confidence=SURE_ALIAS, limit=MOST_ALIASES)
         names = [*entity.names, *(fact.object_key for fact in store.facts(aliases))]
         # A person's surname alone may be anyone's.
         others += [term_key(name) for name in names if " " in name or entity.kind != "person" or name == entity.key]
