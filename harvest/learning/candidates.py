@@ -4,10 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
 from harvest.learning.alignment import generalise, tagged_cues
+from harvest.learning.restating import restatements
 from harvest.learning.sample import Marks, Sample
 from harvest.learning.suffixes import CONTEXT, LONGEST_CUE, Terms, cues_with, repeated_substrings
 from harvest.relations.lesson import Lesson
@@ -142,6 +144,9 @@ def find_candidates(lesson: Lesson, marks: Marks, aligned: bool) -> dict[Terms, 
     candidates |= dict.fromkeys(tagged_cues(lines, tags) if aligned else (), "aligned")
     candidates |= dict.fromkeys([*repeated_substrings(lines), *cues_with(asked, lines)], "suffix")
     candidates = {terms: origin for terms, origin in sorted(candidates.items()) if _can_be_written(terms)}
+    if candidates and lesson.one_slot is not False:
+        for subject, answer in product(*slot_kinds(marks)):
+            candidates |= dict.fromkeys(restatements(lesson.wordings[:1], subject, answer), "restated")
     return dict.fromkeys(map(parse_pattern, lesson.patterns), "written") | candidates
 
 

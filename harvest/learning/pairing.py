@@ -40,7 +40,7 @@ GENERAL: tuple[str, ...] = (
 GENERAL += ("pattern", "cue", "distance", "verbs_between", "agreement", "between")
 SPARSE_PRIORS = {
     "bias": (-7.0, 3.0),
-    "pattern.strength": (0.5, 0.3),
+    "pattern.strength": (0.7, 0.15),
     "answer.cue.strength": (0.3, 0.3),
     "subject.cue.strength": (0.1, 0.2),
     "rarity": (0.5, 0.5),
@@ -62,9 +62,9 @@ LABELLED_PRIORS = {
 SPARSE_SPREAD, LABELLED_SPREAD = 0.4, 0.5
 CLASSES = ("subject.kind", "answer.kind", "answer.gender", "answer.denotes")
 RARE_VALUE, UNSEEN_CLASS = 0.05, -1.2
-SEED_WEIGHT = 3.0
+SEED_WEIGHT = 5.0
 CLASS_SHARE, COMMON_VALUE = 0.8, 0.15
-WRONG_WEIGHT, BACKGROUND_WEIGHT, REFITS = 10, 0.4, 3
+WRONG_WEIGHT, BACKGROUND_WEIGHT, REFITS = 20, 0.4, 3
 LIKE_A_SEED = 0.4  # of a typical seed's score
 DISTANT_SHARE = 0.5  # the weight of all seed sentences against that of all labels
 

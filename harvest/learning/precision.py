@@ -15,7 +15,7 @@ from harvest.matching.automaton import Automaton
 from harvest.relations.pattern import show_pattern
 from harvest.relations.relation import Pattern
 
-PRIOR, PRIOR_WEIGHT = 0.3, 2
+PRIOR, RESTATED_PRIOR, PRIOR_WEIGHT = 0.3, 0.9, 2
 LEAST_PRECISION, LEAST_CUE_PRECISION = 0.2, 0.08
 MOST_PATTERNS, MOST_CUES = 120, 40
 COMMONEST_CUE = 400_000  # matches per million lines
@@ -23,7 +23,7 @@ SMALLEST_BACKGROUND = 20_000  # lines; a smaller corpus is not allowed to make a
 SEEDS_PER_SUPPORT = 300  # for each so many seeds that are stated, a pattern needs one more
 TYPICAL_PATTERNS = 5
 TOLERANCE = 5  # how many times commoner than its share of the seeds suggests a pattern may be
-UNTESTED = ("written", "worded")  # these came from no seed, and are kept whatever the seeds say
+UNTESTED = ("written", "worded", "restated")  # these came from no seed, and are kept whatever the seeds say
 SHOWN_SEEDS = 3
 FEW_SEEDS = 100
 DOUBT = 0.3  # the variance of one vote, widened
@@ -169,6 +169,7 @@ def score_patterns(
     trials = _trials(candidates, marks, background, many_answers) if candidates else []
     votes = {trial.terms: trial.votes() for trial in trials}
     worth = _smoothed(votes)
+    worth |= {t.terms: _backed_off(*votes[t.terms], RESTATED_PRIOR) for t in trials if t.origin == "restated"}
     at_least = {terms: worth[terms] - np.sqrt(DOUBT / (sum(votes[terms]) + 1)) for terms in votes}
     whole = [trial for trial in trials if len(trial.slots) == 2]
     shares = _open_shares(whole, votes, asked) if asked is not None and whole else {}

@@ -11,6 +11,7 @@ from harvest.relations.lesson import Lesson
 from harvest.text import notation as n
 
 CLASS_WORDS, CONTEXT_WORDS = 30, 8
+LEAST_COVER = 0.35  # of the seeds, for their words to stand for a class
 CONTEXT_REACH = 4  # places before the later slot
 LEAST_LIFT = 8  # how many times commoner a context word is near the seeds than in the sample
 
@@ -66,7 +67,9 @@ def typical_words(lesson: Lesson, marks: Marks, frequencies: np.ndarray) -> dict
     def spelt(counts: Counter[int], most: int = CLASS_WORDS) -> list[str]:
         return [lexicon.spellings[entry] for entry, _ in counts.most_common(most)]
 
-    words = {"subject": spelt(_classes(marks)), "answer": spelt(answers)}
+    stated = len(np.unique(marks.statements[:, 0]))
+    classes = {"subject": _classes(marks), "answer": answers}
+    words = {part: spelt(counts) for part, counts in classes.items() if counts.total() >= LEAST_COVER * stated}
     if lesson.labels:  # labels teach the context better
         return words
     context = spelt(_context(marks, frequencies), CONTEXT_WORDS)

@@ -24,7 +24,7 @@ class Pattern:
     """`right` and `wrong` count seeds other than the pattern's source; `background` is matches per million lines.
 
     `origin` is "suffix" (a repeated substring), "aligned" (generalised from others), "worded" (common around a word of
-    the question) or "written" (by a person).
+    the question), "restated" (the question as a statement) or "written" (by a person).
     """
 
     text: str

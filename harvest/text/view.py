@@ -104,11 +104,8 @@ def _add_line(symbols: Array, tokens: Array, first: int, end: int, view: Array, 
             last = _last_member(symbols, i)
             stop = symbols[last].tail if is_name(kind) else last
             titled = kind == n.NP and is_name(symbols[stop + 1].kind) and symbols[stop + 1].way < n.BY_PRONOUN
-            if kind == n.NP and (
-                is_alleged(tokens, symbol)
-                or is_listed_apart(symbols, i)
-                or (titled and symbol.flags & n.VAGUE and symbol.denotes != n.PERSON)
-            ):
+            is_no_title = titled and symbol.flags & n.VAGUE and symbol.denotes != n.PERSON  # "last night Peter"
+            if kind == n.NP and (is_no_title or is_alleged(tokens, symbol) or is_listed_apart(symbols, i)):
                 at = _add(view, at, i, n.WORD, 0)
             elif (
                 titled
