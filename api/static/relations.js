@@ -8,7 +8,9 @@ import { get, run } from "./service.js";
 
 const ORIGINS = {
   suffix: "repeated in seed sentences",
-  aligned: "generalised from two others",
+  aligned: "generalised from others",
+  worded: "common around a word of the question",
+  restated: "the question as a statement",
   written: "written by a person",
 };
 const STATES = { disabled: "disabled", waiting: "applies from the next run" };
