@@ -8,13 +8,14 @@ The tests run the same drills on a small corpus. `disk` mounts a tmpfs, so it ne
 import argparse
 import hashlib
 import http.client
+import io
 import subprocess
 import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from itertools import cycle
 from pathlib import Path
 from threading import Event
@@ -35,6 +36,7 @@ from benchmarks.servers import (
     wait_for_search,
     wait_until,
 )
+from harvest.cli.main import main as command
 from harvest.kb.folder import KnowledgeBase
 from harvest.kb.tables import read_table
 from harvest.store.opening import open_store, roll_back
@@ -65,9 +67,10 @@ def served_digest(location: str) -> tuple[int, int]:
     return _digest(facts())
 
 
-def harvest(*arguments: Any) -> str:
-    with Process([*HARVEST, *arguments]) as process:
-        return process.finish()
+def harvest(*arguments: Any) -> None:
+    """In this process, where Java may be running already."""
+    with redirect_stdout(io.StringIO()):
+        assert command(list(map(str, arguments))) == 0
 
 
 def _parts(kb: Any) -> list[Any]:

@@ -40,12 +40,12 @@ class Answerer:
         self._paired = {relation.name for relation in self.catalogue.relations if relation.is_paired}
         self.knowledge = Knowledge(store, self.catalogue.manifest)
 
+    @in_two_trips
     def ask(self, question: str, limit: int = 5) -> Reply:
         """`answers` is empty unless a fact reaches the threshold; `why` and `reason` then say what stood in the way."""
         reply = self._from_facts(question, limit)
         return reply if len(question) > LONGEST_QUESTION else self.knowledge.improve(reply, limit)
 
-    @in_two_trips
     def _from_facts(self, question: str, limit: int) -> Reply:
         readings = self._interpreter.read(question) if len(question) <= LONGEST_QUESTION else []
         is_bare = not readings

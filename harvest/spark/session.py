@@ -11,6 +11,7 @@ from pathlib import Path
 
 from py4j.protocol import Py4JError
 from pyspark import SparkConf, SparkContext
+from pyspark.errors.exceptions.captured import CapturedException
 
 from harvest.errors import HarvestError
 from harvest.spark.workers import explain
@@ -85,7 +86,7 @@ def spark_context(master: str | None, conf: Mapping[str, str], log: Path | None)
     context = _join(master, conf) if "PYSPARK_GATEWAY_PORT" in os.environ else _start(master, conf, log)
     try:
         yield context
-    except Py4JError as error:
+    except (Py4JError, CapturedException) as error:  # the second, once the process has used Spark SQL
         raise explain(error) from error
     finally:
         with suppress(Py4JError, ConnectionError):

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from py4j.protocol import Py4JError, Py4JJavaError
 from pyspark import RDD, SparkContext
+from pyspark.errors.exceptions.captured import CapturedException
 
 from harvest.errors import HarvestError
 from harvest.kb.folder import Version
@@ -50,9 +51,9 @@ def check_shared(version: Version) -> None:
         )
 
 
-def explain(error: Py4JError) -> HarvestError:
+def explain(error: Py4JError | CapturedException) -> HarvestError:
     """A worker's failure, without the stack traces that Spark wraps it in."""
-    if not isinstance(error, Py4JJavaError):
+    if not isinstance(error, Py4JJavaError | CapturedException):
         return HarvestError("Spark's Java process has ended. Run the same command again to resume.")
     text = str(error)
     for marker in _OUR_ERRORS:

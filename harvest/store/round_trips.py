@@ -45,6 +45,12 @@ def in_two_trips(work: Callable[P, T]) -> Callable[P, T]:
     return run
 
 
+def is_provisional() -> bool:
+    """Whether this run will be made again, so that a costly fallback had better wait for real results."""
+    trips = _trips.get()
+    return bool(trips and trips.is_rehearsal and trips.noted)
+
+
 def look_up(request: bytes, send: Send) -> list[Any]:
     trips = _trips.get() or _Trips()
     if request not in trips.results:

@@ -18,6 +18,7 @@ from harvest.questions.knowledge.search import search
 from harvest.questions.ranking import Answer
 from harvest.relations.relation import IS_A
 from harvest.store.protocol import Store
+from harvest.store.round_trips import is_provisional
 from harvest.taxonomy.rows import CONCEPTS, FORMAT, SUGGESTED, TRIPLES
 
 Reply = dict[str, Any]
@@ -101,7 +102,7 @@ class Knowledge:
         """A question that facts have answered is tried again only where they are the weaker source."""
         if found := _THE_ONE.fullmatch(" ".join(words_of(question))):
             yield IS_A, found[1], singled_out(self._store, found[1])
-        if TRIPLES in self._built and (not is_answered or _STANDS_FOR.search(question)):
+        if TRIPLES in self._built and not is_provisional() and (not is_answered or _STANDS_FOR.search(question)):
             for gap in read_gaps(question):
                 yield gap.relation, gap.term, fill(self._store, gap)
 
