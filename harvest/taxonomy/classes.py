@@ -113,7 +113,10 @@ def take_census(facts: Iterable[pa.RecordBatch], entities: pa.Table, lexicon: Le
     census = Census(pa.concat_tables(_sizes(described, column) for column in ("name", "compound")))
     described = described.filter(pc.field("head").is_valid())
 
-    surest = described.filter(pc.field("is_person") == 1).sort_by([("confidence", "descending")])
+    surest = described.filter(pc.field("is_person") == 1)
+    # Ties fall as they do in `merge`, so that the buckets make no difference.
+    surest = surest.append_column("evidence", evidence.take(surest["row"]))
+    surest = surest.sort_by([("confidence", "descending"), ("evidence", "descending")])
     surest = surest.group_by("name", use_threads=False).aggregate([("confidence", "first"), ("row", "first")])
     for name, confidence, row in zip(*(column.to_pylist() for column in surest.columns), strict=True):
         if lexicon.entries["denotes"][lexicon.entry(name)] == n.PERSON:
