@@ -17,6 +17,7 @@ OTHER_SITE, SAME_SITE, SAME_DOCUMENT = 0.7, 0.45, 0.25
 CEILING = 0.99
 OUTVOTED_DATE, OUTVOTED = 0.45, 0.85  # what is left of the confidence of an answer that another one beats
 LEAD_DESCRIPTION, VAGUE_DESCRIPTION, CALLING, LEAD_FACT = 2.0, -3.0, 0.5, 0.3
+NO_PERSON = 0.55  # the same for a person who is called something that people are not
 PLACES_PER_POINT = 10_000
 _VAGUE = pa.array(word_lists()["vague"])
 
@@ -67,13 +68,16 @@ def judge(
     )
     describes = pc.equal(facts["relation"], IS_A).to_numpy()
     is_person = pc.equal(facts["subject_kind"], "person").to_numpy()
-    calling = each_distinct(facts["head"], lambda head: callings.get(head, 0.0), pa.float64()).to_numpy()
+    calling = each_distinct(
+        facts["head"], lambda head: callings.get(head, -1.0 if head else 0.0), pa.float64()
+    ).to_numpy()
     is_lead = pc.is_valid(facts["qualifier"]).to_numpy() & (facts["position"].to_numpy() == 1)
+    confidence *= np.where(describes & is_person & ~is_lead & (calling < 0), NO_PERSON, 1)
     is_vague = pc.is_in(facts["head"], _VAGUE).to_numpy() & (is_person | ~is_lead)
     telling = (
         LEAD_DESCRIPTION * is_lead
         + 0.2 * np.log1p(votes)
-        + CALLING * calling * is_person
+        + CALLING * np.maximum(calling, -0.5) * is_person
         + VAGUE_DESCRIPTION * is_vague
     )
     score += 0.1 * (confidence + bonus) + detail + np.where(describes, telling, LEAD_FACT * is_lead)

@@ -174,7 +174,7 @@ def _vouched_for(relation: Relation, examples: Scored, labels: np.ndarray) -> tu
             return True
         if seen[number]:
             return right[number] >= max(LEAST_RIGHT * seen[number], 1)
-        return pattern.right >= 5 and pattern.precision >= 0.8
+        return not relation.many_answers and pattern.right >= 5 and pattern.precision >= 0.8
 
     return tuple(pattern for number, pattern in enumerate(relation.patterns) if is_kept(number, pattern))
 

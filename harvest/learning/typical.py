@@ -11,7 +11,7 @@ from harvest.relations.lesson import Lesson
 from harvest.text import notation as n
 
 CLASS_WORDS, CONTEXT_WORDS = 30, 8
-LEAST_COVER = 0.35  # of the seeds, for their words to stand for a class
+LEAST_COVER = 0.15  # of the seeds, for their words to stand for a class
 CONTEXT_REACH = 4  # places before the later slot
 LEAST_LIFT = 8  # how many times commoner a context word is near the seeds than in the sample
 

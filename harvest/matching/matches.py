@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 from harvest.matching.matcher import Matcher, Scored
 from harvest.text import notation as n
 from harvest.text.analysis import QUALIFIER, Analysis, analyse
-from harvest.text.kernel import Array, kernel, step
+from harvest.text.kernel import Array, Record, kernel, step
 from harvest.text.model import Model
 from harvest.text.symbols import is_name, is_verb
 
@@ -31,6 +31,12 @@ SUBJECT, MENTION, OBJECT, PHRASE, SENTENCE, SUBJECT_OFFSETS, OBJECT_OFFSETS, HEA
 
 
 @step
+def _runs_on(symbol: Record, following: Record) -> bool:
+    is_word = following.kind not in (n.BOUNDARY, n.WORD) or following.word in (n.TO, n.GENITIVE)
+    return is_word and following.first == symbol.last + 1
+
+
+@step
 def _phrase_end(symbols: Array, i: int, is_whole: bool) -> int:
     """The last symbol of a list, which unless it `is_whole` runs on to the end of its clause."""
     first = symbols[i].first
@@ -38,7 +44,7 @@ def _phrase_end(symbols: Array, i: int, is_whole: bool) -> int:
         i = symbols[i].next
     last = at = symbols[i].tail
     if symbols[i].kind == n.NP and not is_whole and not is_name(symbols[at + 1].kind):
-        while symbols[at + 1].kind not in (n.BOUNDARY, n.WORD) and symbols[at + 1].first == symbols[at].last + 1:
+        while _runs_on(symbols[at], symbols[at + 1]):
             at += 1
             if symbols[at].last - first >= LONGEST_PHRASE or (
                 symbols[at].kind == n.CONJ and is_verb(symbols[at + 1].kind)

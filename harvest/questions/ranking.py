@@ -12,9 +12,9 @@ from harvest.text.words import word_lists
 
 Answer = dict[str, Any]
 VAGUE = frozenset(word_lists()["vague"])
-SHORT_DESCRIPTION = 34  # characters, after which a second one is not added
+SHORT_DESCRIPTION = 40  # characters, after which a second one is not added
 MOST_EVIDENCE = 5
-SILENCE, RIVAL_SHARE, MOST_FROM_QUESTION = 0.005, 0.3, 0.9
+SILENCE, MOST_FROM_QUESTION = 0.005, 0.9
 
 
 def answer(text: str, facts: Sequence[Fact], certainty: float = 1.0) -> Answer:
@@ -63,11 +63,14 @@ def describe(entity: Entity, facts: Sequence[Fact], limit: int, certainty: float
         first = telling[0]
         for second in [fact for fact in telling[1:3] if _adds_to(fact, first)][:1]:
             groups = [[first, second], *(group for group in groups[1:] if group != [second])]
-    return [answer(" and ".join(_singular(fact) for fact in group), group, certainty) for group in groups[:limit]]
+    return [answer(" and ".join(_plainly(fact) for fact in group), group, certainty) for group in groups[:limit]]
 
 
-def _singular(fact: Fact) -> str:
-    """ "composers such as Mozart" makes him a composer."""
+def _plainly(fact: Fact) -> str:
+    """A description in short and in the singular: "composers such as Mozart" makes him a composer."""
+    if fact.object.count(",") > 1 and " of " not in fact.object:  # "American movie, stage, radio and voice actor"
+        first, *_, noun = fact.object.split()
+        return f"{first} {noun}" if first.istitle() and first.isalpha() else noun
     stem, _, last = fact.phrase.rpartition(" ")
     is_plural = (
         fact.head and fact.phrase == fact.object and last.lower() != fact.head and last.lower()[:3] == fact.head[:3]
@@ -108,7 +111,5 @@ def given_the_question(entity: Entity, facts: Sequence[Fact]) -> list[Fact]:
     if not facts:
         return []
     best, *rivals = (fact.confidence / (1 - fact.confidence) for fact in _distinct(facts))
-    confidence = best / (
-        best + RIVAL_SHARE * sum(rivals) + min(SILENCE * max(entity.weight - PAGE_WEIGHT * entity.has_page, 1), 1)
-    )
+    confidence = best / (best + sum(rivals) + min(SILENCE * max(entity.weight - PAGE_WEIGHT * entity.has_page, 1), 1))
     return [facts[0]._replace(confidence=max(min(confidence, MOST_FROM_QUESTION), facts[0].confidence)), *facts[1:]]

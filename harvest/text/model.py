@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from harvest.text.kernel import Array, kernel, step
-from harvest.text.notation import ENTRY, FLAGS, word_hash
+from harvest.text.notation import ENTRY, FLAGS, PERSON, word_hash
 from harvest.text.words import word_lists
 
 MODEL_FILE = Path(__file__).parent / "data" / "chunker.npz"
@@ -68,7 +68,7 @@ class Lexicon:
     @cached_property
     def callings(self) -> dict[str, float]:
         """From 0 to 1, how often each noun for a person is used to say what someone is."""
-        rows = np.flatnonzero(self.entries["calling"])
+        rows = np.flatnonzero(self.entries["denotes"] == PERSON)
         return {self.spellings[row]: self.entries["calling"][row] / 255 for row in rows}
 
     @cached_property

@@ -14,6 +14,7 @@ TABLED = 0x2200  # later code points count as caseless letters
 PERIOD, COMMA, HYPHEN, APOSTROPHE, QUOTE, AMPERSAND, SQUARE_OPEN, SQUARE_CLOSE = map(ord, ".,-'\"&[]")
 LETTER_A, LETTER_N, LETTER_S, LETTER_T, LETTER_Z = map(ord, "anstz")
 SPACE = ord(" ")
+LONGEST_INSERTION = 48  # bytes
 LONGEST_CITATION = 18  # "[citation needed]"
 NEEDED = int.from_bytes(b"ded")
 
@@ -59,6 +60,22 @@ def _citation_end(text: Array, at: int, end: int) -> int:
             return i + 1 if i - at <= 2 or (0 < digits < 4 and 48 <= text[i - 1] <= 57) or recent == NEEDED else 0
         digits += 48 <= text[i] <= 57
         recent = (recent << 8 | text[i]) & 0xFFFFFF
+    return 0
+
+
+@step
+def _insertion_end(text: Array, at: int, end: int) -> int:
+    """The closing bracket of plain words such as [the king] or [[Rome]], which are read as part of the text; or 0."""
+    for i in range(at + 1, min(end, at + LONGEST_INSERTION)):
+        if text[i] == SQUARE_CLOSE:
+            return i
+        if not (
+            LETTER_A <= text[i] | 32 <= LETTER_Z
+            or text[i] == SPACE
+            or text[i] == HYPHEN
+            or (i == at + 1 and text[i] == SQUARE_OPEN)
+        ):
+            break
     return 0
 
 
@@ -157,6 +174,7 @@ def _tokenise(
     for document in range(len(offsets) - 1):
         firsts[document] = count
         at, end, gap = np.int64(offsets[document]), np.int64(offsets[document + 1]), n.NO_GAP
+        insertion_end = 0
         while at < end:
             kind, code, size = _read(text, at, end, characters)
             if SILENT <= kind <= NEWLINE:
@@ -165,6 +183,13 @@ def _tokenise(
                 continue
             if code == SQUARE_OPEN and _citation_end(text, at, end):
                 at = _citation_end(text, at, end)
+                continue
+            if code == SQUARE_OPEN:
+                insertion_end = _insertion_end(text, at, end)
+            if insertion_end > 0 and (
+                code == SQUARE_OPEN or (code == SQUARE_CLOSE and insertion_end <= at <= insertion_end + 1)
+            ):
+                at, gap = at + size, max(gap, n.SPACE_GAP * (code == SQUARE_OPEN))
                 continue
             token = tokens[count]
             token.start, takes_period = at, False
