@@ -8,6 +8,8 @@ from harvest.facts.names import name_key, shorter_keys, singulars
 from harvest.facts.records import Entity
 from harvest.store.protocol import Store
 
+# Shortened as a name would be, to its first and last words, a clause would meet something unrelated.
+NOT_IN_NAMES = frozenset(("what", "which", "who", "is", "was", "does", "did", "in", "for", "an"))
 MOST_NAMESAKES = 12
 NEAR_ENOUGH, MOST_SUGGESTIONS = 80, 5
 # What multiplies an entity's weight: a page under just this name; mentions by surname alone; a thing where a person
@@ -38,9 +40,8 @@ def find_bearers(store: Store, name: str, person: bool | None = None) -> list[Be
     """The likeliest first, given whether a `person` is expected. A name may end in a qualifier: "Mercury (planet)"."""
     name, _, qualifier = name.removesuffix(")").partition(" (")
     key = name_key(name)
-    variants = [
-        k for k in dict.fromkeys([*shorter_keys(name, True), *shorter_keys(name, False), *singulars(key)]) if k != key
-    ]
+    as_person = shorter_keys(name, True) if NOT_IN_NAMES.isdisjoint(key.split()) else []
+    variants = [k for k in dict.fromkeys([*as_person, *shorter_keys(name, False), *singulars(key)]) if k != key]
     found = [
         (e, sure) for e in store.entities([key, *variants], MOST_NAMESAKES) if (sure := _certainty(e, key, variants))
     ]
