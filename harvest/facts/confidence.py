@@ -39,7 +39,7 @@ def judge(
     matches: pa.Table, firsts: np.ndarray, facts: pa.Table, single_valued: Collection[str]
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each fact's confidence and its place among its entity's facts. `facts` holds the strongest match of each."""
-    callings = shipped_model().lexicon.callings
+    callings = shipped_model().lexicon.callings | {"": 0.0}  # a word outside the lexicon may be anything
     confidence = _combined(matches, firsts)
     bonus = facts["strength"].to_numpy() - facts["confidence"].to_numpy()
     questions = np.cumsum(changes(facts, ("entity", "relation"))) - 1
@@ -68,9 +68,7 @@ def judge(
     )
     describes = pc.equal(facts["relation"], IS_A).to_numpy()
     is_person = pc.equal(facts["subject_kind"], "person").to_numpy()
-    calling = each_distinct(
-        facts["head"], lambda head: callings.get(head, -1.0 if head else 0.0), pa.float64()
-    ).to_numpy()
+    calling = each_distinct(facts["head"], lambda head: callings.get(head, -1.0), pa.float64()).to_numpy()
     is_lead = pc.is_valid(facts["qualifier"]).to_numpy() & (facts["position"].to_numpy() == 1)
     confidence *= np.where(describes & is_person & ~is_lead & (calling < 0), NO_PERSON, 1)
     is_vague = pc.is_in(facts["head"], _VAGUE).to_numpy() & (is_person | ~is_lead)

@@ -52,6 +52,8 @@ class Lexicon:
         for name, words in word_lists().items():
             entries["flags"][[self.entry(word) for word in words]] |= FLAGS[name]
         entries["flags"][0] = 0
+        listed = [self.entry(word) for word in word_lists()["plurals"]]
+        entries["base"][listed[::2]], entries["lemma"][listed[::2]] = listed[1::2], entries["word"][listed[1::2]]
 
     def entry(self, word: str) -> int:
         return _entry(self.slots, self.entries, word_hash(word))

@@ -38,8 +38,6 @@ def _table(rows: np.ndarray, columns: np.ndarray, size: int) -> np.ndarray:
 def _bases(spellings: list[str], tags: np.ndarray, plurals: np.ndarray) -> list[int]:
     """Each word's base form: the commonest word that it could be an inflection of, given the tags of both."""
     rows = {word: row for row, word in enumerate(spellings)}
-    listed = word_lists()["plurals"]
-    irregular = IRREGULAR | dict(zip(listed[::2], listed[1::2], strict=True))
     verbal, nominal = tags[:, n.VERB : n.GERUND + 1].sum(1), tags[:, n.NP]
     # A form that is often a participle is no base: "founded" does not come from "found".
     as_verb = np.where(tags[:, n.PARTICIPLE] * 3 > tags[:, n.VERB], 0, tags[:, n.VERB])
@@ -52,7 +50,7 @@ def _bases(spellings: list[str], tags: np.ndarray, plurals: np.ndarray) -> list[
         )
         found = [rows[stem] for stem in stems if evidence is not None and stem in rows and evidence[rows[stem]]]
         base = max(found, key=evidence.__getitem__) if found and evidence is not None else row
-        bases.append(rows.get(irregular[word], base) if word in irregular else base)
+        bases.append(rows.get(IRREGULAR[word], base) if word in IRREGULAR else base)
     return bases
 
 
