@@ -18,6 +18,7 @@ CEILING = 0.99
 OUTVOTED_DATE, OUTVOTED = 0.45, 0.85  # what is left of the confidence of an answer that another one beats
 LEAD_DESCRIPTION, VAGUE_DESCRIPTION, CALLING, LEAD_FACT = 2.0, -3.0, 0.5, 0.3
 NO_PERSON = 0.55  # the same for a person who is called something that people are not
+SAYS_LITTLE, PARTICULAR = 0.78, 0.9
 PLACES_PER_POINT = 10_000
 _VAGUE = pa.array(word_lists()["vague"])
 
@@ -71,7 +72,12 @@ def judge(
     calling = each_distinct(facts["head"], lambda head: callings.get(head, -1.0), pa.float64()).to_numpy()
     is_lead = pc.is_valid(facts["qualifier"]).to_numpy() & (facts["position"].to_numpy() == 1)
     confidence *= np.where(describes & is_person & ~is_lead & (calling < 0), NO_PERSON, 1)
-    is_vague = pc.is_in(facts["head"], _VAGUE).to_numpy() & (is_person | ~is_lead)
+    is_vague = pc.is_in(facts["head"], _VAGUE).to_numpy()
+    says_little = is_vague & ~pc.match_substring(facts["object"], " of ").to_numpy()
+    # A common noun outside a definition is often one particular thing: "the result was a success".
+    is_particular = pc.equal(facts["subject_kind"], "np").to_numpy() & ~is_lead
+    confidence *= np.where(describes & says_little, SAYS_LITTLE, np.where(describes & is_particular, PARTICULAR, 1))
+    is_vague = is_vague & (is_person | ~is_lead)
     telling = (
         LEAD_DESCRIPTION * is_lead
         + 0.2 * np.log1p(votes)

@@ -19,7 +19,7 @@ def name_key(name: str) -> str:
     text = fold(name)
     if "." in text or "'" in text:
         text = re.sub(r"(?<=\b\w)\. ?(?=\w\b)|'", "", text)
-    words = _WORD.findall(text)
+    words = text.split() if text.replace(" ", "").isalnum() else _WORD.findall(text)
     if len(words) > 1 and words[0] in ARTICLES:
         del words[0]
     return " ".join(words).replace("&", "and")[:LONGEST_KEY]

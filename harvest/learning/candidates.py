@@ -133,7 +133,7 @@ def with_other_subjects(patterns: Sequence[Pattern], kinds: Sequence[str]) -> li
 
 def asked_words(lesson: Lesson, sample: Sample) -> set[str]:
     """The question's words as the sample's patterns spell them."""
-    return {sample.words.get(sample.lexicon.lemma(word), word) for word in question_words(lesson, sample.lexicon)}
+    return set(map(sample.spelling, question_words(lesson, sample.lexicon)))
 
 
 def find_candidates(lesson: Lesson, marks: Marks, aligned: bool) -> dict[Terms, str]:
@@ -146,7 +146,9 @@ def find_candidates(lesson: Lesson, marks: Marks, aligned: bool) -> dict[Terms, 
     candidates = {terms: origin for terms, origin in sorted(candidates.items()) if _can_be_written(terms)}
     if candidates and lesson.one_slot is not False:
         for subject, answer in product(*slot_kinds(marks)):
-            candidates |= dict.fromkeys(restatements(lesson.wordings[:1], subject, answer), "restated")
+            candidates |= dict.fromkeys(
+                restatements(lesson.wordings[0], subject, answer, marks.sample.spelling), "restated"
+            )
     return dict.fromkeys(map(parse_pattern, lesson.patterns), "written") | candidates
 
 
@@ -170,7 +172,7 @@ def worded_candidates(lesson: Lesson, marks: Marks, background: Sample) -> dict[
     nearest = around[np.arange(len(cues)), subjects.argmax(1)]
     rows, columns = np.nonzero(answers & subjects.any(1, keepdims=True) & (around != nearest[:, None]))
     lines, tags = _lines(background, np.stack([rows, nearest[rows], around[rows, columns]], 1))
-    words = {background.words.get(lexicon.lemma(word), word) for word in asked}
+    words = set(map(background.spelling, asked))
 
     def is_wanted(terms: Terms) -> bool:
         slots = [i for i, term in enumerate(terms) if term.slot]

@@ -1,7 +1,7 @@
 """A relation's question, turned into statements: a few dozen seeds may never use its very words."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable
 
 from harvest.learning.suffixes import Terms
 from harvest.relations.pattern import ANSWER_SLOT, SUBJECT_SLOT, Term, parse_pattern
@@ -21,18 +21,14 @@ _FORMS = {
 }
 
 
-def restatements(wordings: Sequence[str], subject: str, answer: str) -> list[Terms]:
+def restatements(wording: str, subject: str, answer: str, spelling: Callable[[str], str]) -> list[Terms]:
     """`Who founded <NAME>?` -> `<ANSWER> founded <NAME>`, `<NAME> founded by <ANSWER>`, with slots of these kinds."""
     slots = {"S": str(Term(subject, slot=SUBJECT_SLOT)), "A": str(Term(answer, slot=ANSWER_SLOT))}
-    patterns = []
-    for wording in wordings:
-        for form, statements in _FORMS.items():
-            found = re.fullmatch(form, wording.lower().rstrip("?").replace("the <name>", "<name>"))
-            if (
-                found
-                and (word := found[found.lastindex or 0]) not in ("is", "was", "does")
-                and "the" not in word.split()
-            ):
-                for statement in statements:
-                    patterns.append(" ".join(slots.get(term, term.replace("W", word)) for term in statement.split()))
-    return [parse_pattern(pattern) for pattern in dict.fromkeys(patterns)]
+    for form, statements in _FORMS.items():
+        found = re.fullmatch(form, wording.lower().rstrip("?").replace("the <name>", "<name>"))
+        words = found[found.lastindex or 0].split() if found else []
+        if words and not {"is", "was", "does", "the"} & set(words):
+            spelt = " ".join(map(spelling, words))
+            texts = (" ".join(slots.get(term, term.replace("W", spelt)) for term in s.split()) for s in statements)
+            return list(map(parse_pattern, texts))
+    return []

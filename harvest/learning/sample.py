@@ -72,6 +72,10 @@ class Sample:
         best = {int(keys[i]) >> 32: rows[first[i]] for i in np.argsort(counts, kind="stable").tolist()}
         return {lemma: word_at(self.analysis, at) for lemma, at in best.items()}
 
+    def spelling(self, word: str) -> str:
+        """The form of a word that patterns from this sample use."""
+        return self.words.get(self.lexicon.lemma(word), word)
+
 
 class Marks:
     """Which symbols are a seed's subject, and which are its answers."""

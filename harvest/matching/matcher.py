@@ -17,7 +17,7 @@ from harvest.relations.relation import Pattern, Relation
 from harvest.text.analysis import Analysis
 from harvest.text.model import Lexicon
 
-FLOOR, PAIRED_FLOOR = 0.3, 0.01  # matches of lower confidence are not kept
+FLOOR, PAIRED_FLOOR = 0.25, 0.01  # matches of lower confidence are not kept
 COMMON = 20_000  # matches per million lines at which a pattern says nothing by being there
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import partial
 
 import orjson
 
@@ -11,10 +12,11 @@ from harvest.facts.roles import role_key
 from harvest.questions.entities import find_bearers
 from harvest.questions.interpretation import Reading
 from harvest.questions.ranking import Answer, answer
-from harvest.relations.relation import IS_A
+from harvest.relations.relation import IS_A, LEAST_ANSWER
 from harvest.store.protocol import FactQuery, Store
 
 MOST_FACTS = 300
+_query = partial(FactQuery, least_confidence=LEAST_ANSWER, limit=MOST_FACTS)
 FORMER = frozenset(("former", "ex", "late", "previous", "then"))
 # Words that make another office of one: a vice president is not a president.
 LESSER = frozenset(
@@ -48,12 +50,10 @@ def subjects_of(store: Store, reading: Reading, limit: int) -> list[Answer]:
     if reading.relation == IS_A:
         *modifiers, head = key.split() or [""]
         heads = [head, *singulars(head)]
-        facts = store.facts(FactQuery(relations=[IS_A], heads=heads, words=modifiers, limit=MOST_FACTS))
+        facts = store.facts(_query(relations=[IS_A], heads=heads, words=modifiers))
     else:
         names = [name for bearer in find_bearers(store, reading.name)[:1] for name in bearer.entity.names]
-        facts = store.facts(
-            FactQuery(relations=[reading.relation], object_keys=sorted({key, *names}), limit=MOST_FACTS)
-        )
+        facts = store.facts(_query(relations=[reading.relation], object_keys=sorted({key, *names})))
     return [
         answer(group[0].subject, group)
         for group in _by_subject(((f.confidence * f.support**0.5, f) for f in facts), limit)
@@ -85,7 +85,7 @@ def office_holders(store: Store, office: str, limit: int) -> list[Answer]:
     if not owner or not (key := name_key(title)):
         return []
     wanted, scored = _words(title) - _IDLE, []
-    for fact in store.facts(FactQuery(relations=[IS_A], roles=[role_key(key.split()[-1], owner)], limit=MOST_FACTS)):
+    for fact in store.facts(_query(relations=[IS_A], roles=[role_key(key.split()[-1], owner)])):
         words_found = _words(fact.object)
         if wanted <= words_found and not (words_found - wanted) & LESSER:
             scored.append((fact.confidence * fact.support**0.5 * (0.3 if (words_found - wanted) & FORMER else 1), fact))

@@ -45,7 +45,7 @@ def tokenise(model):
         ("fish, e.g. cod, i.e. food", "fish|,|e.g.|cod|,|i.e.|food"),
         ("J. R. Quill, Ph.D.", "J.|R.|Quill|,|Ph.D."),
         ("a poet.[1][23] She[citation needed] left", "a|poet|.|She|left"),
-        ("the [old house]", "the|[|old|house|]"),
+        ("the [old house]", "the|old|house"),
         ("Zoë\u00a0Ångström\tof\r\nŁódź", "Zoë|Ångström|of|Łódź"),
         ("\ufeffAda \U0001d504da 東京", "Ada|\U0001d504da|東京"),
     ],

@@ -18,7 +18,7 @@ from harvest.taxonomy.ranking import PERSON, association, trust, weight_of
 from harvest.taxonomy.rows import CLASS_SIZE, INFERRED, KIND_OF, MARK, marked
 
 Item = dict[str, Any]
-MOST_DESCRIPTIONS, MOST_MEMBERS, MOST_NARROWED, MOST_LINKS = 200, 300, 5000, 200
+MOST_DESCRIPTIONS, MOST_MEMBERS, MOST_NARROWED, MOST_LINKS = 200, 300, 1500, 200
 MOST_STEPS = 3  # links between classes in one chain
 WEAKEST_CHAIN = 0.2
 # What is left of a class's rank: for a namesake of the likeliest bearer, a step up, and a class with a modifier.
