@@ -65,7 +65,7 @@ def _insert(connection: sqlite3.Connection, table: str, columns: list[list[Any]]
 
 
 def _one_ahead(items: Iterator[T]) -> Iterator[T]:
-    """Make the next item in another thread. Decoding Parquet and searching its text leave the interpreter free."""
+    """Make the next item in another thread. Decoding, searching and compressing leave the interpreter free."""
     with ThreadPoolExecutor(1) as pool:
         coming = pool.submit(next, items, None)
         while (item := coming.result()) is not None:
@@ -83,13 +83,17 @@ def _dictionary(evidence: list[Any]) -> bytes:
 def _insert_facts(connection: sqlite3.Connection, batches: Iterable[pa.RecordBatch]) -> bytes:
     """Gives the dictionary."""
     numbers: dict[str, int] = defaultdict(count().__next__)
-    dictionary, compressor = b"", None
-    for batch, patterns in _one_ahead((batch, first_patterns(batch)) for batch in batches if len(batch)):
+    dictionary = b""
+
+    def prepare(batch: pa.RecordBatch) -> tuple[pa.RecordBatch, pa.DictionaryArray, Any]:
+        nonlocal dictionary
         evidence = values(batch["evidence"].cast(pa.binary()))
-        if compressor is None:
-            dictionary = _dictionary(evidence)
-            compressor = zstandard.ZstdCompressor(1, zstandard.ZstdCompressionDict(dictionary), write_dict_id=False)
-        packed = list(map(compressor.compress, evidence))
+        dictionary = dictionary or _dictionary(evidence)
+        compressor = zstandard.ZstdCompressor(1, zstandard.ZstdCompressionDict(dictionary), write_dict_id=False)
+        return batch, first_patterns(batch), compressor.multi_compress_to_buffer(evidence)
+
+    for batch, patterns, frames in _one_ahead(map(prepare, filter(len, batches))):
+        packed = [frames[row].tobytes() for row in range(len(batch))]
         numbered = pa.array([numbers[text] for text in patterns.dictionary.to_pylist()], pa.int64())
         columns = [packed if name == "evidence" else values(batch[name]) for name in Fact._fields]
         _insert(connection, "facts", [*columns, values(numbered.take(patterns.indices).fill_null(-1))])
