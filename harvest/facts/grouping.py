@@ -84,7 +84,9 @@ def _entities(matches: pa.Table) -> pa.Table:
         is_person = kind == "person"
         keys = {key, *(singulars(key) if kind == "np" else shorter_keys(name, is_person) if " " in key else ())}
         for other in others.get(entity, ()):
-            keys.update((name_key(other), *shorter_keys(other, is_person)))
+            full = name_key(other)
+            # Someone who goes by a middle name is not known by the first.
+            keys.update((full, *(() if key.split()[0] in full.split()[1:-1] else shorter_keys(other, is_person))))
         keys.add((is_person and surname(key)) or key)
         names.append(sorted(keys - {""}))
     columns = (

@@ -11,6 +11,7 @@ SUFFIXES, NUMERALS, PARTICLES = (frozenset(_LISTS[name]) for name in ("suffix", 
 COMPANY_FORMS = SUFFIXES - {"jr", "sr"} | {"corporation", "company", "limited", "group"}
 LONGEST_KEY = 200  # characters
 _WORD = re.compile(r"[^\W_]+(?:\+\+|#)?|&")
+_PEER = re.compile(rf"([^,]+ [^,]+), (?:\d+\w\w )?(?:{'|'.join(_LISTS['honorific'])})\b", re.IGNORECASE)
 _NICKNAME = re.compile(r' ["“(][^"”)]*["”)](?= )')
 
 
@@ -29,6 +30,8 @@ def shorter_keys(name: str, is_person: bool) -> list[str]:
     """Fuller forms first, the keys that still pick out the bearer: without style, nickname, realm or middle names."""
     words = name_key(_NICKNAME.sub("", name)).split()
     forms = [words]
+    if is_person and (peer := _PEER.match(name)):
+        return [" ".join(words), *shorter_keys(peer[1], True)]
     if not is_person:
         if len(words) > 1 and words[-1] in COMPANY_FORMS:
             forms.append(words[:-1])

@@ -82,7 +82,7 @@ def _lines(sample: Sample, statements: np.ndarray) -> tuple[list[tuple[int, Term
             continue
         reach, terms = max(CONTEXT, LONGEST_CUE - 1), []
         for at in range(max(min(subject, answer) - reach, 0), min(max(subject, answer) + reach + 1, len(view))):
-            _, word, _, kind, _ = view[at].item()
+            _, word, _, kind, *_ = view[at].item()
             if lines[at] != lines[subject] and not (kind == n.BOUNDARY and lines[at - 1] == lines[subject]):
                 continue
             if at in (subject, answer):

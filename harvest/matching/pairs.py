@@ -57,7 +57,7 @@ def _note(
 
 
 @step
-def _expand(pair: Record, symbols: Array, pairs: Array, count: int) -> int:
+def _expand(pair: Record, view: Array, symbols: Array, pairs: Array, count: int) -> int:
     """Append the pair for each member of the lists in its slots."""
     subject = pair.subject
     for subject_member in range(LONGEST_LIST):
@@ -70,10 +70,10 @@ def _expand(pair: Record, symbols: Array, pairs: Array, count: int) -> int:
                 pairs[at].answer, pairs[at].answer_member = answer, answer_member
                 count += 1
             answer = symbols[answer].next
-            if not answer:
+            if not answer or view[pair.answer_at].alone:
                 break
         subject = symbols[subject].next
-        if not subject:
+        if not subject or view[pair.subject_at].alone:
             break
     return count
 
@@ -85,7 +85,7 @@ def _pair(hits: Array, patterns: Array, view: Array, symbols: Array, line: Array
         slot = max(hits[i].subject, hits[i].answer) if i < len(hits) else len(view)
         if slot > end:
             for k in range(in_line):
-                count = _expand(line[k], symbols, pairs, count)
+                count = _expand(line[k], view, symbols, pairs, count)
             if i == len(hits):
                 break
             in_line, end = 0, slot

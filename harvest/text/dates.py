@@ -27,11 +27,11 @@ def _at(tokens: Array, i: int, end: int) -> Record:
 def date_end(tokens: Array, start: int, end: int) -> tuple[int, int]:
     """The end of the date that opens at token `start` and the token of its year; 0 for either that is not there.
 
-    Reads `4 March 1802`, `March 4th, 1802`, `March 1802`, `4 March`, `1802-03-04`, `c. 412 BC`, `AD 79` and `1802`.
+    Reads `4 March 1802`, `4. March`, `March 4th, 1802`, `March 1802`, `1802-03-04`, `c. 412 BC`, `AD 79` and `1802`.
     """
     i = start + (tokens[start].flags & n.CIRCA != 0)
     opening, after = i, _at(tokens, i + 1, end)
-    month = i + 2 if after.word == n.OF else i + 1
+    month = i + 2 if after.word == n.OF or after.flags & n.STOP else i + 1
     if _is_day(_at(tokens, i, end)) and _is_month(_at(tokens, month, end)):
         i = month + 1
     elif _is_month(_at(tokens, i, end)):
@@ -47,7 +47,7 @@ def date_end(tokens: Array, start: int, end: int) -> tuple[int, int]:
         day = _at(tokens, year + 4, end)
         if after.word == n.DASH == _at(tokens, year + 3, end).word and day.gap == n.NO_GAP and _is_day(day):
             return year + 5, year
-        counts = after.tag in (n.NP, n.MORE_NP) and not _is_month(after)
+        counts = after.tag in (n.NP, n.MORE_NP) and after.shape != n.MARK and not _is_month(after)
         if (
             has_month
             or has_era

@@ -62,11 +62,18 @@ def is_listed_apart(symbols: Array, i: int) -> bool:
 
 
 @step
-def is_term_of_office(symbols: Array, first: int, end: int) -> bool:
-    """Whether a line is a person and a bracket such as `(1994-2003)` or `(1944-45)`: too short for a life."""
+def _is_regnal(tokens: Array, name: Record) -> bool:
+    return name.last > name.first and tokens[name.first + 1].flags & n.NUMERAL != 0
+
+
+@step
+def is_term_of_office(symbols: Array, tokens: Array, first: int, end: int) -> bool:
+    """Whether a line is a person and two years that are too close for a life, or follow a ruler named in passing."""
     if end - first != 6 or symbols[first + 1].word != n.OPEN or symbols[first + 3].word != n.DASH:
         return False
     start, stop = symbols[first + 2], symbols[first + 4]
     if symbols[first].kind != n.PERSON or start.kind != n.DATE or start.last > start.first or stop.last > stop.first:
         return False
+    if not symbols[first].way and _is_regnal(tokens, symbols[first]):
+        return True
     return stop.kind == n.NUMBER or (stop.kind == n.DATE and abs(stop.described - start.described) < SHORTEST_LIFE)

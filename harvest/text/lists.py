@@ -52,6 +52,14 @@ def _noun_tail(symbols: Array, i: int) -> int:
 
 
 @step
+def _is_second_name(symbols: Array, i: int, at: int) -> bool:
+    """Whether chunks `i` and `at` open a definition, as in `A tarn or corrie loch is a`."""
+    before = symbols[i - 1 - (symbols[i - 1].kind == n.DET)]
+    opens = before.kind == n.BOUNDARY or (before.word == n.COMMA and symbols[i - 1].kind == n.DET)
+    return opens and symbols[at + 1].word == n.IS and symbols[at + 2].kind == n.DET
+
+
+@step
 def _next_member(symbols: Array, i: int) -> int:
     this = symbols[i]
     at = this.tail + 1
@@ -62,8 +70,12 @@ def _next_member(symbols: Array, i: int) -> int:
     has_conjunction = symbols[at].flags & n.CONJUNCTION != 0
     if not (has_comma or has_conjunction):
         return 0
+    is_choice = symbols[at].word == n.OR
     at = _past(symbols, at + has_conjunction)
     member = symbols[at]
+    if is_choice and is_thing(member.kind) and this.tail == i and _is_second_name(symbols, i, at):
+        this.role, member.role, symbols[at + 1].role = n.SUBJECT, n.CONJUNCT, n.OF_LATEST
+        return at
     if this.kind == n.NP and member.kind == n.NP:
         if this.denotes == member.denotes == n.PERSON and member.role != n.SUBJECT:
             is_title = is_name(symbols[at + 1].kind) and this.role not in (n.APPOSITION, n.CONJUNCT)

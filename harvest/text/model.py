@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from harvest.text.kernel import Array, kernel, step
-from harvest.text.notation import ENTRY, FLAGS, PERSON, word_hash
+from harvest.text.notation import ENTRY, FLAGS, PERSON, PLACE, word_hash
 from harvest.text.words import word_lists
 
 MODEL_FILE = Path(__file__).parent / "data" / "chunker.npz"
@@ -49,9 +49,10 @@ class Lexicon:
         self.slots = np.zeros(SLOTS, np.int32)
         _fill_slots(self.slots, entries)
         entries["flags"] = 0
-        for name, words in word_lists().items():
-            entries["flags"][[self.entry(word) for word in words]] |= FLAGS[name]
-        entries["flags"][0] = 0
+        for name, flag in FLAGS.items():
+            entries["flags"][[self.entry(word) for word in word_lists()[name]]] |= flag
+        entries["denotes"][[self.entry(word) for word in word_lists()["places"]]] = PLACE
+        entries["flags"][0] = entries["denotes"][0] = 0
         listed = [self.entry(word) for word in word_lists()["plurals"]]
         entries["base"][listed[::2]], entries["lemma"][listed[::2]] = listed[1::2], entries["word"][listed[1::2]]
 

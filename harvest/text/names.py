@@ -7,7 +7,7 @@ from harvest.text.kernel import Array, Record, kernel, step
 from harvest.text.nouns import in_name, is_office, mend_noun
 from harvest.text.titles import core_end
 
-OR, BORN, DIED, B, D, NEE = map(n.word_hash, ("or", "born", "died", "b", "d", "née"))
+DIED, B, D, STAR, DAGGER, NEE = map(n.word_hash, ("died", "b", "d", "*", "†", "née"))
 PLURAL_ENDING = ord("s") & 31
 LONGEST_NAME = 12  # tokens
 
@@ -66,7 +66,7 @@ def _opening_end(tokens: Array, first: int, end: int, is_lead: bool) -> int:
                     is_lead and opener.tag >= n.NP and after.shape >= n.CAPITAL and _runs_to_copula(tokens, i, end)
                 )
             )
-            or (token.flags & n.CONJUNCTION and token.word == OR)
+            or (token.flags & n.CONJUNCTION and token.word == n.OR)
             or (token.shape in (n.LOWER, n.HYPHENATED) and not token.flags & (n.PARTICLE | n.JOINER))
             or (token.shape == n.LOWER and not is_lead and token.word != n.OF and not token.flags & n.PARTICLE)
         ):
@@ -86,6 +86,29 @@ def _quoted_end(tokens: Array, quote: int, end: int) -> int:
 
 
 @step
+def _takes_of(tokens: Array, entries: Array, i: int, first: int) -> bool:
+    """Whether the name that ends at token `i` is given names alone, a style, a regnal name or a noun for a place."""
+    start, is_given = i, entries[tokens[i].entry].gender != 0
+    while tokens[start].tag == n.MORE_NAME and start > first:
+        start -= 1
+        is_given &= entries[tokens[start].entry].gender != 0 or tokens[start].shape == n.LOWER
+    is_styled = (tokens[start].flags | tokens[start - 1 if start > first else 0].flags) & n.HONORIFIC != 0
+    is_place = start == i and entries[tokens[i].entry].denotes == n.PLACE and tokens[i].capital < 3
+    return is_given or (is_styled and i - start < 3) or is_place or tokens[i].flags & n.NUMERAL != 0
+
+
+@step
+def _peerage_end(tokens: Array, entries: Array, comma: int, end: int) -> int:
+    """The last word of `, 5th Earl` or of `, Duke` before `of`; or 0. An office, such as `, King`, is a description."""
+    is_counted = tokens[comma + 1 if comma + 1 < end else 0].shape == n.ORDINAL
+    at = comma + 1 + is_counted
+    if at >= end or not tokens[at].flags & n.HONORIFIC or tokens[at].shape != n.CAPITAL:
+        return 0
+    has_seat = at + 2 < end and tokens[at + 1].word == n.OF and tokens[at + 2].shape >= n.CAPITAL
+    return at + 2 * has_seat if is_counted or (has_seat and not is_office(tokens[at], entries)) else 0
+
+
+@step
 def _extend(tokens: Array, entries: Array, i: int, first: int, end: int) -> None:
     """Let the name that ends at token `i` - 1 run on over a particle, numeral, suffix, epithet or homeland."""
     token, before, after = tokens[i], tokens[i - 1], tokens[i + 1 if i + 1 < end else 0]
@@ -98,6 +121,8 @@ def _extend(tokens: Array, entries: Array, i: int, first: int, end: int) -> None
         token.tag = n.MORE_NAME
     elif token.word == n.COMMA and after.flags & n.SUFFIX and after.shape >= n.CAPITAL:
         _join(tokens, i, i + 1)
+    elif token.word == n.COMMA and _peerage_end(tokens, entries, i, end):
+        _join(tokens, i, _peerage_end(tokens, entries, i, end))
     elif token.word == n.DASH and after.tag == n.NAME:
         beyond = tokens[i + 3 if i + 3 < end else 0]
         noun = entries[(beyond if beyond.tag == n.MORE_NAME == third.tag else third).entry]
@@ -108,16 +133,14 @@ def _extend(tokens: Array, entries: Array, i: int, first: int, end: int) -> None
             _join(tokens, i, i + 1)
         elif after.flags & n.PARTICLE and third.shape >= n.CAPITAL:
             _join(tokens, i, i + 2)
-    elif token.word in (n.OF, n.THE) and after.shape == n.CAPITAL and not after.flags & n.MONTH:
-        earlier, earliest = tokens[i - 2 if i - 2 >= first else 0], tokens[i - 3 if i - 3 >= first else 0]
-        is_given_name = entries[before.entry].gender != 0 or (
-            earlier.shape == n.LOWER and entries[earlier.entry].gender != 0
-        )
-        is_given_name &= before.tag == n.NAME
-        is_styled = before.tag == n.NAME or earlier.tag == n.NAME
-        is_styled = is_styled and (earlier.flags | earliest.flags) & n.HONORIFIC != 0
-        if (is_given_name or is_styled or before.flags & n.NUMERAL) and (in_name(after) or third.tag != n.MORE_NP):
-            _join(tokens, i, i + 1)
+    elif token.word in (n.OF, n.THE):
+        last = i + 1 + (token.word == n.OF and after.word == n.THE)
+        realm, beyond = tokens[last if last < end else 0], tokens[last + 1 if last + 1 < end else 0]
+        if realm.shape == n.CAPITAL and not realm.flags & n.MONTH and (in_name(realm) or beyond.tag != n.MORE_NP):
+            earlier = tokens[i - 2 if i - 2 >= first else 0]
+            is_kin = before.tag == n.NAME and earlier.shape == n.LOWER and entries[earlier.entry].gender != 0
+            if is_kin or _takes_of(tokens, entries, i - 1, first):
+                _join(tokens, i, last)
 
 
 @step
@@ -146,17 +169,26 @@ def _mend_token(
     elif token.flags & n.COURTESY and token.shape == n.CAPITAL and after.shape >= n.CAPITAL and not after_name:
         token.tag, after.tag = n.ADV, n.NAME
     elif (
-        token.word in (BORN, DIED, B, D)
+        token.word in (n.BORN, DIED, B, D, STAR, DAGGER)
         and tokens[i - 1].shape == n.MARK
         and (n.SHORT_NUMBER <= after.shape <= n.ORDINAL or after.flags & (n.MONTH | n.CIRCA) or after.usual == n.PREP)
     ):
-        if token.shape != n.INITIAL:
-            token.tag = n.VERB
-            token.entry = born_and_died[1] if token.word in (DIED, D) else born_and_died[0]
+        if token.shape != n.INITIAL and (token.word != STAR or tokens[i - 1].word == n.OPEN):
+            token.tag, token.shape = n.VERB, n.LOWER
+            token.entry = born_and_died[1] if token.word in (DIED, D, DAGGER) else born_and_died[0]
     elif token.word == NEE and after.shape >= n.CAPITAL:
         token.tag, after.tag = n.VERB, n.NAME
+    elif token.flags & n.SUFFIX and tokens[i - 1].word == n.CLOSE and token.shape >= n.CAPITAL:
+        token.tag = n.ADV  # a bracket has parted it from its name
     elif after_name and (token.tag != n.MORE_NAME or token.flags & n.DEGREE):
         _extend(tokens, entries, i, first, end)
+    elif token.flags & n.ERA and token.tag == n.NAME and tokens[i - 1].tag in (n.NP, n.MORE_NP) and not in_name(after):
+        token.tag = n.ADV  # "third century BC"
+    elif token.shape == n.ORDINAL and after.tag == n.NAME and tokens[i - 1].word == n.THE:
+        token.tag, after.tag = n.NAME, n.MORE_NAME
+    elif token.shape == n.CAPITAL and token.tag == n.NP and token.usual == n.NAME and tokens[i - 1].tag == n.PREP:
+        if after.tag < n.MORE_NP and not is_office(token, entries):
+            token.tag = n.NAME
     elif token.shape == n.CAPITAL and not in_name(token) and n.VERB <= after.usual <= n.AUX:
         # The capital that opens a sentence hides a surname from the tagger: "Long died".
         is_rare = token.tag == n.NP and (not token.entry or token.capital == 3) and token.usual != n.MORE_NP

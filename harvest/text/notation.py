@@ -30,7 +30,7 @@ CAPITAL, CAPITAL_HYPHENATED, UPPER, INITIAL = range(8, 12)
 # What stands before a token.
 NO_GAP, SPACE_GAP, LINE_GAP, PARAGRAPH_GAP = range(4)
 
-FLAGS = {name: 1 << bit for bit, name in enumerate(word_lists())}
+FLAGS = {name: 1 << bit for bit, name in enumerate(name for name in word_lists() if name not in ("places", "plurals"))}
 ABBREVIATION, STARTER, MONTH, ERA, CIRCA, PARTICLE, HONORIFIC, COURTESY, SUFFIX, DEGREE, NUMERAL = (
     FLAGS[name]
     for name in "abbreviation starter month era circa particle honorific courtesy suffix degree numeral".split()  # noqa: SIM905
@@ -58,7 +58,7 @@ def word_hash(word: str) -> int:
 
 
 COMMA, DASH, SEMICOLON, COLON, QUESTION_MARK, OPEN, CLOSE, OPEN_SQUARE, CLOSE_SQUARE = map(word_hash, ",-;:?()[]")
-OF, THE, GENITIVE, APOSTROPHE, IS, TO = map(word_hash, ("of", "the", "'s", "'", "is", "to"))
+OF, THE, GENITIVE, APOSTROPHE, IS, TO, OR, BORN = map(word_hash, ("of", "the", "'s", "'", "is", "to", "or", "born"))
 
 
 def _record(**fields: str) -> np.dtype:
@@ -87,5 +87,6 @@ SYMBOL = _record(
     first="i4", last="i4", word="u4", entry="i4", flags="u4", sentence="i4", ref="i4", described="i4", next="i4",
     tail="i4", sign="u2", kind="u1", role="u1", lead="u1", way="u1", gender="u1", denotes="u1", doubted="u1",
 )  # fmt: skip
-# One place in the view that patterns match. `other` is the head of the last member, if `symbol` opens a list.
-ELEMENT = _record(symbol="i4", word="u4", other="u4", kind="u1", inserted="u1")
+# One place in the view that patterns match. `other` is the head of the last member, if `symbol` opens a list and does
+# not stand `alone`.
+ELEMENT = _record(symbol="i4", word="u4", other="u4", kind="u1", inserted="u1", alone="u1")

@@ -3,7 +3,7 @@
 from harvest.text import notation as n
 from harvest.text.kernel import Array, Record, step
 
-LONGEST_PHRASE = 14  # tokens
+LONGEST_PHRASE, LONGEST_PORTFOLIO = 14, 3  # tokens
 
 
 @step
@@ -14,7 +14,25 @@ def in_name(token: Record) -> bool:
 @step
 def is_office(token: Record, entries: Array) -> bool:
     entry = entries[token.entry]
-    return entry.denotes == n.PERSON and entry.named != n.PERSON and entry.base == token.entry and entry.capital < 3
+    is_noun = entry.capital < 3 and entry.named != n.PERSON and (entry.usual != n.NAME or entry.calling > 0)
+    return entry.denotes == n.PERSON and entry.base == token.entry and is_noun
+
+
+@step
+def _is_given_name(token: Record, entries: Array) -> bool:
+    return token.shape == n.CAPITAL and token.capital == 3 and entries[token.entry].gender != 0
+
+
+@step
+def _free_holder(tokens: Array, entries: Array, i: int, end: int) -> None:
+    """In `Minister of Trade Paul Reed`, where `i` is past the `of`, the holder's name begins at `Paul`."""
+    if i < end and in_name(tokens[i]) and entries[tokens[i].entry].named != n.PERSON and tokens[i].capital < 3:
+        for k in range(i + 1, min(i + LONGEST_PORTFOLIO + 1, end - 1)):
+            if tokens[k].tag != n.MORE_NAME or tokens[k + 1].tag != n.MORE_NAME:
+                break
+            if _is_given_name(tokens[k], entries) and not tokens[k - 1].flags & n.HONORIFIC:
+                tokens[k].tag = n.NAME
+                break
 
 
 @step
@@ -24,7 +42,8 @@ def _join_modifiers(tokens: Array, entries: Array, i: int, first: int) -> None:
     while start > first and i - start < LONGEST_PHRASE:
         before = tokens[start - 1]
         is_link = before.word == n.COMMA or before.flags & n.CONJUNCTION
-        if not is_link and (before.tag not in (n.NP, n.MORE_NP, n.ADJ) or is_office(before, entries)):
+        is_calling = is_office(before, entries) and before.usual != n.MORE_NP and before.shape != n.CAPITAL
+        if not is_link and (before.tag not in (n.NP, n.MORE_NP, n.ADJ) or is_calling):
             break
         start -= 1
     opens_phrase = (
@@ -42,7 +61,11 @@ def mend_noun(tokens: Array, entries: Array, i: int, first: int, end: int) -> No
     if not in_name(token):
         if tokens[i - 1].tag != n.MORE_NAME:
             _join_modifiers(tokens, entries, i, first)
-        if after.tag == n.MORE_NP and (after.word == n.COMMA or after.flags & n.CONJUNCTION):
+        if after.tag == n.MORE_NP and _is_given_name(after, entries):
+            after.tag = n.NAME
+            if i + 2 < end and tokens[i + 2].tag == n.MORE_NP and tokens[i + 2].shape >= n.CAPITAL:
+                tokens[i + 2].tag = n.MORE_NAME
+        elif after.tag == n.MORE_NP and (after.word == n.COMMA or after.flags & n.CONJUNCTION):
             after.tag = n.WORD if after.word == n.COMMA else n.CONJ
             if i + 2 < end and tokens[i + 2].flags & n.CONJUNCTION:
                 tokens[i + 2].tag = n.CONJ
@@ -64,3 +87,5 @@ def mend_noun(tokens: Array, entries: Array, i: int, first: int, end: int) -> No
             after.tag = n.PREP
             if i + 2 < end and tokens[i + 2].word == n.THE:
                 tokens[i + 2].tag = n.DET
+    if after.word == n.OF and token.shape == n.CAPITAL and i + 2 < end:
+        _free_holder(tokens, entries, i + 2 + (tokens[i + 2].word == n.THE), end)

@@ -8,6 +8,7 @@ from harvest.text.roles import describing_noun, line_end
 from harvest.text.symbols import is_name, is_thing
 from harvest.text.titles import is_namelike, way_to_title
 
+REFER = n.word_hash("refer")
 REMEMBERED_NAMES = 32
 REACH = 2  # sentences over which a pronoun finds a subject other than the title
 
@@ -25,6 +26,12 @@ def _bearer(symbols: Array, names: Array, count: int, surname: int) -> int:
 def _gender(tokens: Array, entries: Array, name: Record) -> int:
     styled = tokens[name.first].flags & n.HONORIFIC and name.last > name.first
     return entries[tokens[name.first].entry].gender or (entries[tokens[name.first + 1].entry].gender if styled else 0)
+
+
+@step
+def _is_same_name(tokens: Array, name: Record, other: Record) -> bool:
+    is_as_long = 0 < name.last - name.first == other.last - other.first
+    return is_as_long and name.word == other.word and tokens[name.first].word == tokens[other.first].word
 
 
 @step
@@ -52,17 +59,21 @@ def _describe(symbols: Array, entries: Array, i: int, end: int) -> None:
 
 @step
 def _is_defined(symbols: Array, i: int, end: int) -> bool:
-    """Whether a subject is followed, at once if it is no name, by `is` and a noun phrase."""
+    """Whether a subject is followed, at once if it is a particular thing with no name, by `is` and a noun phrase."""
     if not is_thing(symbols[i].kind) or symbols[i].tail != i:
         return False
-    for verb in range(i + 1, end - 1 if is_name(symbols[i].kind) else min(i + 2, end - 1)):
+    is_generic = symbols[i - 1].flags & n.INDEFINITE or symbols[i].next
+    for verb in range(i + 1, end - 1 if is_name(symbols[i].kind) or is_generic else min(i + 2, end - 1)):
         if symbols[verb].kind == n.AUX:
             return symbols[verb].word == n.IS and symbols[verb + 1].kind in (n.DET, n.NP, n.NUMBER)
+        if symbols[verb].word == REFER:
+            return True
     return False
 
 
 @kernel
 def _resolve(symbols: Array, tokens: Array, sentences: Array, entries: Array, names: Array) -> None:
+    lead = 0  # the name under which the first sentence brings in the title
     title = topic = count = 0  # the title becomes the topic once the text shows that it is one
     person = thing = rival = 0  # the latest subjects: a named person, another name, and anything that is not the topic
     namelike = seen_name = sexed = False
@@ -74,7 +85,7 @@ def _resolve(symbols: Array, tokens: Array, sentences: Array, entries: Array, na
         if sentence.number == 0:
             title = first if end > first else 0
             namelike, seen_name, sexed = title != 0 and is_namelike(tokens, symbols[title]), False, False
-            topic = count = person = thing = rival = 0
+            topic = lead = count = person = thing = rival = 0
             symbols[title].gender = _gender(tokens, entries, symbols[title]) if title else 0
             first = end + 1
             continue
@@ -94,6 +105,10 @@ def _resolve(symbols: Array, tokens: Array, sentences: Array, entries: Array, na
                     if title
                     else 0
                 )
+                if way == n.BY_LEAD and is_first:
+                    lead = i
+                elif lead and not way and _is_same_name(tokens, symbol, symbols[lead]):
+                    way = n.BY_LEAD
                 if symbol.kind == n.PERSON and symbol.last > symbol.first and (not way or is_first):
                     is_regnal = tokens[symbol.last].flags & n.NUMERAL or tokens[symbol.last - 1].word == n.OF
                     if not is_regnal:

@@ -134,6 +134,11 @@ def _evident_kind(symbols: Array, tokens: Array, entries: Array, i: int) -> int:
     first, last = entries[tokens[name.first].entry], entries[name.entry]
     if name.last == name.first:
         return 0
+    for k in range(name.first + 2, name.last + 1):
+        if tokens[k].flags & n.HONORIFIC and n.COMMA in (tokens[k - 1].word, tokens[k - 2].word):
+            return n.PERSON
+    if first.denotes == n.PLACE and first.capital < 3 and tokens[name.first + 1].word == n.OF:
+        return n.PLACE
     if last.denotes in (n.PLACE, n.ORG) and last.capital < 3 and last.named != n.PERSON:
         return last.denotes if not first.gender or last.capital < 2 else 0
     if (
@@ -171,6 +176,14 @@ def _opens_definition(symbols: Array, i: int, end: int) -> bool:
     return symbols[before].word == n.COMMA and symbols[i].kind != n.PLACE and symbols[i + 2].kind == n.DET
 
 
+@step
+def _is_followed_by_verb(symbols: Array, i: int) -> bool:
+    i += 1
+    while symbols[i].kind == n.ADV:
+        i += 1
+    return symbols[i].kind in (n.VERB, n.AUX)
+
+
 @kernel
 def assign_roles(symbols: Array, weights: Array) -> None:
     """`PERSON , a NP , died` -> subject, apposition, and a verb about the latest subject."""
@@ -187,6 +200,10 @@ def assign_roles(symbols: Array, weights: Array) -> None:
                     role = n.SUBJECT
                 elif i > first and _opens_definition(symbols, i - 1, end) and state[1] == 0:
                     role = n.OF_LATEST
+                elif role == n.SUBJECT and i == first + 1 and symbols[first].word == n.BORN:
+                    role = n.OBJECT  # "Born Ines Varga in Brno, she ..."
+                elif i == first + 1 and symbols[first].flags & n.COURTESY and _is_followed_by_verb(symbols, i):
+                    role = n.SUBJECT
                 symbols[i].role, symbols[i].lead = role, min(lead // SURE, 3)
                 state = advance(symbols, i, state)
         first = end + 1

@@ -6,6 +6,7 @@ from harvest.text import notation as n
 from harvest.text.dates import date_end
 from harvest.text.kernel import Array, Int, Record, kernel, step
 
+IN = n.word_hash("in")
 MOST_GENERIC_WORDS = 3
 MOST_ASIDES = 8  # in one sentence
 
@@ -90,7 +91,7 @@ def _is_name_after_all(tokens: Array, entries: Array, start: int, stop: int, end
     if start + capitals == stop:
         return not tokens[start - 1].flags & n.INDEFINITE
     is_definite = tokens[start - 1].word == n.THE or tokens[start - 1].tag == n.PREP or opener.gap >= n.LINE_GAP
-    is_named = opener.tag == n.NAME or (opener.usual == n.NP and opener.gap < n.LINE_GAP)
+    is_named = opener.tag == n.NAME or ((opener.usual in (n.NP, n.NAME) or not opener.entry) and opener.gap < n.LINE_GAP)
     is_generic = noun.denotes in (n.PLACE, n.ORG) and stop - start - capitals <= MOST_GENERIC_WORDS
     return is_definite and is_named and is_generic and after.word != n.OF
 
@@ -124,16 +125,26 @@ def _opening_name(symbols: Array, tokens: Array, at: int, close: int, end: int) 
     return name if name == i + 1 or (name == i + 2 and symbols[i + 1].kind in (n.NP, n.ADV)) else 0
 
 
+@step
+def _closes_early(tokens: Array, entries: Array, opening: int, close: int) -> bool:
+    """In `X (born 1950) in Oslo is a`, the bracket should have held the place too."""
+    is_birth = tokens[opening + 1].tag == n.VERB and entries[tokens[opening + 1].entry].word == n.BORN
+    return is_birth and tokens[close + 1].word == IN and tokens[close + 2].shape >= n.CAPITAL
+
+
 @kernel
 def _put_line(
     tokens: Array, entries: Array, i: int, end: int, symbols: Array, at: int, asides: Array
 ) -> tuple[int, int]:
     """Append the symbols of tokens `i` to `end` - 1, and note each bracket after a chunk as (chunk, open, close)."""
-    found = 0
+    found = passed = 0
     while i < end:
         token = tokens[i]
         if token.word in (n.OPEN, n.OPEN_SQUARE):
             close = _bracket_end(tokens, i, end)
+            if close + 2 < end and _closes_early(tokens, entries, i, close):
+                i, passed = i + 1, close
+                continue
             anchor = at - 2 if symbols[at - 1].flags & n.QUOTE or symbols[at - 1].word == n.COMMA else at - 1
             while symbols[anchor].kind == n.ADV:
                 anchor -= 1
@@ -170,7 +181,7 @@ def _put_line(
             at = _put(symbols, at, kind, start, stop - 1, tokens[stop - 1], entries)
         else:
             stop = i + 1
-            if token.word != n.CLOSE_SQUARE:
+            if token.word != n.CLOSE_SQUARE and i != passed:
                 kind = n.WORD if token.shape == n.MARK and token.tag >= n.MORE_NP else token.tag
                 at = _put(symbols, at, kind, i, i, token, entries)
         i = stop

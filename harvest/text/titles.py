@@ -4,7 +4,6 @@ from harvest.text import notation as n
 from harvest.text.kernel import Array, Record, step
 
 LONGEST_NAMELIKE_TITLE = 7  # tokens
-BORN = n.word_hash("born")
 
 
 @step
@@ -45,7 +44,7 @@ def _leads(symbols: Array, tokens: Array, i: int, title: Record, last: int, name
     """Whether the first subject of a document is its title under another name."""
     name, after = symbols[i], symbols[i + 1]
     shared = _shared(tokens, title.first, last, name.first, name.last)
-    defined = after.word in (n.IS, n.COMMA, BORN)
+    defined = after.word in (n.IS, n.COMMA, n.BORN)
     if namelike and (name.word == tokens[last].word or (shared and defined)):
         return True
     if not defined:

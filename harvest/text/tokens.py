@@ -11,7 +11,7 @@ from harvest.text.words import fold
 
 SMALL, BIG, DIGIT, CASELESS, SILENT, BLANK, NEWLINE, PUNCTUATION = range(8)
 TABLED = 0x2200  # later code points count as caseless letters
-PERIOD, COMMA, HYPHEN, APOSTROPHE, QUOTE, AMPERSAND, SQUARE_OPEN, SQUARE_CLOSE = map(ord, ".,-'\"&[]")
+PERIOD, COMMA, HYPHEN, APOSTROPHE, GRAVE, QUOTE, AMPERSAND, SQUARE_OPEN, SQUARE_CLOSE = map(ord, ".,-'`\"&[]")
 LETTER_A, LETTER_N, LETTER_S, LETTER_T, LETTER_Z = map(ord, "anstz")
 SPACE = ord(" ")
 LONGEST_INSERTION = 48  # bytes
@@ -198,7 +198,7 @@ def _tokenise(
                 following, letter, width = _read(text, at, end, characters)
                 token.word, token.shape = (n.HASH_START ^ code) * n.HASH_FACTOR & n.HASH_MASK, n.MARK
                 token.ending = token.flags = 0
-                if following == PUNCTUATION and letter == code and code in (HYPHEN, APOSTROPHE):  # -- and ''
+                if following == PUNCTUATION and letter == code and code in (HYPHEN, APOSTROPHE, GRAVE):  # -- '' ``
                     at += width
                     token.word = n.DASH if code == HYPHEN else (n.HASH_START ^ QUOTE) * n.HASH_FACTOR & n.HASH_MASK
                 elif code == APOSTROPHE and letter == LETTER_S and _read(text, at + 1, end, characters)[0] > CASELESS:

@@ -15,7 +15,8 @@ MOST_TITLES = 16  # in one line
 @step
 def _add(view: Array, at: int, symbol: int, kind: int, word: int) -> int:
     element = view[at]
-    element.symbol, element.kind, element.word, element.other, element.inserted = symbol, kind, word, word, 0
+    element.symbol, element.kind, element.word, element.other = symbol, kind, word, word
+    element.inserted = element.alone = 0
     return at + 1
 
 
@@ -62,8 +63,14 @@ def _verb_group(symbols: Array, i: int) -> tuple[int, bool]:
 
 
 @step
+def _opens_clause(symbols: Array, i: int) -> bool:
+    """Whether a noun before a verb is the `uncle` of `... and his uncle invented`."""
+    return symbols[i].kind == n.NP and symbols[i - 1].flags & n.POSSESSIVE != 0 and symbols[i - 2].kind == n.CONJ
+
+
+@step
 def _add_line(symbols: Array, tokens: Array, first: int, end: int, view: Array, at: int, titles: Array) -> int:
-    opening = latest = previous = owner = described = found = 0
+    opening = latest = previous = owner = described = description_end = found = 0
     is_definition = has_verb = False
     for i in range(end - 1, first - 1, -1):
         if symbols[i].role == n.SUBJECT:
@@ -79,7 +86,8 @@ def _add_line(symbols: Array, tokens: Array, first: int, end: int, view: Array, 
             stop += symbols[i + 1].word == n.COMMA
         elif is_verb(kind):
             stop, asserted = _verb_group(symbols, i)
-            has_verb |= kind in (n.VERB, n.AUX)
+            is_main = not has_verb and symbol.word == n.IS and symbols[i - 1].word == n.COMMA
+            has_verb |= kind == n.AUX or (kind == n.VERB and symbol.word != n.BORN)
             is_relative = symbols[view[at - 1].symbol].flags & n.RELATIVE and view[at - 1].word != WHO
             if (
                 i > first
@@ -87,6 +95,10 @@ def _add_line(symbols: Array, tokens: Array, first: int, end: int, view: Array, 
                 and symbols[i - 1].role == n.SUBJECT
             ):
                 owner = i - 1
+            elif is_main and opening < i:
+                owner = latest = opening
+            elif i > first + 2 and _opens_clause(symbols, i - 1) and kind != n.GERUND:
+                owner = latest = i - 1
             elif is_definition and is_relative and (symbol.role != n.OF_PREVIOUS or symbols[previous].kind == n.PERSON):
                 owner = latest = opening  # "X is a series starring Y that aired ..."
             elif symbol.role == n.OF_PREVIOUS:
@@ -94,6 +106,8 @@ def _add_line(symbols: Array, tokens: Array, first: int, end: int, view: Array, 
                 latest = owner if kind in (n.VERB, n.AUX) else latest
             else:
                 owner = latest if symbol.role == n.OF_LATEST else opening if symbol.role == n.OF_FIRST else 0
+            if not owner and described and symbols[i - 1].word == n.COMMA and symbol.word == n.BORN:
+                owner = described
             if not asserted:
                 at, owner = _add_boundary(view, at, i), 0
             else:
@@ -129,14 +143,10 @@ def _add_line(symbols: Array, tokens: Array, first: int, end: int, view: Array, 
                 if symbol.flags & n.POSSESSIVE:
                     at = _add(view, at, i, n.WORD, n.GENITIVE)
                 # A noun that describes a name stands in for it: in "X, a poet born in Y", X was born.
-                is_noun = kind == n.NP
-                described = (
-                    owner
-                    if is_noun and symbol.role == n.PREDICATE
-                    else previous
-                    if is_noun and symbol.role == n.APPOSITION
-                    else 0
-                )
+                if kind == n.NP and symbol.role in (n.PREDICATE, n.APPOSITION):
+                    described, description_end = owner if symbol.role == n.PREDICATE else previous, symbols[last].tail
+                elif kind != n.NP or i > description_end:
+                    described = 0
                 previous = i
                 is_definition |= symbol.role == n.PREDICATE and owner == opening and symbol.denotes != n.PERSON
             if symbol.role == n.SUBJECT and (has_verb or not latest or symbols[i - 1].kind != n.PREP):
@@ -170,6 +180,8 @@ def _add_line(symbols: Array, tokens: Array, first: int, end: int, view: Array, 
         elif k == 0 or titles[k - 1] > 0:
             for shown in (noun, _last_member(symbols, noun) + 1):
                 at = _add(view, at, shown, symbols[shown].kind, symbols[shown].word)
+            # One title is one person's: "President Reed and the Senate".
+            view[at - 1].alone = symbols[noun].word == tokens[symbols[noun].last].word
         at = _add_boundary(view, at, end)
     return at
 
@@ -182,7 +194,7 @@ def _build(symbols: Array, tokens: Array, sentences: Array, view: Array, titles:
         if (
             sentences[symbols[first - 1].sentence].number
             and end > first + 1
-            and not is_term_of_office(symbols, first, end)
+            and not is_term_of_office(symbols, tokens, first, end)
         ):
             mark_doubts(symbols, tokens, first, end)
             at = _add_line(symbols, tokens, first, end, view, at, titles)
