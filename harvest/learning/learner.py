@@ -14,7 +14,7 @@ from harvest.learning.gathering import BACKGROUND, LABELLED, Request
 from harvest.learning.options import LearningOptions
 from harvest.learning.pairing import with_weights
 from harvest.learning.precision import score_patterns
-from harvest.learning.sample import Marks, Sample
+from harvest.learning.sample import Marks, Sample, mark
 from harvest.matching.matcher import Matcher
 from harvest.relations.lesson import Lesson
 from harvest.relations.pattern import parse_pattern
@@ -83,12 +83,12 @@ def _learn_round(
     patterns = list({p.text: p for p in (*patterns, *before.patterns, *patterns)}.values())
     subjects, answers = slot_kinds(marks)
     patterns += with_other_subjects(patterns, subjects)
-    relation = replace(before, patterns=tuple(patterns), subjects=subjects, answers=answers, weights={})
+    relation = replace(before, patterns=tuple(patterns), subjects=subjects, answers=answers, answers_inside=marks.inside, weights={})
     if patterns and options.filter:
         relation = with_weights(relation, lesson, marks, background, labelled)
     found = Matcher([relation], background.lexicon).score(background.analysis).confidence >= LEAST_ANSWER
     this = {
-        "round": len(rounds), "seeds": len(marks.seeds), "stated": len(np.unique(marks.statements[:, 0])),
+        "round": len(rounds), "seeds": len(marks.seeds), "stated": marks.stated,
         "patterns": len(relation.patterns), **_check(relation, marks), "yield": int(found.sum()),
     }  # fmt: skip
     return replace(relation, report={"seeds": seed_findings(marks), "rounds": [*rounds, this]})
@@ -123,7 +123,7 @@ def learn(
     relations, growing = {}, []
     for lesson in lessons:
         blank = Relation(lesson.name, lesson.wordings, lesson.backward, lesson.many_answers, chunker=model.fingerprint)
-        marks = Marks(sample, lesson.seeds)
+        marks = mark(sample, lesson.seeds)
         relations[lesson.name] = _learn_round(lesson, marks, background, labelled, blank, options)
         growing.append((lesson, marks))
     for number in range(1, options.rounds + 1):
@@ -144,7 +144,8 @@ def learn(
         passages = pa.concat_tables([passages, gather(request)])
         sample, growing = Sample(passages, model), []
         for lesson, old, new in grown:
-            marks, before = Marks(sample, (*old, *new)), relations[lesson.name]
+            before = relations[lesson.name]
+            marks = Marks(sample, (*old, *new), before.answers_inside)
             after = _learn_round(lesson, marks, background, labelled, before, options)
             if verdict := _verdict(lesson, before, after):
                 after = replace(before, report={**before.report, "stopped": f"round {number}: {verdict}"})

@@ -142,8 +142,7 @@ def _decision_list(
     """Of trials with the same slots, surest first, those that are good enough on what is left to them."""
     is_whole = len(trials[0].slots) == 2
     least, most = (LEAST_PRECISION, MOST_PATTERNS) if is_whole else (LEAST_CUE_PRECISION, MOST_CUES)
-    stated = len(np.unique(marks.statements[:, 0]))
-    support = 1 + (stated > FEW_SEEDS) + stated // SEEDS_PER_SUPPORT
+    support = 1 + (marks.stated > FEW_SEEDS) + marks.stated // SEEDS_PER_SUPPORT
     kept, taken = list[Pattern](), set[int]()
     for trial in trials:
         precision, is_untested = worth[trial.terms], trial.origin in UNTESTED

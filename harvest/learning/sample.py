@@ -16,6 +16,7 @@ from harvest.text.model import Model
 
 NO_SEED = -1
 LIST_DEPTH = 6
+MOSTLY_INSIDE = 1.5  # times as many seeds must be stated once modifiers count
 
 
 class Sample:
@@ -78,10 +79,10 @@ class Sample:
 
 
 class Marks:
-    """Which symbols are a seed's subject, and which are its answers."""
+    """Which symbols are a seed's subject, and which are its answers or, if `inside`, hold them as modifiers."""
 
-    def __init__(self, sample: Sample, seeds: Sequence[Seed]) -> None:
-        self.sample, self.seeds = sample, seeds
+    def __init__(self, sample: Sample, seeds: Sequence[Seed], inside: bool = False) -> None:
+        self.sample, self.seeds, self.inside = sample, seeds, inside
         symbols, refs = sample.symbols, sample.symbols["ref"]
         phrases = Phrases(
             (text for seed in seeds for text in (seed.subject, *seed.answers, *seed.wrong)), sample.lexicon
@@ -112,7 +113,7 @@ class Marks:
         holders = np.where(is_noun | (opening == 0), ending, opening)
         fits = (holders > 0) & np.where(
             is_noun,
-            behind == 0,
+            (behind == 0) | inside,
             (symbols["kind"][ending] == n.DATE) | (ahead + behind <= 3),
         )
         holders, held = holders[fits].astype(np.int64), found["phrase"][fits]
@@ -191,11 +192,28 @@ class Marks:
         return found[np.unique(found[:, [0, 2]], axis=0, return_index=True)[1]]
 
     @cached_property
+    def stated(self) -> int:
+        """How many of the seeds some line states."""
+        return len(np.unique(self.statements[:, 0]))
+
+    @cached_property
     def answer_entries(self) -> np.ndarray:
         """The lexicon entry of the head of each statement's answer."""
+        if self.inside:
+            heads = [self.sample.lexicon.entry(seed.answers[0].split()[-1]) if seed.answers else 0 for seed in self.seeds]
+            return np.array(heads)[self.statements[:, 0]]
         entries, symbols = np.zeros(len(self.statements), np.int64), self.sample.symbols
         for members in self._members(self.statements[:, 2]):
             entries = np.where(
                 self.holds(self.statements[:, 0], members), symbols["entry"][symbols["ref"][members]], entries
             )
         return self.sample.lexicon.entries["base"][entries]
+
+
+def mark(sample: Sample, seeds: Sequence[Seed]) -> Marks:
+    """The marks that suit the seeds. Answers such as "Danish" are seldom stated but in "a Danish poet"."""
+    whole = Marks(sample, seeds)
+    if MOSTLY_INSIDE * whole.stated > len(seeds):
+        return whole
+    inside = Marks(sample, seeds, inside=True)
+    return inside if inside.stated > MOSTLY_INSIDE * whole.stated else whole

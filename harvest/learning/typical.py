@@ -36,7 +36,7 @@ def _classes(marks: Marks) -> Counter[int]:
 def _rivals(marks: Marks, answers: Counter[int]) -> Counter[int]:
     """Where answers are nouns: the other nouns that describe the subjects."""
     view, symbols, (places, seeds) = marks.sample.view, marks.sample.symbols, marks.subject_places
-    if np.mean(view["kind"][marks.statements[:, 2]] == n.NP) < 0.5:
+    if marks.inside or np.mean(view["kind"][marks.statements[:, 2]] == n.NP) < 0.5:
         return Counter()
     named = symbols[symbols["ref"][view["symbol"][places]]]
     nouns = _per_seed(seeds.tolist(), (named["described"] * (named["kind"] != n.NP)).tolist())
@@ -50,7 +50,7 @@ def _context(marks: Marks, background: np.ndarray) -> Counter[int]:
     usable = (places > first) & np.isin(view["kind"][places], (n.VERB, n.NP, n.PREP))
     entries = bases[marks.sample.symbols["entry"][view["symbol"][places]]] * usable
     counts = _per_seed(np.repeat(marks.statements[:, 0], CONTEXT_REACH).tolist(), entries.ravel().tolist())
-    total = len(np.unique(marks.statements[:, 0])) * CONTEXT_REACH
+    total = marks.stated * CONTEXT_REACH
     return Counter(
         {e: count for e, count in counts.items() if count > 1 and count / total > LEAST_LIFT * background[e]}
     )
@@ -67,9 +67,8 @@ def typical_words(lesson: Lesson, marks: Marks, frequencies: np.ndarray) -> dict
     def spelt(counts: Counter[int], most: int = CLASS_WORDS) -> list[str]:
         return [lexicon.spellings[entry] for entry, _ in counts.most_common(most)]
 
-    stated = len(np.unique(marks.statements[:, 0]))
     classes = {"subject": _classes(marks), "answer": answers}
-    words = {part: spelt(counts) for part, counts in classes.items() if counts.total() >= LEAST_COVER * stated}
+    words = {part: spelt(counts) for part, counts in classes.items() if counts.total() >= LEAST_COVER * marks.stated}
     if lesson.labels:  # labels teach the context better
         return words
     context = spelt(_context(marks, frequencies), CONTEXT_WORDS)

@@ -161,6 +161,14 @@ def _describe(
             alike[0, named.entry if named.kind != n.PERSON else 0],
         )
         measure[6], measure[7], measure[8], measure[9] = alike[1, head], alike[2, head], asked, context
+        if answer.kind == n.PLACE:  # a town that the lexicon lacks is known by its region
+            measure[6] = max(measure[6], alike[1, symbols[answer.tail].entry])
+        pair.modifier = 0
+        if answer.kind == n.NP and patterns[max(row[BOTH], row[ANSWER_CUE], row[SUBJECT_CUE])].inside:
+            measure[6] *= answer.first == answer.last
+            for at in range(answer.first, answer.last):
+                if alike[1, tokens[at].entry] > measure[6]:
+                    measure[6], pair.modifier = alike[1, tokens[at].entry], at
         measure[10], measure[11] = np.log(np.float32(distance)), min(names, 3)
         measure[12] = view[pair.subject_at].inserted or symbols[view[pair.subject_at].symbol].role == n.SUBJECT
 

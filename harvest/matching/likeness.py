@@ -21,8 +21,10 @@ def likeness_table(relations: Sequence[Relation], lexicon: Lexicon) -> np.ndarra
         for row, part in enumerate(ALIKE):
             entries = lexicon.entries["base"][[lexicon.entry(word) for word in relation.alike.get(part, ())]]
             listed = lexicon.vectors[entries].astype(np.float32)
-            for direction in filter(np.any, listed if part in WORDS else [listed.sum(0)]):
-                places.append((table[number, row], WORD_RANGE if part in WORDS else CLASS_RANGE))
+            # The mean of some modifiers lies as near to the nouns that they modify.
+            by_word = part in WORDS or (part == "answer" and relation.answers_inside)
+            for direction in filter(np.any, listed if by_word else [listed.sum(0)]):
+                places.append((table[number, row], WORD_RANGE if by_word else CLASS_RANGE))
                 directions.append(direction / np.linalg.norm(direction) / VECTOR_LENGTH)
     if directions:
         for (row_values, (none, full)), cosines in zip(

@@ -39,7 +39,7 @@ def _row(number: int, relation: Relation, pattern: Pattern) -> tuple[float, ...]
     precision = min(max(pattern.precision, 0.01), 0.99)
     rarity = max(math.log10(COMMON / (pattern.background + 20)), 0)
     kinds = (sum(1 << KIND_CODES[kind] for kind in kinds) for kinds in (relation.subjects, relation.answers))
-    return number, math.log(precision / (1 - precision)), rarity, *kinds
+    return number, math.log(precision / (1 - precision)), rarity, *kinds, relation.answers_inside
 
 
 class Matcher:

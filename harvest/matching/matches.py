@@ -67,6 +67,14 @@ def _set(row: Array, column: int, tokens: Array, first: int, last: int) -> None:
     row[column], row[column + 1] = tokens[first].start, tokens[last].end
 
 
+@step
+def _modifier_start(tokens: Array, first: int, last: int) -> int:
+    """`South African` is one modifier."""
+    while last > first and tokens[last].shape >= n.CAPITAL and tokens[last - 1].shape >= n.CAPITAL:
+        last -= 1
+    return last
+
+
 @kernel
 def _locate(
     pairs: Array,
@@ -85,14 +93,17 @@ def _locate(
         _set(row, SUBJECT, tokens, named.first, symbols[named.tail].last if named.kind == n.NP else named.last)
         has_tail = answer.tail != pair.answer and not pair.answer < pair.subject <= answer.tail
         _set(row, OBJECT, tokens, answer.first, symbols[answer.tail].last if has_tail else answer.last)
+        if pair.modifier:
+            _set(row, OBJECT, tokens, _modifier_start(tokens, answer.first, pair.modifier), pair.modifier)
         for slot, offsets in ((MENTION, SUBJECT_OFFSETS), (OBJECT, OBJECT_OFFSETS)):
             row[offsets] = _characters(text, row[SENTENCE], row[slot])
             row[offsets + 1] = row[offsets] + _characters(text, row[slot], row[slot + 1])
-        if answer.way and not has_tail:
+        if answer.way and not (has_tail or pair.modifier):
             _set(row, OBJECT, tokens, answered.first, answered.last)
         row[PHRASE], row[PHRASE + 1] = row[OBJECT], row[OBJECT + 1]
-        row[HEAD] = answer.entry if answer.kind == n.NP else 0
-        if answer.kind == n.NP:
+        row[HEAD] = 0
+        if answer.kind == n.NP and not pair.modifier:
+            row[HEAD] = answer.entry
             opening = view[pair.answer_at].symbol
             last = _phrase_end(symbols, opening, named.kind == n.PERSON or pair.answer_at < pair.subject_at)
             if pair.answer <= last and not opening < pair.subject <= last:

@@ -12,12 +12,15 @@ MOST_PAIRS = 256  # of one line
 BOTH, ANSWER_CUE, SUBJECT_CUE = range(3)
 
 # `strength` is the log odds of the precision. `subjects` and `answers` have a bit for each kind that can be a partner.
-PATTERN = np.dtype([("relation", "i4"), ("strength", "f4"), ("rarity", "f4"), ("subjects", "i4"), ("answers", "i4")])
+PATTERN = np.dtype(
+    [("relation", "i4"), ("strength", "f4"), ("rarity", "f4"), ("subjects", "i4"), ("answers", "i4"), ("inside", "i4")]
+)
 # `patterns` holds the best pattern with both slots, with the answer's and with the subject's, or -1. `subject_at` and
 # `answer_at` are places in the view; `subject` and `answer` are symbols, and `*_member` their places in their lists.
+# `modifier` is the token that answers, if that is only a word inside the chunk.
 PAIR = np.dtype(
     [("patterns", "i4", 3)]
-    + [(name, "i4") for name in ("relation", "subject_at", "answer_at", "subject", "answer")]
+    + [(name, "i4") for name in ("relation", "subject_at", "answer_at", "subject", "answer", "modifier")]
     + [("subject_member", "i2"), ("answer_member", "i2")]
 )
 

@@ -13,7 +13,7 @@ from harvest.text.words import word_lists
 Answer = dict[str, Any]
 VAGUE = frozenset(word_lists()["vague"])
 SHORT_DESCRIPTION = 40  # characters, after which a second one is not added
-MOST_EVIDENCE = 5
+MOST_EVIDENCE, BRIEF_WORDS = 5, 3
 SILENCE, MOST_FROM_QUESTION = 0.005, 0.9
 
 
@@ -78,13 +78,19 @@ def _plainly(fact: Fact) -> str:
     return f"{stem} {fact.head}".strip() if is_plural and " of " not in fact.phrase else fact.phrase
 
 
+def _briefly(fact: Fact) -> str:
+    """A long noun phrase without its first modifiers, so that it leads with what was asked."""
+    is_long = fact.head and len(fact.object) > SHORT_DESCRIPTION and " of " not in fact.object
+    return " ".join(fact.object.rpartition(" and ")[2].split()[-BRIEF_WORDS:]) if is_long else fact.object
+
+
 def answers_for(entity: Entity, facts: Sequence[Fact], limit: int, certainty: float) -> list[Answer]:
     """`facts` are of one relation, best first."""
     if facts and facts[0].relation == IS_A:
         return describe(entity, facts, limit, certainty)
     long_form = bool(facts) and facts[0].relation == "known_for"
     return [
-        answer(fact.phrase if long_form else fact.object, [fact], certainty)
+        answer(fact.phrase if long_form else _briefly(fact), [fact], certainty)
         for fact in _distinct(facts[: 4 * limit])[:limit]
     ]
 

@@ -12,7 +12,7 @@ from harvest.corpus import Piece, Tally, read_documents
 from harvest.learning.gathering import Request, gather, merge
 from harvest.learning.learner import PASSAGES_PER_SEED, learn, seed_findings
 from harvest.learning.options import LearningOptions
-from harvest.learning.sample import Marks, Sample
+from harvest.learning.sample import Sample, mark
 from harvest.relations.lesson import Lesson
 from harvest.relations.relation import Relation
 from harvest.spark.corpus import Corpus, check_reading
@@ -73,4 +73,4 @@ def find_seeds(
     """For each relation, how often the corpus states each of its seeds, or why it does not."""
     request = Request(tuple(seed for lesson in lessons for seed in lesson.seeds), PASSAGES_PER_SEED)
     sample = Sample(gather_passages(context, corpus, request, keep_going), shipped_model())
-    return {lesson.name: seed_findings(Marks(sample, lesson.seeds)) for lesson in lessons}
+    return {lesson.name: seed_findings(mark(sample, lesson.seeds)) for lesson in lessons}

@@ -87,25 +87,28 @@ def _quoted_end(tokens: Array, quote: int, end: int) -> int:
 
 @step
 def _takes_of(tokens: Array, entries: Array, i: int, first: int) -> bool:
-    """Whether the name that ends at token `i` is given names alone, a style, a regnal name or a noun for a place."""
+    """Whether `of` belongs to the name that ends at `i`: given names, a rare word, a style or a noun for a place."""
     start, is_given = i, entries[tokens[i].entry].gender != 0
     while tokens[start].tag == n.MORE_NAME and start > first:
         start -= 1
         is_given &= entries[tokens[start].entry].gender != 0 or tokens[start].shape == n.LOWER
     is_styled = (tokens[start].flags | tokens[start - 1 if start > first else 0].flags) & n.HONORIFIC != 0
     is_place = start == i and entries[tokens[i].entry].denotes == n.PLACE and tokens[i].capital < 3
-    return is_given or (is_styled and i - start < 3) or is_place or tokens[i].flags & n.NUMERAL != 0
+    is_rare = start == i > first and not tokens[i].entry and entries[tokens[i + 2].entry].named == n.PLACE
+    return is_given or is_rare or (is_styled and i - start < 3) or is_place or tokens[i].flags & n.NUMERAL != 0
 
 
 @step
 def _peerage_end(tokens: Array, entries: Array, comma: int, end: int) -> int:
-    """The last word of `, 5th Earl` or of `, Duke` before `of`; or 0. An office, such as `, King`, is a description."""
+    """The last word of `, 5th Earl` or `, Duke of Kent`, or 0. An office, such as `, King`, is a description."""
     is_counted = tokens[comma + 1 if comma + 1 < end else 0].shape == n.ORDINAL
     at = comma + 1 + is_counted
     if at >= end or not tokens[at].flags & n.HONORIFIC or tokens[at].shape != n.CAPITAL:
         return 0
     has_seat = at + 2 < end and tokens[at + 1].word == n.OF and tokens[at + 2].shape >= n.CAPITAL
-    return at + 2 * has_seat if is_counted or (has_seat and not is_office(tokens[at], entries)) else 0
+    if has_seat:
+        return at + 2 if is_counted or not is_office(tokens[at], entries) else 0
+    return at + (at + 1 < end and tokens[at + 1].shape == n.CAPITAL) if is_counted else 0
 
 
 @step
