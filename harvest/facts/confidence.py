@@ -7,8 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from harvest.facts.dates import year_of
+from harvest.facts.roles import COUNTRIES
 from harvest.facts.shuffle import changes, codes, each_distinct, repeats
-from harvest.relations.relation import IS_A
+from harvest.relations.relation import IS_A, LOCATION
 from harvest.text.model import shipped_model
 from harvest.text.words import word_lists
 
@@ -19,8 +20,9 @@ OUTVOTED_DATE, OUTVOTED = 0.45, 0.85  # what is left of the confidence of an ans
 LEAD_DESCRIPTION, VAGUE_DESCRIPTION, CALLING, LEAD_FACT = 2.0, -3.0, 0.5, 0.3
 NO_PERSON = 0.55  # the same for a person who is called something that people are not
 SAYS_LITTLE, PARTICULAR = 0.78, 0.9
+COUNTRY_IN_COUNTRY = 0.55
 PLACES_PER_POINT = 10_000
-_VAGUE = pa.array(word_lists()["vague"])
+_VAGUE, _COUNTRIES = pa.array(word_lists()["vague"]), pa.array(list(COUNTRIES))
 
 
 def _combined(matches: pa.Table, firsts: np.ndarray) -> np.ndarray:
@@ -62,6 +64,8 @@ def judge(
     )
     confidence *= np.where(is_single & (score < winning[questions]), np.where(is_date, OUTVOTED_DATE, OUTVOTED), 1)
     confidence *= np.where(is_date & pc.is_null(facts["value"]).to_numpy(), OUTVOTED_DATE, 1)  # a day without a year
+    is_abroad = pc.and_(*(pc.is_in(facts[name], _COUNTRIES) for name in ("key", "object_key")))
+    confidence *= np.where(pc.and_(is_abroad, pc.equal(facts["relation"], LOCATION)), COUNTRY_IN_COUNTRY, 1)
 
     detail = (
         pc.utf8_length(facts["value"]).fill_null(0).to_numpy() / 100

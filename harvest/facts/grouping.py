@@ -109,7 +109,8 @@ def group_matches(keyed: pa.Table, single_valued: Collection[str]) -> tuple[pa.T
     dates = pc.if_else(pc.equal(best["object_kind"], "date"), best["object"], "")
     values = each_distinct(dates, lambda text: iso_date(text) if text else None, pa.string())
     describes_person = pc.and_(pc.equal(best["relation"], IS_A), pc.equal(best["subject_kind"], "person"))
-    described = pc.if_else(describes_person, pc.binary_join_element_wise(best["object"], best["head"], "\n"), "\n")
+    described = pc.binary_join_element_wise(best["object"], best["phrase"], best["head"], "\n")
+    described = pc.if_else(describes_person, described, "\n\n")
     confidence, place = judge(matches, firsts, best.append_column("value", values), single_valued)
     identities = pc.binary_join_element_wise(*(best[name] for name in FACT_COLUMNS), "\n").cast(pa.binary())
     columns = {

@@ -34,7 +34,7 @@ def shorter_keys(name: str, is_person: bool) -> list[str]:
         return [" ".join(words), *shorter_keys(peer[1], True)]
     if not is_person:
         if len(words) > 1 and words[-1] in COMPANY_FORMS:
-            forms.append(words[:-1])
+            forms.append(words[: -2 if len(words) > 2 and words[-2] == "and" else -1])
     else:
         if len(words) > 2 and words[0] in STYLES:
             forms.append(words := words[1:])

@@ -107,7 +107,9 @@ def _locate(
             opening = view[pair.answer_at].symbol
             last = _phrase_end(symbols, opening, named.kind == n.PERSON or pair.answer_at < pair.subject_at)
             if pair.answer <= last and not opening < pair.subject <= last:
-                _set(row, PHRASE, tokens, symbols[opening].first, symbols[last].last)
+                owner = symbols[max(opening - 2, 0)]
+                is_owned = symbols[opening - 1].word == n.GENITIVE and is_name(owner.kind) and owner.ref != subject.ref
+                _set(row, PHRASE, tokens, owner.first if is_owned else symbols[opening].first, symbols[last].last)
             if has_tail and answer.flags & n.TRANSPARENT and symbols[pair.answer + 2].kind == n.NP:
                 row[HEAD] = symbols[pair.answer + 2].entry
 

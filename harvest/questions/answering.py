@@ -6,7 +6,7 @@ from typing import Any
 from harvest.facts.records import Fact
 from harvest.questions.backward import office_holders, subjects_of
 from harvest.questions.entities import EXACT, VARIANT, Bearer, find_bearers, suggest
-from harvest.questions.interpretation import Interpreter, Reading, as_bare_name, example
+from harvest.questions.interpretation import Interpreter, Reading, as_bare_name, example, without_class
 from harvest.questions.knowledge.knowledge import Knowledge
 from harvest.questions.ranking import answers_for, given_the_question, profile
 from harvest.relations.relation import IS_A, LEAST_ANSWER
@@ -53,12 +53,10 @@ class Answerer:
         asks = question.lstrip()[:4].lower().strip(" '’s")
         found = self._answer(reading, asks, limit)
         # "What is The Italian Job?" asks for nobody's job.
-        if (
-            others
-            and found.get("why") == UNKNOWN_NAME
-            and (second := self._answer(others[0], asks, limit)).get("answers")
-        ):
-            reading, found = others[0], second
+        if found.get("why") == UNKNOWN_NAME:
+            other = without_class(reading, question[:LONGEST_QUESTION]) or next(iter(others), None)
+            if other and (second := self._answer(other, asks, limit)).get("answers"):
+                reading, found = other, second
         if found.get("why") == UNKNOWN_NAME:
             found["suggestions"] = suggest(self.store, reading.name)
             if is_bare:

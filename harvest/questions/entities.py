@@ -58,6 +58,8 @@ def find_bearers(store: Store, name: str, person: bool | None = None) -> list[Be
             odds *= MAIN_PAGE
         elif is_person and " " not in entity.key and not entity.has_page:
             odds *= STRAY_SURNAME
+        elif entity.kind != "np" and entity.key in singulars(key):
+            odds *= UNEXPECTED_KIND  # names have no plural
         return odds * (UNEXPECTED_KIND if person == (not is_person) else 1)
 
     found.sort(key=likelihood, reverse=True)

@@ -6,7 +6,7 @@ for a place. Tense, "the", punctuation and letter case are ignored.
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from harvest.relations.relation import IS_A, Relation
 from harvest.text.words import fold
@@ -19,6 +19,7 @@ _GROUP = re.compile(r"\(([^()]*)\)")
 _COMMON = frozenset(("what", "who", "where", "when", "is", "does"))
 _ASKING = "(?:what|which|who|when|where|is|was|'s|name|tell|give|me|list)"  # these belong to an opening `*`
 _GENERAL = ("(what|who) is {} of <NAME>", "(what|who) is <NAME>'s {}")
+_CLASSED = re.compile(r'\bthe (?:([a-z]+),? ["“]?([A-Z][^"”?,]*?)["”?,]*(?: [a-z]+\W*)?$|((?:[A-Z]\S* )+)([a-z]+))')
 _POLITE = re.compile(r"^(?:please |(?:can|could) you tell me |do you know )+| please$")
 
 
@@ -101,6 +102,15 @@ class Interpreter:
                 reading = Reading(relation, name, found.lastgroup == "backward")
                 readings.append(((len(name.removeprefix("the ")), not is_taught), reading))
         return [reading for _, reading in sorted(readings, key=lambda item: item[0])]
+
+
+def without_class(reading: Reading, question: str) -> Reading | None:
+    """The reading about the name alone, where the question says "the film Vertigo" or "the Lidl stores"."""
+    for found in _CLASSED.finditer(question):
+        name, noun = as_bare_name(found[2] or found[3]).name, found[1] or found[4]
+        if reading.name.removeprefix("the ") in (f"{noun} {name}", f"{name} {noun}"):
+            return replace(reading, name=name)
+    return None
 
 
 def as_bare_name(question: str) -> Reading:

@@ -14,7 +14,7 @@ from harvest.errors import HarvestError
 
 FORMAT = 1
 DESCRIPTION, PATTERNS, WEIGHTS = "relation.json", "patterns.tsv", "weights.tsv"
-IS_A = "is_a"
+IS_A, LOCATION = "is_a", "location"
 THRESHOLD = 0.8  # facts of lower confidence are kept, but listed and exported only on request
 LEAST_ANSWER = 0.5  # the confidence that an answer needs
 

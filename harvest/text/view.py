@@ -106,8 +106,8 @@ def _add_line(symbols: Array, tokens: Array, first: int, end: int, view: Array, 
                 latest = owner if kind in (n.VERB, n.AUX) else latest
             else:
                 owner = latest if symbol.role == n.OF_LATEST else opening if symbol.role == n.OF_FIRST else 0
-            if not owner and described and symbols[i - 1].word == n.COMMA and symbol.word == n.BORN:
-                owner = described
+            if not owner and symbol.word == n.BORN:
+                owner = opening if i == first else described * (symbols[i - 1].word == n.COMMA)
             if not asserted:
                 at, owner = _add_boundary(view, at, i), 0
             else:

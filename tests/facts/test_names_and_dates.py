@@ -71,6 +71,9 @@ def test_iso_dates(text, value):
 
 
 def test_wordings_of_an_office_share_a_key():
-    assert role_of("President of France", "president") == role_of("former French president", "president") is not None
-    assert role_of("President of Peru", "president") != role_of("President of France", "president")
-    assert role_of("professor of chemistry", "professor") is role_of("poet", "poet") is None
+    def role(description, head="president", owner=""):
+        return role_of(description, owner + description, head)
+
+    assert role("President of France") == role("former French president") == role("president", owner="France's ")
+    assert role("President of Peru") not in (role("President of France"), None)
+    assert role("professor of chemistry", "professor") is role("poet", "poet") is None

@@ -16,13 +16,12 @@ from harvest.questions.knowledge.hierarchy import Chain, Item, by_member, chain_
 from harvest.questions.knowledge.query import query
 from harvest.questions.knowledge.search import look_up
 from harvest.questions.ranking import Answer, answer
-from harvest.relations.relation import LEAST_ANSWER
+from harvest.relations.relation import LEAST_ANSWER, LOCATION
 from harvest.store.protocol import Store
 from harvest.taxonomy.english import FUNCTION, singular_keys
 from harvest.taxonomy.ranking import weight_of
 from harvest.taxonomy.rows import MARK, VERB
 
-LOCATION = "location"
 SLACK = 2  # words of a sentence that may stand among those of a description
 MOST_STEPS, MOST_PLACES = 3, 4  # from a place outwards; tried at each step
 _SINGLING_OUT = re.compile(r"\b(?:\w{2,}est|most|first|second|third|last|only)\b")

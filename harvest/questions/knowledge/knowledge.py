@@ -9,14 +9,14 @@ import orjson
 from harvest.errors import HarvestError
 from harvest.questions.entities import find_bearers
 from harvest.questions.knowledge import hierarchy, senses
-from harvest.questions.knowledge.described import LOCATION, enclosing, singled_out, some_members
+from harvest.questions.knowledge.described import enclosing, singled_out, some_members
 from harvest.questions.knowledge.filling import fill
 from harvest.questions.knowledge.gaps import read_gaps, words_of
 from harvest.questions.knowledge.hierarchy import Chain, Item
 from harvest.questions.knowledge.query import query
 from harvest.questions.knowledge.search import search
 from harvest.questions.ranking import Answer
-from harvest.relations.relation import IS_A
+from harvest.relations.relation import IS_A, LOCATION
 from harvest.store.protocol import Store
 from harvest.store.round_trips import is_provisional
 from harvest.taxonomy.rows import CONCEPTS, FORMAT, SUGGESTED, TRIPLES
