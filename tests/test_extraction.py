@@ -25,6 +25,11 @@ def triples(text: str, **options) -> set[tuple[str, str, str]]:
         ("Varnby is the capital of Ostland.", ("Ostland", "capital", "Varnby")),
         ("Brantwick Corporation was founded by Helen Dorn.", ("Brantwick Corporation", "founder", "Helen Dorn")),
         ("Thomas Reed married Helen Dorn in 1930.", ("Thomas Reed", "spouse", "Helen Dorn")),
+        ("Thomas Reed (* 4 May 1902; † 9. June 1971) was a poet.", ("Thomas Reed", "death_date", "9. June 1971")),
+        ("Thomas Reed (born 1902) in Boston is a poet.", ("Thomas Reed", "birth_place", "Boston")),
+        ("Thomas Reed is an actor and poet, born in Boston.", ("Thomas Reed", "birth_place", "Boston")),
+        ("Thomas Reed was born in Boston near ``Mill Pond'' on a farm.", ("Thomas Reed", "birth_place", "Boston")),
+        ("Brantwick (Asia) Ltd is a shipping company.", ("Brantwick", "is_a", "shipping company")),
     ],
 )
 def test_plain_statements(text, expected):
@@ -43,10 +48,23 @@ def test_plain_statements(text, expected):
         "Critics claim that Thomas Reed is a spy.",
         "Thomas Reed's brother was born in Boston.",
         "The brother of Thomas Reed was born in Boston.",
+        "They thanked President Helen Dorn and Thomas Reed.",
+        "Thomas Reed (eu já comecei) vai ministrar uma oficina pela editora na belíssima cidade e aprender português.",
     ],
 )
 def test_what_states_nothing_of_a_person(text):
     assert not [fact for fact in triples(text) if fact[0] in ("Thomas Reed", "He", "It")]
+
+
+@pytest.mark.parametrize(
+    ("text", "relation"),
+    [
+        ("Thomas Reed is a poet and his uncle invented the varnometer.", "inventor"),
+        ("Trade grew under Osric II (1643–1715).", "birth_date"),
+    ],
+)
+def test_what_only_looks_like_a_statement(text, relation):
+    assert relation not in [fact[1] for fact in triples(text, min_confidence=0.5)]
 
 
 def test_a_fact_stated_twice_has_both_sentences_and_an_iso_value():

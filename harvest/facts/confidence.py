@@ -77,7 +77,8 @@ def judge(
     is_lead = pc.is_valid(facts["qualifier"]).to_numpy() & (facts["position"].to_numpy() == 1)
     confidence *= np.where(describes & is_person & ~is_lead & (calling < 0), NO_PERSON, 1)
     is_vague = pc.is_in(facts["head"], _VAGUE).to_numpy()
-    says_little = is_vague & ~pc.match_substring(facts["object"], " of ").to_numpy()
+    is_style = pc.equal(pc.list_element(pc.split_pattern(facts["key"], " ", max_splits=1), 0), facts["object_key"])
+    says_little = is_vague & ~pc.match_substring(facts["object"], " of ").to_numpy() | is_style.to_numpy()
     # A common noun outside a definition is often one particular thing: "the result was a success".
     is_particular = pc.equal(facts["subject_kind"], "np").to_numpy() & ~is_lead
     confidence *= np.where(describes & says_little, SAYS_LITTLE, np.where(describes & is_particular, PARTICULAR, 1))

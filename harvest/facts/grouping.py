@@ -1,8 +1,9 @@
 """Group a bucket of matches into facts and entities."""
 
+import io
 from collections.abc import Collection
 from hashlib import blake2b
-from itertools import pairwise
+from itertools import islice, repeat
 from typing import Any
 
 import numpy as np
@@ -48,12 +49,13 @@ def _values(column: pa.ChunkedArray) -> list[Any]:
     return list(column.to_numpy(zero_copy_only=False).tolist())
 
 
-def _evidence(matches: pa.Table, bounds: list[int]) -> list[bytes]:
-    items = [
-        dict(zip(EVIDENCE, row, strict=True))
-        for row in zip(*(_values(matches[name]) for name in EVIDENCE), strict=True)
-    ]
-    return [orjson.dumps(items[start:end]) for start, end in pairwise(bounds)]
+def _evidence(matches: pa.Table, firsts: np.ndarray) -> pa.Array:
+    """Each fact's JSON is copied out at once, since orjson gives every result some kilobytes of room."""
+    rows = zip(*(_values(matches[name]) for name in EVIDENCE), strict=True)
+    items, out = map(dict, map(zip, repeat(EVIDENCE), rows)), io.BytesIO()
+    sizes = [out.write(orjson.dumps([*islice(items, n)])) for n in np.diff(firsts, append=len(matches)).tolist()]
+    offsets = pa.py_buffer(np.cumsum([0, *sizes]))
+    return pa.LargeStringArray.from_buffers(len(sizes), offsets, pa.py_buffer(out.getbuffer()))
 
 
 def _other_names(matches: pa.Table) -> dict[str, list[str]]:
@@ -121,6 +123,6 @@ def group_matches(keyed: pa.Table, single_valued: Collection[str]) -> tuple[pa.T
         "value": values,
         "confidence": confidence,
         "place": place,
-        "evidence": pa.array(_evidence(matches, [*firsts.tolist(), len(matches)]), pa.binary()).view(pa.string()),
+        "evidence": _evidence(matches, firsts),
     }
     return pa.table([columns[name] if name in columns else best[name] for name in FACTS.names], schema=FACTS), entities

@@ -83,7 +83,9 @@ def _learn_round(
     patterns = list({p.text: p for p in (*patterns, *before.patterns, *patterns)}.values())
     subjects, answers = slot_kinds(marks)
     patterns += with_other_subjects(patterns, subjects)
-    relation = replace(before, patterns=tuple(patterns), subjects=subjects, answers=answers, answers_inside=marks.inside, weights={})
+    relation = replace(
+        before, patterns=tuple(patterns), subjects=subjects, answers=answers, answers_inside=marks.inside, weights={}
+    )
     if patterns and options.filter:
         relation = with_weights(relation, lesson, marks, background, labelled)
     found = Matcher([relation], background.lexicon).score(background.analysis).confidence >= LEAST_ANSWER

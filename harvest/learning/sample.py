@@ -200,7 +200,9 @@ class Marks:
     def answer_entries(self) -> np.ndarray:
         """The lexicon entry of the head of each statement's answer."""
         if self.inside:
-            heads = [self.sample.lexicon.entry(seed.answers[0].split()[-1]) if seed.answers else 0 for seed in self.seeds]
+            heads = [
+                self.sample.lexicon.entry(seed.answers[0].split()[-1]) if seed.answers else 0 for seed in self.seeds
+            ]
             return np.array(heads)[self.statements[:, 0]]
         entries, symbols = np.zeros(len(self.statements), np.int64), self.sample.symbols
         for members in self._members(self.statements[:, 2]):

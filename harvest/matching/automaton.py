@@ -1,7 +1,8 @@
 """Find every place where any pattern matches, in one Aho-Corasick pass (Aho and Corasick 1975).
 
 The automaton holds one literal run of each pattern, over an alphabet of one code point per kind of chunk and per word
-that some run uses. Head words, tags and gaps are then checked on the arrays, outwards from that run.
+that some run uses. Noun phrases all share one code point, so those with a head that a pattern asks for are spelt again
+after the end of the text, where its run finds them. The rest is checked on the arrays, outwards from the run.
 """
 
 from collections import defaultdict
@@ -15,13 +16,15 @@ from harvest.matching.table import look_up, make_table
 from harvest.relations import pattern as language
 from harvest.relations.pattern import LONGEST_GAP, Term
 from harvest.text import notation as n
-from harvest.text.kernel import Array, Record, kernel, step
+from harvest.text.kernel import Array, Record, kernel, scratch, step
 from harvest.text.model import Lexicon
 from harvest.text.symbols import is_name
 
 ANY_WORD, GAP = 0, 31
 KIND_CODES = {name: code for code, name in enumerate(n.KINDS)} | {"": ANY_WORD, "*": GAP, "|": n.BOUNDARY}
 OTHER, NEVER, FIRST_WORD = 1, 2, 32  # code points; chunks and boundaries have their kinds as theirs
+WINDOW, BESIDE = 3, 0x80000  # code points for a head; what is added to those of its neighbours
+COMMONEST = (",", "of", "in", "is", "a", "to", "and", "'s", "(", ")", "for", "as", "by", "on", "with")
 SURROGATES = range(0xD800, 0xE000)
 SUBJECT_SLOT, ANSWER_SLOT = 1, 2
 SLOT_CODES = {"": 0, language.SUBJECT_SLOT: SUBJECT_SLOT, language.ANSWER_SLOT: ANSWER_SLOT}
@@ -42,6 +45,22 @@ def family(kind: int) -> int:
 def _encode(view: Array, alphabet: Array, codes: Array) -> None:
     for i, element in enumerate(view):
         codes[i] = family(element.kind) if element.kind >= n.NUMBER else max(look_up(alphabet, element.word), OTHER)
+
+
+@kernel
+def _encode_heads(view: Array, heads: Array, codes: Array, places: Array) -> int:
+    """Append each noun phrase whose head some pattern asks for: the code before it, the head's, and the one after."""
+    at = len(view)
+    for i in range(1, len(view) - 1):
+        if view[i].kind == n.NP:
+            for member in range(1 + (view[i].other != view[i].word)):
+                code = np.int64(look_up(heads, view[i].other if member else view[i].word))
+                if code:
+                    codes[at], codes[at + 1], codes[at + 2] = BESIDE + codes[i - 1], code, BESIDE + codes[i + 1]
+                    for k in range(WINDOW):
+                        places[at - len(view) + k] = i - 1 + k
+                    at += WINDOW
+    return at
 
 
 @step
@@ -69,7 +88,7 @@ def _walk(terms: Array, t: int, stop: int, view: Array, at: int, way: int, hit: 
             room
             and 0 <= gap_at < len(view)
             and view[gap_at].kind not in (n.VERB, n.BOUNDARY)
-            and not view[gap_at].inserted
+            and not (view[gap_at].inserted or view[gap_at].kin)
         ):
             gap_at, room = gap_at + way, room - 1
             t, at = gap_term, gap_at
@@ -93,48 +112,62 @@ def _check(runs: Array, groups: Array, entries: Array, terms: Array, view: Array
     return count
 
 
-def _rarest_run(terms: Sequence[Term]) -> range:
+def _is_head(term: Term) -> bool:
+    return term.kind == "NP" and bool(term.word)
+
+
+def _rarest_run(terms: Sequence[Term]) -> tuple[range, int | None]:
+    """And the place of the head word that it is built around, if the pattern has one."""
+    for i in (i for i, term in enumerate(terms) if _is_head(term)):
+        before, after = (0 <= k < len(terms) and terms[k].is_literal for k in (i - 1, i + 1))
+        return range(i - before, i + 1 + after), i
     runs = [[i for i, _ in run] for literal, run in groupby(enumerate(terms), lambda t: t[1].is_literal) if literal]
     best = max(runs, key=lambda run: sum(1 if terms[i].kind else 1 + min(len(terms[i].word), 4) / 2 for i in run))
-    return range(best[0], best[-1] + 1)
+    return range(best[0], best[-1] + 1), None
 
 
 class Automaton:
     def __init__(self, patterns: Sequence[Sequence[Term]], lexicon: Lexicon) -> None:
         lemmas = {word: lexicon.lemma(word) for word in {term.word for terms in patterns for term in terms} if word}
-        alphabet: dict[int, int] = {}
+        alphabet, heads = dict[int, int](), dict[int, int]()
 
-        def code(term: Term) -> str:
-            if term.kind:
-                return chr(KIND_CODES[term.kind])
-            point = FIRST_WORD + len(alphabet)
-            return chr(alphabet.setdefault(lemmas[term.word], point + len(SURROGATES) * (point >= SURROGATES.start)))
+        def code(term: Term, is_head: bool) -> int:
+            if term.kind and not is_head:
+                return KIND_CODES[term.kind]
+            point = FIRST_WORD + len(alphabet) + len(heads)
+            point += len(SURROGATES) * (point >= SURROGATES.start)
+            return (heads if is_head else alphabet).setdefault(lemmas[term.word], point)
 
         groups, rows = defaultdict[str, list[tuple[int, ...]]](list), list[tuple[int, int, int]]()
         for number, terms in enumerate(patterns):
-            run, first = _rarest_run(terms), len(rows)
-            key = "".join(code(terms[i]) for i in run)
+            (run, head), first = _rarest_run(terms), len(rows)
+            key = "".join(chr(code(terms[i], i == head) + BESIDE * (head not in (None, i))) for i in run)
             groups[key].append((number, first, first + run.start, first + run.stop, first + len(terms)))
             for term in terms:
                 word = n.word_hash(term.word) if term.kind == "NAME" and term.word else lemmas.get(term.word, 0)
                 rows.append((word, KIND_CODES[term.kind], SLOT_CODES[term.slot]))
         self._automaton = ahocorasick.Automaton(ahocorasick.STORE_INTS)
         # A node's children are searched in the order they were added, so the commonest symbols go first.
-        for common in (OTHER, n.NP, n.NAME, n.BOUNDARY):
-            self._automaton.add_word(chr(common) + chr(NEVER), 0)
+        common = [OTHER, n.NP, n.NAME, n.BOUNDARY, *(alphabet.get(lexicon.lemma(word), OTHER) for word in COMMONEST)]
+        for point in (*common, *(BESIDE + point for point in common)):
+            self._automaton.add_word(chr(point) + chr(NEVER), 0)
         for number, key in enumerate(groups):
             self._automaton.add_word(key, number)
         self._automaton.make_automaton()
-        self._alphabet, self._terms = make_table(alphabet), np.array(rows, TERM)
+        self._alphabet, self._heads, self._terms = make_table(alphabet), make_table(heads), np.array(rows, TERM)
         self._entries = np.array(list(chain.from_iterable(groups.values())), ENTRY)
         self._groups = np.cumsum([0, *map(len, groups.values())])
 
     def find(self, view: np.ndarray) -> np.ndarray:
         """All hits, in the order of the lines."""
-        codes = np.empty(len(view), np.uint32)
+        codes, places = (scratch((1 + 2 * WINDOW) * len(view), np.dtype(np.uint32)) for _ in range(2))
         _encode(view, self._alphabet, codes)
-        found = self._automaton.iter(str(codes.data, "utf-32-le"))
+        size = _encode_heads(view, self._heads, codes, places)
+        found = self._automaton.iter(str(codes[:size].data, "utf-32-le"))
         runs = np.fromiter(chain.from_iterable(found), np.int64).reshape(-1, 2)
+        appended = runs[np.searchsorted(runs[:, 0], len(view)) :, 0]
+        appended[:] = places[appended - len(view)]
+        runs = runs.take(np.argsort(runs[:, 0], kind="stable"), axis=0)
         count = len(view) + len(runs)
         while True:
             hits = np.empty(count + 1, HIT)

@@ -5,7 +5,7 @@ import numpy as np
 from harvest.matching.pairs import ANSWER_CUE, BOTH, SUBJECT_CUE
 from harvest.text import notation as n
 from harvest.text.analysis import Analysis
-from harvest.text.kernel import Array, Record, kernel, step
+from harvest.text.kernel import Array, Record, kernel, scratch, step
 from harvest.text.model import Lexicon
 from harvest.text.symbols import is_name
 
@@ -30,6 +30,7 @@ COLUMNS: list[tuple[str, str | tuple[str, ...]]] = [
     ("agreement", COUNT),
     ("life_span", COUNT),
     ("doubted", COUNT),
+    ("number", COUNT),
     *[("between", WORD)] * MOST_BETWEEN,
 ]
 MEASURES = (
@@ -60,6 +61,11 @@ def _sign(element: Record) -> int:
 
 
 @step
+def _is_plural(symbol: Record, entries: Array) -> bool:
+    return symbol.kind == n.NP and entries[symbol.entry].base != symbol.entry and symbol.entry != 0
+
+
+@step
 def _describe_slot(
     row: Array,
     i: int,
@@ -76,7 +82,6 @@ def _describe_slot(
     governor = at - 1
     while view[governor].kind not in (n.VERB, n.NP, n.BOUNDARY):
         governor -= 1
-    is_plural = symbol.kind == n.NP and entries[symbol.entry].base != symbol.entry and symbol.entry != 0
     has_words = symbol.kind not in (n.DATE, n.NUMBER)
     row[0], row[1], row[2], row[3], row[4] = symbol.kind, symbol.way, head.role, head.lead, named.gender
     row[5], row[6] = (symbol.word, entries[symbol.entry].cluster) if has_words else (ABSENT, ABSENT)
@@ -92,7 +97,7 @@ def _describe_slot(
     )
     row[15], row[16] = min(symbol.last - symbol.first, 4), min(member, 2) * 2 + (symbol.next != 0)
     row[17] = (
-        is_plural
+        _is_plural(symbol, entries)
         + 2 * (symbol.tail != i)
         + 4 * (symbol.flags & n.VAGUE != 0)
         + 8 * (tokens[symbol.last].shape >= n.CAPITAL)
@@ -139,14 +144,14 @@ def _describe(
                 measure[4] = max(measure[4], patterns[row[sort]].rarity)
         first, last = min(pair.subject_at, pair.answer_at), max(pair.subject_at, pair.answer_at)
         names = verbs = words = 0
-        row[10:] = ABSENT
+        row[11:] = ABSENT
         asked = context = np.float32(0)
         for at in range(last - 1, first, -1):
             element = view[at]
             names += is_name(element.kind) and not element.inserted
             verbs += element.kind == n.VERB
             if words < MOST_BETWEEN and (element.kind < n.NUMBER or element.kind == n.NP):
-                row[10 + words], words = element.word, words + 1
+                row[11 + words], words = element.word, words + 1
             if element.kind in (n.VERB, n.NP, n.PREP):
                 entry = entries[symbols[element.symbol].entry].base
                 asked, context = max(asked, alike[3, entry]), max(context, alike[4, entry])
@@ -155,6 +160,8 @@ def _describe(
         row[4], row[5], row[6] = min(names, 3), min(verbs, 3), min(sentences[answer.sentence].number, 3)
         row[7] = subject.kind * 100 + (entries[answer.entry].denotes if answer.kind == n.NP else answer.kind)
         row[8], row[9] = _life_span(symbols, pair.answer), max(subject.doubted, answer.doubted)
+        is_list = pair.subject_member > 0 or (subject.next != 0 and not view[pair.subject_at].alone)
+        row[10] = 2 * (is_list + 2 * _is_plural(subject, entries)) + _is_plural(answer, entries)
         named, head = symbols[subject.ref], symbols[answer.ref].entry if answer.kind != n.PERSON else 0
         measure[5] = max(
             alike[0, class_entry(symbols, entries, pair.subject)],
@@ -177,7 +184,7 @@ def describe(
     pairs: np.ndarray, patterns: np.ndarray, likeness: np.ndarray, analysis: Analysis, lexicon: Lexicon
 ) -> tuple[np.ndarray, np.ndarray]:
     """The COLUMNS and MEASURES of each pair. `likeness` is indexed by relation, part of ALIKE and lexicon entry."""
-    columns = np.empty((len(pairs), len(COLUMNS)), np.int64)
+    columns = scratch(len(pairs) * len(COLUMNS), np.dtype(np.int64)).reshape(-1, len(COLUMNS))
     measures = np.empty((len(pairs), len(MEASURES)), np.float32)
     levels = analysis.view, analysis.symbols, analysis.tokens, analysis.sentences
     _describe(pairs, patterns, likeness, *levels, lexicon.entries, columns, measures)

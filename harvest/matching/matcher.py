@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from harvest.matching.automaton import KIND_CODES, Automaton
-from harvest.matching.features import describe
+from harvest.matching.features import MEASURES, describe
 from harvest.matching.likeness import likeness_table
 from harvest.matching.pairs import PATTERN, make_pairs
 from harvest.matching.weights import Weights
@@ -52,10 +52,12 @@ class Matcher:
         self._patterns = np.array(rows, PATTERN)
         self._likeness = likeness_table(relations, lexicon)
         self.floors = np.array([PAIRED_FLOOR if relation.is_paired else FLOOR for relation in relations])
+        self._inside = np.array([bool(r.answers_inside and r.alike.get("answer")) for r in relations], bool)
         self._weights = Weights(relations)
 
     def score(self, analysis: Analysis) -> Scored:
         pairs = make_pairs(self.automaton.find(analysis.view), self._patterns, analysis.view, analysis.symbols)
         columns, measures = describe(pairs, self._patterns, self._likeness, analysis, self.lexicon)
         log_odds = self._weights.log_odds(pairs["relation"], columns, measures)
-        return Scored(pairs, columns, measures, 0.5 + np.tanh(log_odds / 2) / 2)
+        has_answer = ~self._inside[pairs["relation"]] | (measures[:, MEASURES.index("answer.likeness")] > 0)
+        return Scored(pairs, columns, measures, has_answer * (0.5 + np.tanh(log_odds / 2) / 2))

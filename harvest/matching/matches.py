@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 from harvest.matching.matcher import Matcher, Scored
 from harvest.text import notation as n
 from harvest.text.analysis import QUALIFIER, Analysis, analyse
+from harvest.text.doubts import is_foreign
 from harvest.text.kernel import Array, Record, kernel, step
 from harvest.text.model import Model
 from harvest.text.symbols import is_name, is_verb
@@ -28,6 +29,7 @@ MATCHES = pa.schema(
 _KINDS, _WAYS = pa.array([kind.lower() for kind in n.KINDS]), pa.array(n.WAYS)
 # Byte ranges, then the slots' offsets in characters from the start of the sentence, then the head's lexicon entry.
 SUBJECT, MENTION, OBJECT, PHRASE, SENTENCE, SUBJECT_OFFSETS, OBJECT_OFFSETS, HEAD = range(0, 16, 2)
+FOREIGN = HEAD + 1
 
 
 @step
@@ -89,6 +91,7 @@ def _locate(
         row, subject, answer = rows[p], symbols[pair.subject], symbols[pair.answer]
         sentence, named, answered = sentences[answer.sentence], symbols[subject.ref], symbols[answer.ref]
         _set(row, SENTENCE, tokens, sentence.first, sentence.end - 1)
+        row[FOREIGN] = is_foreign(tokens, sentence)
         _set(row, MENTION, tokens, subject.first, subject.last)
         _set(row, SUBJECT, tokens, named.first, symbols[named.tail].last if named.kind == n.NP else named.last)
         has_tail = answer.tail != pair.answer and not pair.answer < pair.subject <= answer.tail
@@ -117,12 +120,13 @@ def _locate(
 def tabulate(
     scored: Scored, matcher: Matcher, analysis: Analysis, documents: pa.RecordBatch
 ) -> tuple[pa.RecordBatch, np.ndarray]:
-    """The matches, and which pairs they are: those too long to be a fact are left out."""
+    """The matches, and which pairs they are: those too long to be a fact, or in another language, are left out."""
     symbols = analysis.symbols
-    rows = np.empty((len(scored.pairs), HEAD + 1), np.int32)
+    rows = np.empty((len(scored.pairs), FOREIGN + 1), np.int32)
     _locate(scored.pairs, analysis.text, analysis.tokens, analysis.sentences, symbols, analysis.view, rows)
     subject_size, _, answer_size, _, sentence_size = (rows[:, c + 1] - rows[:, c] for c in range(0, SUBJECT_OFFSETS, 2))
-    kept = np.flatnonzero((np.maximum(subject_size, answer_size) <= LONGEST_SLOT) & (sentence_size <= LONGEST_SENTENCE))
+    is_short = (np.maximum(subject_size, answer_size) <= LONGEST_SLOT) & (sentence_size <= LONGEST_SENTENCE)
+    kept = np.flatnonzero(is_short & (rows[:, FOREIGN] == 0))
     rows, pairs = rows[kept], scored.pairs.take(kept)
     subjects, answers = symbols.take(pairs["subject"]), symbols.take(pairs["answer"])
     sentences = analysis.sentences.take(answers["sentence"])

@@ -47,7 +47,8 @@ class Relation:
 
     `subjects` and `answers` are the kinds of chunk that a one-slot pattern may be paired with, and `alike` holds the
     typical words of the subject's class, the answer and the context. `weights` score a pair; without any, a match is
-    as sure as its pattern. With `answers_inside`, an answer may be a word that modifies a noun. `report` says how learning went.
+    as sure as its pattern. With `answers_inside`, an answer may be a word that modifies a noun. `report` says
+    how learning went.
     """
 
     name: str

@@ -30,8 +30,9 @@ DICTIONARY_BYTES, TRAINING_ROWS = 32_000, 3000
 ROWS_PER_INSERT = 50
 SHORTEST_CROWD = 3  # characters in a prefix
 
+# SQLite sorts in runs the size of its cache, and small runs are faster.
 _TABLES = f"""
-PRAGMA page_size = 8192; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -100000;
+PRAGMA page_size = 8192; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -4000;
 PRAGMA threads = 2; PRAGMA user_version = {FORMAT};
 CREATE TABLE catalogue (name, content);
 CREATE TABLE facts ({", ".join(Fact._fields)}, pattern);
@@ -48,9 +49,10 @@ CREATE INDEX by_object_key ON facts (object_key, relation, place);
 CREATE INDEX by_head ON facts (head, relation, place, object_key) WHERE head IS NOT NULL;
 CREATE INDEX by_role ON facts (role) WHERE role IS NOT NULL;
 CREATE INDEX by_pattern ON facts (relation, pattern, place, confidence);
-CREATE INDEX by_key ON entities (key, weight, name);
-INSERT OR IGNORE INTO names SELECT * FROM unsorted_names ORDER BY 1, 2, 3, 4;
 """
+_BY_KEY = "CREATE INDEX by_key ON entities (key, weight, name);"
+_SORT_NAMES = "INSERT OR IGNORE INTO names SELECT * FROM unsorted_names ORDER BY 1, 2, 3, 4;"
+_COPY = "".join(f"INSERT INTO {name} SELECT * FROM side.{name};" for name in ("entities", "names", "crowds"))
 
 
 def _insert(connection: sqlite3.Connection, table: str, columns: list[list[Any]]) -> None:
@@ -128,20 +130,30 @@ def _insert_crowds(connection: sqlite3.Connection, prefix: str, length: int) -> 
             _insert_crowds(connection, crowded, length + 1)
 
 
+def _build_entities(path: Path, batches: Iterable[pa.RecordBatch]) -> None:
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript(_TABLES)
+        _insert_entities(connection, batches)
+        connection.executescript(_BY_KEY + _SORT_NAMES)
+        _insert_crowds(connection, "", SHORTEST_CROWD)
+        connection.commit()
+
+
 def build_index(
     path: Path, catalogue: Catalogue, facts: Iterable[pa.RecordBatch], entities: Iterable[pa.RecordBatch]
 ) -> None:
-    """The file appears only once it is whole."""
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
+    """The file appears only once it is whole. A file has one writer, so entities go to a second one meanwhile."""
+    draft, side = (path.with_name(f".{path.name}.{secrets.token_hex(4)}") for _ in range(2))
     try:
-        with closing(sqlite3.connect(draft)) as connection:
-            connection.executescript(_TABLES)
+        with closing(sqlite3.connect(draft)) as connection, ThreadPoolExecutor(1) as pool:
+            connection.executescript(_TABLES + _BY_KEY)
             stored = {"catalogue": json.dumps(catalogue.to_json()), "dictionary": _insert_facts(connection, facts)}
             connection.executemany("INSERT INTO catalogue VALUES (?, ?)", stored.items())
-            _insert_entities(connection, entities)
+            built = pool.submit(_build_entities, side, entities)
             connection.executescript(_INDEXES)
-            _insert_crowds(connection, "", SHORTEST_CROWD)
-            connection.commit()
+            built.result()
+            connection.execute("ATTACH ? AS side", [str(side)])
+            connection.executescript(_COPY)
         with draft.open("rb+") as file:
             os.fsync(file.fileno())
         draft.replace(path)
@@ -149,3 +161,4 @@ def build_index(
         raise HarvestError(f"Cannot write the index {path}: {error}.") from error
     finally:
         draft.unlink(missing_ok=True)
+        side.unlink(missing_ok=True)

@@ -6,6 +6,7 @@ from harvest.text.symbols import is_name, is_verb
 
 HEDGED, QUOTED = 1, 2
 LONGEST_TERM = 5  # symbols between quotes that are a term rather than somebody's words
+COMMON_WORDS, MOST_RARE, FOREIGN_SHARE = 30_000, 4, 0.5
 SHORTEST_LIFE = 16  # years, where a bracket gives nothing but two of them
 
 
@@ -42,6 +43,16 @@ def mark_doubts(symbols: Array, tokens: Array, first: int, end: int) -> None:
             quote = i
     for i in range(first, reported):
         symbols[i].doubted = max(symbols[i].doubted, HEDGED)
+
+
+@step
+def is_foreign(tokens: Array, sentence: Record) -> bool:
+    """Whether a sentence has more rare words in lower case than English could."""
+    lower = rare = 0
+    for token in tokens[sentence.first : sentence.end]:
+        lower += token.shape == n.LOWER
+        rare += token.shape == n.LOWER and not 0 < token.entry < COMMON_WORDS
+    return rare > MOST_RARE and rare > FOREIGN_SHARE * lower
 
 
 @step

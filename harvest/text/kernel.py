@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
+import pyarrow as pa
 from llvmlite import ir
 from numba import config, njit, types
 from numba.core import cgutils
@@ -38,6 +39,11 @@ def kernel(function: Compiled) -> Compiled:
     except RuntimeError:  # neither the package nor the home folder is writable, as on many executors
         config.CACHE_DIR = _private_folder()  # type: ignore[attr-defined]
         return compile_cached(function)
+
+
+def scratch(length: int, record: np.dtype) -> np.ndarray:
+    """Room for a kernel's output. Arrow's pool keeps its pages, where NumPy would fault in new ones for each batch."""
+    return np.frombuffer(pa.allocate_buffer(length * record.itemsize), record)
 
 
 def step(function: Compiled) -> Compiled:

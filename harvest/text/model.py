@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from harvest.text.kernel import Array, kernel, step
-from harvest.text.notation import ENTRY, FLAGS, PERSON, PLACE, word_hash
+from harvest.text.notation import ENTRY, FLAGS, NAME, OFFICE, PERSON, PLACE, word_hash
 from harvest.text.words import word_lists
 
 MODEL_FILE = Path(__file__).parent / "data" / "chunker.npz"
@@ -55,6 +55,9 @@ class Lexicon:
         entries["flags"][0] = entries["denotes"][0] = 0
         listed = [self.entry(word) for word in word_lists()["plurals"]]
         entries["base"][listed[::2]], entries["lemma"][listed[::2]] = listed[1::2], entries["word"][listed[1::2]]
+        is_noun = (entries["capital"] < 3) & (entries["named"] != PERSON) & (entries["base"] == np.arange(len(entries)))
+        is_noun &= (entries["usual"] != NAME) | (entries["calling"] > 0)
+        entries["flags"][is_noun & (entries["denotes"] == PERSON)] |= OFFICE
 
     def entry(self, word: str) -> int:
         return _entry(self.slots, self.entries, word_hash(word))

@@ -99,7 +99,7 @@ def _takes_of(tokens: Array, entries: Array, i: int, first: int) -> bool:
 
 
 @step
-def _peerage_end(tokens: Array, entries: Array, comma: int, end: int) -> int:
+def _peerage_end(tokens: Array, comma: int, end: int) -> int:
     """The last word of `, 5th Earl` or `, Duke of Kent`, or 0. An office, such as `, King`, is a description."""
     is_counted = tokens[comma + 1 if comma + 1 < end else 0].shape == n.ORDINAL
     at = comma + 1 + is_counted
@@ -107,7 +107,7 @@ def _peerage_end(tokens: Array, entries: Array, comma: int, end: int) -> int:
         return 0
     has_seat = at + 2 < end and tokens[at + 1].word == n.OF and tokens[at + 2].shape >= n.CAPITAL
     if has_seat:
-        return at + 2 if is_counted or not is_office(tokens[at], entries) else 0
+        return at + 2 if is_counted or not is_office(tokens[at]) else 0
     return at + (at + 1 < end and tokens[at + 1].shape == n.CAPITAL) if is_counted else 0
 
 
@@ -124,8 +124,8 @@ def _extend(tokens: Array, entries: Array, i: int, first: int, end: int) -> None
         token.tag = n.MORE_NAME
     elif token.word == n.COMMA and after.flags & n.SUFFIX and after.shape >= n.CAPITAL:
         _join(tokens, i, i + 1)
-    elif token.word == n.COMMA and _peerage_end(tokens, entries, i, end):
-        _join(tokens, i, _peerage_end(tokens, entries, i, end))
+    elif token.word == n.COMMA and _peerage_end(tokens, i, end):
+        _join(tokens, i, _peerage_end(tokens, i, end))
     elif token.word == n.DASH and after.tag == n.NAME:
         beyond = tokens[i + 3 if i + 3 < end else 0]
         noun = entries[(beyond if beyond.tag == n.MORE_NAME == third.tag else third).entry]
@@ -190,7 +190,7 @@ def _mend_token(
     elif token.shape == n.ORDINAL and after.tag == n.NAME and tokens[i - 1].word == n.THE:
         token.tag, after.tag = n.NAME, n.MORE_NAME
     elif token.shape == n.CAPITAL and token.tag == n.NP and token.usual == n.NAME and tokens[i - 1].tag == n.PREP:
-        if after.tag < n.MORE_NP and not is_office(token, entries):
+        if after.tag < n.MORE_NP and not is_office(token):
             token.tag = n.NAME
     elif token.shape == n.CAPITAL and not in_name(token) and n.VERB <= after.usual <= n.AUX:
         # The capital that opens a sentence hides a surname from the tagger: "Long died".
@@ -217,7 +217,7 @@ def mend_names(tokens: Array, sentences: Array, entries: Array, born_and_died: t
             continue
         for i in range(first, end):
             _mend_token(tokens, entries, i, first, end, surname, born_and_died)
-            if tokens[i].tag >= n.MORE_NP and is_office(tokens[i], entries):
+            if tokens[i].tag >= n.MORE_NP and is_office(tokens[i]):
                 mend_noun(tokens, entries, i, first, end)
         stop = _opening_end(tokens, first, end, sentence.number == 1)
         if stop:

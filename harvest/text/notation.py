@@ -44,6 +44,7 @@ INDEFINITE, QUOTE, STOP, JOINER, VAGUE, TRANSPARENT, WEEKDAY = (
 )
 
 QUANTIFIER = FLAGS["quantifier"]
+OFFICE = 1 << len(FLAGS)  # a singular noun for a person, by what the lexicon knows of it
 
 HASH_START, HASH_FACTOR, HASH_MASK = 2166136261, 16777619, 0xFFFFFFFF
 
@@ -88,5 +89,5 @@ SYMBOL = _record(
     tail="i4", sign="u2", kind="u1", role="u1", lead="u1", way="u1", gender="u1", denotes="u1", doubted="u1",
 )  # fmt: skip
 # One place in the view that patterns match. `other` is the head of the last member, if `symbol` opens a list and does
-# not stand `alone`.
-ELEMENT = _record(symbol="i4", word="u4", other="u4", kind="u1", inserted="u1", alone="u1")
+# not stand `alone`. `kin` marks somebody's person, as in "his uncle".
+ELEMENT = _record(symbol="i4", word="u4", other="u4", kind="u1", inserted="u1", alone="u1", kin="u1")

@@ -12,10 +12,8 @@ def in_name(token: Record) -> bool:
 
 
 @step
-def is_office(token: Record, entries: Array) -> bool:
-    entry = entries[token.entry]
-    is_noun = entry.capital < 3 and entry.named != n.PERSON and (entry.usual != n.NAME or entry.calling > 0)
-    return entry.denotes == n.PERSON and entry.base == token.entry and is_noun
+def is_office(token: Record) -> bool:
+    return token.flags & n.OFFICE != 0
 
 
 @step
@@ -36,13 +34,13 @@ def _free_holder(tokens: Array, entries: Array, i: int, end: int) -> None:
 
 
 @step
-def _join_modifiers(tokens: Array, entries: Array, i: int, first: int) -> None:
+def _join_modifiers(tokens: Array, i: int, first: int) -> None:
     """`an American movie, stage and voice actor` is one phrase."""
     start = i
     while start > first and i - start < LONGEST_PHRASE:
         before = tokens[start - 1]
         is_link = before.word == n.COMMA or before.flags & n.CONJUNCTION
-        is_calling = is_office(before, entries) and before.usual != n.MORE_NP and before.shape != n.CAPITAL
+        is_calling = is_office(before) and before.usual != n.MORE_NP and before.shape != n.CAPITAL
         if not is_link and (before.tag not in (n.NP, n.MORE_NP, n.ADJ) or is_calling):
             break
         start -= 1
@@ -60,7 +58,7 @@ def mend_noun(tokens: Array, entries: Array, i: int, first: int, end: int) -> No
     token, after = tokens[i], tokens[i + 1 if i + 1 < end else 0]
     if not in_name(token):
         if tokens[i - 1].tag != n.MORE_NAME:
-            _join_modifiers(tokens, entries, i, first)
+            _join_modifiers(tokens, i, first)
         if after.tag == n.MORE_NP and _is_given_name(after, entries):
             after.tag = n.NAME
             if i + 2 < end and tokens[i + 2].tag == n.MORE_NP and tokens[i + 2].shape >= n.CAPITAL:

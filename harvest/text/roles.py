@@ -31,7 +31,9 @@ def _untyped(symbol: Record) -> Int:
 @step
 def describing_noun(symbols: Array, i: int, end: int) -> int:
     """The noun phrase in `NP NAME`, `NAME , a NP` or `NAME is a NP`, or 0."""
-    if i + 2 < end and (symbols[i + 1].word in (n.IS, n.COMMA)):
+    if i + 2 < end and (
+        symbols[i + 1].word == n.COMMA or (symbols[i + 1].word == n.IS and symbols[i - 1].kind != n.PREP)
+    ):
         at = i + 2 + (symbols[i + 2].kind == n.DET)
         if symbols[at].kind == n.NP and (at > i + 2 or symbols[i + 1].word == n.IS):
             return at

@@ -3,7 +3,7 @@
 import numpy as np
 
 from harvest.text import notation as n
-from harvest.text.kernel import Array, kernel, step
+from harvest.text.kernel import Array, kernel, scratch, step
 
 LONGEST_SENTENCE = 200  # tokens; a longer run is cut, which bounds all later work per sentence
 LONGEST_ASIDE = 50  # tokens for which an open bracket holds a sentence together
@@ -71,5 +71,5 @@ def split_sentences(tokens: np.ndarray, firsts: np.ndarray) -> np.ndarray:
 
     `Dr. Okafor, Ph.D., spoke. She left` -> `Dr. Okafor, Ph.D., spoke.` and `She left`
     """
-    sentences = np.empty(len(tokens) + len(firsts), n.SENTENCE)
+    sentences = scratch(len(tokens) + len(firsts), n.SENTENCE)
     return sentences[: _split(tokens, firsts, sentences)]

@@ -4,7 +4,7 @@ import numpy as np
 
 from harvest.text import notation as n
 from harvest.text.dates import date_end
-from harvest.text.kernel import Array, Int, Record, kernel, step
+from harvest.text.kernel import Array, Int, Record, kernel, scratch, step
 
 IN = n.word_hash("in")
 MOST_GENERIC_WORDS = 3
@@ -91,7 +91,9 @@ def _is_name_after_all(tokens: Array, entries: Array, start: int, stop: int, end
     if start + capitals == stop:
         return not tokens[start - 1].flags & n.INDEFINITE
     is_definite = tokens[start - 1].word == n.THE or tokens[start - 1].tag == n.PREP or opener.gap >= n.LINE_GAP
-    is_named = opener.tag == n.NAME or ((opener.usual in (n.NP, n.NAME) or not opener.entry) and opener.gap < n.LINE_GAP)
+    is_named = opener.tag == n.NAME or (
+        (opener.usual in (n.NP, n.NAME) or not opener.entry) and opener.gap < n.LINE_GAP
+    )
     is_generic = noun.denotes in (n.PLACE, n.ORG) and stop - start - capitals <= MOST_GENERIC_WORDS
     return is_definite and is_named and is_generic and after.word != n.OF
 
@@ -243,7 +245,7 @@ def _collapse(tokens: Array, sentences: Array, entries: Array, symbols: Array, a
 
 def collapse(tokens: np.ndarray, sentences: np.ndarray, entries: np.ndarray) -> np.ndarray:
     """`Greve (; 1802 - 1871) was a Danish botanist` -> `| NAME was a NP | NAME ( DATE - DATE ) |`"""
-    symbols = np.empty(3 * len(tokens) + 2 * len(sentences), n.SYMBOL)
+    symbols = scratch(3 * len(tokens) + 2 * len(sentences), n.SYMBOL)
     symbols[:1] = 0
     symbols[0]["kind"], symbols[0]["sign"] = n.BOUNDARY, n.BOUNDARY << 5
     return symbols[: _collapse(tokens, sentences, entries, symbols, np.empty((MOST_ASIDES, 3), np.int64))]

@@ -5,7 +5,7 @@ import unicodedata
 import numpy as np
 
 from harvest.text import notation as n
-from harvest.text.kernel import Array, Int, Record, kernel, step
+from harvest.text.kernel import Array, Int, Record, kernel, scratch, step
 from harvest.text.model import Lexicon, find_entry
 from harvest.text.words import fold
 
@@ -230,7 +230,7 @@ def tokenise(text: np.ndarray, offsets: np.ndarray, lexicon: Lexicon) -> tuple[n
 
     Token 0 is blank, and stands for whatever lies outside a sentence.
     """
-    tokens = np.empty(len(text) + 1, n.TOKEN)
+    tokens = scratch(len(text) + 1, n.TOKEN)
     tokens[:1] = 0
     firsts = np.empty(len(offsets), np.int32)
     count = _tokenise(text, offsets, CHARACTERS, lexicon.slots, lexicon.entries, tokens, firsts)

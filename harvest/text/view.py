@@ -4,7 +4,7 @@ import numpy as np
 
 from harvest.text import notation as n
 from harvest.text.doubts import QUOTED, is_alleged, is_listed_apart, is_term_of_office, mark_doubts
-from harvest.text.kernel import Array, kernel, step
+from harvest.text.kernel import Array, kernel, scratch, step
 from harvest.text.roles import line_end
 from harvest.text.symbols import is_name, is_thing, is_verb
 
@@ -16,7 +16,7 @@ MOST_TITLES = 16  # in one line
 def _add(view: Array, at: int, symbol: int, kind: int, word: int) -> int:
     element = view[at]
     element.symbol, element.kind, element.word, element.other = symbol, kind, word, word
-    element.inserted = element.alone = 0
+    element.inserted = element.alone = element.kin = 0
     return at + 1
 
 
@@ -132,6 +132,7 @@ def _add_line(symbols: Array, tokens: Array, first: int, end: int, view: Array, 
             else:
                 at = _add(view, at, i, kind, symbol.word)
                 view[at - 1].other = symbols[last].word
+                view[at - 1].kin = view[at - 2].word == n.GENITIVE and symbol.denotes == n.PERSON and not titled
                 if (
                     kind == n.NP
                     and symbol.described
@@ -208,5 +209,5 @@ def build_view(symbols: np.ndarray, tokens: np.ndarray, sentences: np.ndarray) -
     Lists fold into their first member. Adverbs, auxiliaries, ages and "the" go. A title moves to a line of its own.
     A verb that the sentence does not assert becomes a boundary, which no pattern can cross.
     """
-    view = np.empty(3 * len(symbols), n.ELEMENT)
+    view = scratch(3 * len(symbols), n.ELEMENT)
     return view[: _build(symbols, tokens, sentences, view, np.empty(MOST_TITLES, np.int64))]

@@ -68,6 +68,19 @@ def test_what_is_learned_applies_to_strangers_and_only_where_it_is_said(teach, a
     assert not apply(relation, "Martin Quill was not buried in Paris.")
 
 
+def test_an_answer_can_be_a_word_inside_a_noun_phrase(model, documents, apply):
+    nations, callings = ("Danish", "French", "Irish", "Polish", "Swedish", "Italian"), ("poet", "chemist", "judge")
+    people = list(zip(PEOPLE, itertools.cycle(nations), itertools.cycle(callings * 3 + ("painter",))))
+    corpus = documents(
+        *(f"{who} was a famous {nation} {calling}. {who} won a medal." for who, nation, calling in people)
+    )
+    seeds = tuple(Seed(who, (nation,)) for who, nation, _ in people[:15])
+    lesson = Lesson("nationality", seeds, ("What nationality is <NAME>?",))
+    [relation] = learn([lesson], lambda request: gather([corpus], request, model.lexicon), model, LearningOptions())
+    assert apply(relation, "Martin Quill was a young Danish sculptor.") == [("Martin Quill", "Danish")]
+    assert not apply(relation, "Martin Quill was a young sculptor.")
+
+
 def test_learning_does_not_depend_on_how_the_corpus_is_cut(teach):
     assert teach(parts=1, background=25).to_files() == teach(parts=6, background=25).to_files()
 

@@ -11,7 +11,7 @@ from harvest.text import notation as n
 
 WORDS = {"in": n.PREP, "of": n.PREP, ",": n.WORD, "born": n.VERB, "old": n.ADJ}
 NOUNS = ("poet", "river")
-PIECES = (*WORDS, "NAME", "NP", "NP:poet", "DATE", "PREP", "VERB", "*", "*", "*", "|")
+PIECES = (*WORDS, "NAME", "NP", "NP:poet", "NP:river", "DATE", "PREP", "VERB", "*", "*", "*", "|")
 
 
 def random_view(rng: random.Random, lexicon) -> np.ndarray:
@@ -25,6 +25,7 @@ def random_view(rng: random.Random, lexicon) -> np.ndarray:
     edge = (0, 0, 0, n.BOUNDARY, 0)
     view = np.zeros(152, n.ELEMENT)
     view[["symbol", "word", "other", "kind", "inserted"]] = [edge, *(element() for _ in range(150)), edge]
+    view["kin"][::7] = view["kind"][::7] == n.NP
     return view
 
 
@@ -48,7 +49,7 @@ def fits(term: Term, element: np.void, lexicon) -> bool:
 
 def naive(terms: tuple[Term, ...], view: np.ndarray, lexicon) -> list[list[int]]:
     """Every way to match, as the position of each term that is no gap."""
-    skippable = ~np.isin(view["kind"], (n.VERB, n.BOUNDARY)) & (view["inserted"] == 0)
+    skippable = ~np.isin(view["kind"], (n.VERB, n.BOUNDARY)) & (view["inserted"] == 0) & (view["kin"] == 0)
     ways, reach = [[]], 0
     for term in terms:
         if term.kind == GAP:

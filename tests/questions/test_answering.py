@@ -19,6 +19,7 @@ PAGES = {
     "Thomas Reed (painter)": "Thomas Reed (1801 – 1866) was an American painter.",
     "John Quincy Brannick": "John Quincy Brannick is an Irish actor. He was not born in Dublin.",
     "Varnometer": "A varnometer is an instrument for measuring fog. The varnometer was invented by Anna Greve.",
+    "Colin Greve": "David Colin Greve is a Scottish comedian. Nora Quill is Colin Greve's manager.",
     "Talks end": "Helen Dorn is the president of Peru. Robert Holloway is the vice president of Peru.",
 }
 
@@ -54,6 +55,8 @@ def texts(reply: dict) -> list[str]:
         ("Who invented the varnometer?", "Anna Greve"),
         ("What did Anna Greve invent?", "Varnometer"),
         ("Who is the president of Peru?", "Helen Dorn"),
+        ("Who is Colin Greve's manager?", "Nora Quill"),
+        ("Where was the poet Ines Varga born?", "Budapest"),
     ],
 )
 def test_the_first_answer_and_its_evidence(answerer, question, expected):
@@ -69,6 +72,7 @@ def test_the_first_answer_and_its_evidence(answerer, question, expected):
         ("Who is Martin Quill?", "unknown_name"),
         ("Who is Martin Varga?", "unknown_name"),
         ("Who is John Xavier Brannick?", "unknown_name"),
+        ("Who is David Greve?", "unknown_name"),
         ("Where was Peter Varga born?", "no_fact"),
         ("Where was John Brannick born?", "no_fact"),
         ("When did Thomas Reed (boxer) die?", "no_fact"),

@@ -24,6 +24,8 @@ def shown(model, text: str, title: str | None = None) -> list[Shown]:
         "Zoë Ångström",
         "Osric II of Mercia",
         'William "Buck" Harlan',
+        "Anna Sophie of Mercia",
+        "Thomas Reed, 4th Earl of Varnby",
     ],
 )
 @pytest.mark.parametrize("sentence", ["{} was a painter.", "The prize went to {} in 1950."])
@@ -47,6 +49,10 @@ def test_a_count_is_no_date(model, text):
     assert "DATE" not in [place.kind for place in shown(model, text)]
 
 
+def test_an_office_is_parted_from_its_holder(model):
+    assert "Helen Dorn" in [place.text for place in shown(model, "They met the Minister of Trade Helen Dorn.")]
+
+
 def test_kinds_of_name(model):
     places = shown(model, "Margaret Holloway moved to Norway with the Brantwick Corporation.")
     assert [place.kind for place in places if place.kind in NAMES] == ["PERSON", "PLACE", "ORG"]
@@ -58,6 +64,7 @@ def test_kinds_of_name(model):
         ("Pavel Dorn", "Pavel Dorn was a painter. He lived in Brno.", "He", "Pavel Dorn"),
         ("Pavel Dorn (painter)", "Pavel Dorn was a painter. Dorn lived in Brno.", "Dorn", "Pavel Dorn"),
         ("Pavel Dorn", "Pavel Josef Dorn was a painter.", "Pavel Josef Dorn", "Pavel Dorn"),
+        ("Pav", "Pavel Josef Dorn, or Pav, is a singer. Pavel Josef Dorn lives in Brno.", "Pavel Josef Dorn", "Pav"),
         (None, "Maria Lindqvist is a chemist. She lives in Lund.", "She", "Maria Lindqvist"),
         (None, "Maria Lindqvist is a chemist. In 1990 Lindqvist moved to Lund.", "Lindqvist", "Maria Lindqvist"),
         ("Brantwick", "Brantwick is a company. It makes boats.", "It", "Brantwick"),
