@@ -23,7 +23,7 @@ from harvest.matching.matches import MATCHES, find_matches
 from harvest.relations.relation import THRESHOLD, Relation
 from harvest.spark.corpus import Corpus
 from harvest.spark.progress import progress
-from harvest.spark.workers import check_shared, spread
+from harvest.spark.workers import check_shared, pack, spread, unpack
 from harvest.text.model import shipped_model
 
 # Every batch of matches sends a block to every bucket, so both grow with the corpus, as far as a worker's memory goes.
@@ -65,13 +65,6 @@ def write_matches(
         return spread(context, corpus.tasks).map(work).reduce(lambda a, b: (a[0].merge(b[0]), a[1] + b[1]))
 
 
-def _pack(table: pa.Table) -> bytes:
-    sink = pa.BufferOutputStream()
-    with pa.ipc.new_stream(sink, table.schema, options=pa.ipc.IpcWriteOptions(compression="lz4")) as writer:
-        writer.write(table)
-    return bytes(sink.getvalue())
-
-
 def _in_tables(batches: Iterable[pa.RecordBatch], rows: int) -> Iterator[pa.Table]:
     pending: list[pa.RecordBatch] = []
     for batch in batches:
@@ -99,10 +92,10 @@ def write_facts(
     def scatter(share: list[Place]) -> Iterator[tuple[int, bytes]]:
         for table in _in_tables((batch for part in share for batch in read_part(part)), size):
             for bucket, dealt in deal(sift_matches(table, sieve), buckets):
-                yield bucket, _pack(dealt)
+                yield bucket, pack(dealt)
 
     def group(number: int, blocks: Iterable[tuple[int, bytes]]) -> Iterator[Counter[str]]:
-        if tables := [pa.ipc.open_stream(block).read_all() for _, block in blocks]:
+        if tables := [unpack(block) for _, block in blocks]:
             check_shared(version)
             facts, entities = group_matches(pa.concat_tables(tables), single)
             write_part(version.table("facts"), number, FACTS, [facts])

@@ -17,7 +17,7 @@ from harvest.relations.lesson import Lesson
 from harvest.relations.relation import Relation
 from harvest.spark.corpus import Corpus, check_reading
 from harvest.spark.progress import progress
-from harvest.spark.workers import merged, spread
+from harvest.spark.workers import merged, pack, spread, unpack
 from harvest.text.model import shipped_model
 
 TASKS_AT_ONCE = 8  # a task sends back as many passages whatever it read, so this stage makes longer ones
@@ -27,9 +27,9 @@ FAN_IN = 6
 def gather_from(batches: "RDD[pa.RecordBatch]", request: Request) -> pa.Table:
     """What reaches the driver is bounded by the request, whatever the corpus."""
     shared = batches.context.broadcast(request)
-    tables = batches.mapPartitions(lambda some: [gather(some, shared.value, shipped_model().lexicon)])
+    tables = batches.mapPartitions(lambda some: [pack(gather(some, shared.value, shipped_model().lexicon), "zstd")])
     with progress(batches.context, "Finding seeds", tables.getNumPartitions()):
-        return merged(tables, lambda a, b: merge([a, b], shared.value), FAN_IN)
+        return unpack(merged(tables, lambda *both: pack(merge(map(unpack, both), shared.value), "zstd"), FAN_IN))
 
 
 class TallySum:

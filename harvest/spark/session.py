@@ -16,11 +16,12 @@ from pyspark.errors.exceptions.captured import CapturedException
 from harvest.errors import HarvestError
 from harvest.spark.workers import explain
 
-# The JVM only hands tasks and opaque blocks to Python, so it needs little memory and no optimising compiler.
+# The JVM only hands tasks and opaque blocks to Python, so it needs little memory and no optimising compiler. If memory does
+# run out, Spark would wait for ever for the thread that died.
 _LOCAL = {
     "spark.driver.host": "127.0.0.1",
     "spark.driver.bindAddress": "127.0.0.1",
-    "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+    "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+ExitOnOutOfMemoryError",
     "spark.ui.enabled": "false",
 }
 _ALWAYS = {
@@ -80,6 +81,10 @@ def _join(master: str | None, conf: Mapping[str, str]) -> SparkContext:
     return SparkContext(master, conf=settings)
 
 
+def _java_error(error: BaseException | None) -> Py4JError | None:
+    return error if error is None or isinstance(error, Py4JError) else _java_error(error.__context__)
+
+
 @contextmanager
 def spark_context(master: str | None, conf: Mapping[str, str], log: Path | None) -> Iterator[SparkContext]:
     """Java writes to `log`, or to a temporary file. A task's failure comes out as a `HarvestError`."""
@@ -88,6 +93,10 @@ def spark_context(master: str | None, conf: Mapping[str, str], log: Path | None)
         yield context
     except (Py4JError, CapturedException) as error:  # the second, once the process has used Spark SQL
         raise explain(error) from error
+    except ConnectionRefusedError as error:  # PySpark calls Java once more on its way out of a failed action
+        if not (first := _java_error(error)):
+            raise
+        raise explain(first) from error
     finally:
         with suppress(Py4JError, ConnectionError):
             context.stop()

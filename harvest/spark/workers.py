@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import TypeVar
 
+import pyarrow as pa
 from py4j.protocol import Py4JError, Py4JJavaError
 from pyspark import RDD, SparkContext
 from pyspark.errors.exceptions.captured import CapturedException
@@ -42,6 +43,18 @@ def merged(results: "RDD[T]", merge: Callable[[T, T], T], fan_in: int = 32) -> T
     return results.treeReduce(merge, math.ceil(math.log(max(results.getNumPartitions(), 2), fan_in)))
 
 
+def pack(table: pa.Table, compression: str = "lz4") -> bytes:
+    """A table as it travels through the JVM, which holds several copies of each."""
+    sink = pa.BufferOutputStream()
+    with pa.ipc.new_stream(sink, table.schema, options=pa.ipc.IpcWriteOptions(compression=compression)) as writer:
+        writer.write(table)
+    return bytes(sink.getvalue())
+
+
+def unpack(block: bytes) -> pa.Table:
+    return pa.ipc.open_stream(block).read_all()
+
+
 def check_shared(version: Version) -> None:
     """An executor must not write a part to a disk of its own, where nothing else would find it."""
     if not version.patterns.exists():
@@ -54,7 +67,10 @@ def check_shared(version: Version) -> None:
 def explain(error: Py4JError | CapturedException) -> HarvestError:
     """A worker's failure, without the stack traces that Spark wraps it in."""
     if not isinstance(error, Py4JJavaError | CapturedException):
-        return HarvestError("Spark's Java process has ended. Run the same command again to resume.")
+        return HarvestError(
+            "Spark's Java process has ended. Run the same command again to resume; "
+            "if it ends again, give it more memory with --conf spark.driver.memory=4g."
+        )
     text = str(error)
     for marker in _OUR_ERRORS:
         if marker in text:

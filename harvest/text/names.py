@@ -8,6 +8,7 @@ from harvest.text.nouns import in_name, is_office, mend_noun
 from harvest.text.titles import core_end
 
 DIED, B, D, STAR, DAGGER, NEE = map(n.word_hash, ("died", "b", "d", "*", "†", "née"))
+SAINT = (n.word_hash("st"), n.word_hash("saint"))
 PLURAL_ENDING = ord("s") & 31
 LONGEST_NAME = 12  # tokens
 
@@ -126,6 +127,11 @@ def _extend(tokens: Array, entries: Array, i: int, first: int, end: int) -> None
         _join(tokens, i, i + 1)
     elif token.word == n.COMMA and _peerage_end(tokens, i, end):
         _join(tokens, i, _peerage_end(tokens, i, end))
+    elif token.word == n.GENITIVE and after.tag == n.NAME:
+        # "St Anne's Church" and "Hadrian's Wall" are names, and "Kenya's Supreme Court" holds two.
+        is_noun = third.tag != n.MORE_NAME and entries[after.entry].denotes == n.PLACE and after.capital < 3
+        if (is_noun and entries[before.entry].named != n.PLACE) or (i > first + 1 and tokens[i - 2].word in SAINT):
+            _join(tokens, i, i + 1)
     elif token.word == n.DASH and after.tag == n.NAME:
         beyond = tokens[i + 3 if i + 3 < end else 0]
         noun = entries[(beyond if beyond.tag == n.MORE_NAME == third.tag else third).entry]
@@ -155,7 +161,8 @@ def _repeats_title(tokens: Array, i: int, end: int, title: Record) -> bool:
         if tokens[i + k].word != tokens[title.first + k].word:
             return False
     after = tokens[i + length if i + length < end else 0]
-    return not (after.tag == n.MORE_NAME and after.shape >= n.CAPITAL) and after.tag != n.MORE_NP
+    runs_on = after.tag == n.MORE_NAME and (after.shape >= n.CAPITAL or after.word == n.COMMA)
+    return not runs_on and after.tag != n.MORE_NP
 
 
 @step

@@ -1,5 +1,7 @@
 """What a user is told when the executors are not set up like the driver."""
 
+import subprocess
+import sys
 import venv
 
 import pytest
@@ -31,3 +33,13 @@ def test_a_python_without_harvest(tmp_path, monkeypatch):
         spark_context("local[1]", conf, None) as context,
     ):
         workers.spread(context, [1]).count()
+
+
+def test_a_jvm_that_runs_out_of_memory_ends_the_run_and_says_so():
+    script = (
+        "from harvest.spark.session import spark_context\n"
+        "with spark_context('local[1]', {'spark.driver.memory': '512m'}, None) as context:\n"
+        "    context.parallelize([0], 1).map(lambda _: bytes(200 << 20)).collect()"
+    )
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120)
+    assert "spark.driver.memory" in ended.stderr.splitlines()[-1]

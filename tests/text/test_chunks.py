@@ -49,6 +49,11 @@ def test_a_count_is_no_date(model, text):
     assert "DATE" not in [place.kind for place in shown(model, text)]
 
 
+@pytest.mark.parametrize("name", ["St Anne's Church", "Varnby upon Tyne", "Straits of Varn", "35th Street Bridge"])
+def test_the_name_of_a_place_is_one_chunk(model, name):
+    assert name in [place.text for place in shown(model, f"They sailed past the {name} in 1950.")]
+
+
 def test_an_office_is_parted_from_its_holder(model):
     assert "Helen Dorn" in [place.text for place in shown(model, "They met the Minister of Trade Helen Dorn.")]
 
@@ -67,6 +72,7 @@ def test_kinds_of_name(model):
         ("Pav", "Pavel Josef Dorn, or Pav, is a singer. Pavel Josef Dorn lives in Brno.", "Pavel Josef Dorn", "Pav"),
         (None, "Maria Lindqvist is a chemist. She lives in Lund.", "She", "Maria Lindqvist"),
         (None, "Maria Lindqvist is a chemist. In 1990 Lindqvist moved to Lund.", "Lindqvist", "Maria Lindqvist"),
+        ("Brantwick", "Brantwick, Inc. is a company.", "Brantwick, Inc.", "Brantwick"),
         ("Brantwick", "Brantwick is a company. It makes boats.", "It", "Brantwick"),
         ("Brantwick", "Brantwick is a company. The company makes boats.", "company", "Brantwick"),
     ],
