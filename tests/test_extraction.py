@@ -60,6 +60,8 @@ def test_what_states_nothing_of_a_person(text):
     ("text", "relation"),
     [
         ("Thomas Reed is a poet and his uncle invented the varnometer.", "inventor"),
+        ("Varnby is located 27 miles west of the city of Oslo.", "location"),
+        ("Varnby is a village north-east of Oslo.", "location"),
         ("Trade grew under Osric II (1643–1715).", "birth_date"),
     ],
 )

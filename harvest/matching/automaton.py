@@ -88,7 +88,7 @@ def _walk(terms: Array, t: int, stop: int, view: Array, at: int, way: int, hit: 
             room
             and 0 <= gap_at < len(view)
             and view[gap_at].kind not in (n.VERB, n.BOUNDARY)
-            and not (view[gap_at].inserted or view[gap_at].kin)
+            and not (view[gap_at].inserted or view[gap_at].barrier)
         ):
             gap_at, room = gap_at + way, room - 1
             t, at = gap_term, gap_at

@@ -16,8 +16,8 @@ from pyspark.errors.exceptions.captured import CapturedException
 from harvest.errors import HarvestError
 from harvest.spark.workers import explain
 
-# The JVM only hands tasks and opaque blocks to Python, so it needs little memory and no optimising compiler. If memory does
-# run out, Spark would wait for ever for the thread that died.
+# The JVM only hands tasks and opaque blocks to Python, so it needs little memory and no optimising compiler.
+# If memory does run out, Spark would wait for ever for the thread that died.
 _LOCAL = {
     "spark.driver.host": "127.0.0.1",
     "spark.driver.bindAddress": "127.0.0.1",

@@ -3,7 +3,9 @@
 from harvest.text import notation as n
 from harvest.text.kernel import Array, Record, step
 from harvest.text.symbols import is_name, is_verb
+from harvest.text.words import word_lists
 
+COMPASS = tuple(map(n.word_hash, word_lists()["compass"]))
 HEDGED, QUOTED = 1, 2
 LONGEST_TERM = 5  # symbols between quotes that are a term rather than somebody's words
 COMMON_WORDS, MOST_RARE, FOREIGN_SHARE = 30_000, 4, 0.5
@@ -61,6 +63,12 @@ def is_alleged(tokens: Array, symbol: Record) -> bool:
     for i in range(symbol.first - (tokens[symbol.first].gap < n.PARAGRAPH_GAP), symbol.last):
         flags |= tokens[i].flags
     return flags & n.ALLEGED != 0
+
+
+@step
+def is_bearing(symbols: Array, i: int) -> bool:
+    """What lies `west of Oslo` is not in it, unlike what lies `in the west of Oslo`."""
+    return symbols[i + 1].word == n.OF and symbols[i].word in COMPASS and symbols[i - 1].word != n.THE
 
 
 @step

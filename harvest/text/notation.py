@@ -30,7 +30,8 @@ CAPITAL, CAPITAL_HYPHENATED, UPPER, INITIAL = range(8, 12)
 # What stands before a token.
 NO_GAP, SPACE_GAP, LINE_GAP, PARAGRAPH_GAP = range(4)
 
-FLAGS = {name: 1 << bit for bit, name in enumerate(name for name in word_lists() if name not in ("places", "plurals"))}
+_UNFLAGGED = ("places", "compass", "plurals")
+FLAGS = {name: 1 << bit for bit, name in enumerate(name for name in word_lists() if name not in _UNFLAGGED)}
 ABBREVIATION, STARTER, MONTH, ERA, CIRCA, PARTICLE, HONORIFIC, COURTESY, SUFFIX, DEGREE, NUMERAL = (
     FLAGS[name]
     for name in "abbreviation starter month era circa particle honorific courtesy suffix degree numeral".split()  # noqa: SIM905
@@ -89,5 +90,5 @@ SYMBOL = _record(
     tail="i4", sign="u2", kind="u1", role="u1", lead="u1", way="u1", gender="u1", denotes="u1", doubted="u1",
 )  # fmt: skip
 # One place in the view that patterns match. `other` is the head of the last member, if `symbol` opens a list and does
-# not stand `alone`. `kin` marks somebody's person, as in "his uncle".
-ELEMENT = _record(symbol="i4", word="u4", other="u4", kind="u1", inserted="u1", alone="u1", kin="u1")
+# not stand `alone`. No gap passes over a `barrier`, such as "his uncle" or "west of".
+ELEMENT = _record(symbol="i4", word="u4", other="u4", kind="u1", inserted="u1", alone="u1", barrier="u1")

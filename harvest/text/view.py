@@ -3,7 +3,7 @@
 import numpy as np
 
 from harvest.text import notation as n
-from harvest.text.doubts import QUOTED, is_alleged, is_listed_apart, is_term_of_office, mark_doubts
+from harvest.text.doubts import QUOTED, is_alleged, is_bearing, is_listed_apart, is_term_of_office, mark_doubts
 from harvest.text.kernel import Array, kernel, scratch, step
 from harvest.text.roles import line_end
 from harvest.text.symbols import is_name, is_thing, is_verb
@@ -16,7 +16,7 @@ MOST_TITLES = 16  # in one line
 def _add(view: Array, at: int, symbol: int, kind: int, word: int) -> int:
     element = view[at]
     element.symbol, element.kind, element.word, element.other = symbol, kind, word, word
-    element.inserted = element.alone = element.kin = 0
+    element.inserted = element.alone = element.barrier = 0
     return at + 1
 
 
@@ -81,6 +81,9 @@ def _add_line(symbols: Array, tokens: Array, first: int, end: int, view: Array, 
         kind, stop = symbol.kind, i
         if symbol.doubted == QUOTED or symbol.flags & n.NEGATION:
             at = _add_boundary(view, at, i)
+        elif is_bearing(symbols, i):
+            at = _add(view, at, i, n.WORD, symbol.word)
+            view[at - 1].barrier = 1
         elif symbol.word == FOR_EXAMPLE:
             at = _add(view, at - (view[at - 1].word == n.COMMA), i, n.VERB, INCLUDE)
             stop += symbols[i + 1].word == n.COMMA
@@ -132,7 +135,7 @@ def _add_line(symbols: Array, tokens: Array, first: int, end: int, view: Array, 
             else:
                 at = _add(view, at, i, kind, symbol.word)
                 view[at - 1].other = symbols[last].word
-                view[at - 1].kin = view[at - 2].word == n.GENITIVE and symbol.denotes == n.PERSON and not titled
+                view[at - 1].barrier = view[at - 2].word == n.GENITIVE and symbol.denotes == n.PERSON and not titled
                 if (
                     kind == n.NP
                     and symbol.described

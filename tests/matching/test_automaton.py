@@ -25,7 +25,7 @@ def random_view(rng: random.Random, lexicon) -> np.ndarray:
     edge = (0, 0, 0, n.BOUNDARY, 0)
     view = np.zeros(152, n.ELEMENT)
     view[["symbol", "word", "other", "kind", "inserted"]] = [edge, *(element() for _ in range(150)), edge]
-    view["kin"][::7] = view["kind"][::7] == n.NP
+    view["barrier"][::7] = view["kind"][::7] == n.NP
     return view
 
 
@@ -49,7 +49,7 @@ def fits(term: Term, element: np.void, lexicon) -> bool:
 
 def naive(terms: tuple[Term, ...], view: np.ndarray, lexicon) -> list[list[int]]:
     """Every way to match, as the position of each term that is no gap."""
-    skippable = ~np.isin(view["kind"], (n.VERB, n.BOUNDARY)) & (view["inserted"] == 0) & (view["kin"] == 0)
+    skippable = ~np.isin(view["kind"], (n.VERB, n.BOUNDARY)) & (view["inserted"] == 0) & (view["barrier"] == 0)
     ways, reach = [[]], 0
     for term in terms:
         if term.kind == GAP:
