@@ -45,6 +45,7 @@ def test_plain_statements(text, expected):
         "Thomas Reed was not born in Boston.",
         "Thomas Reed is not a lawyer.",
         "Was Thomas Reed born in Boston?",
+        "Is Thomas Reed a lawyer?",
         "Critics claim that Thomas Reed is a spy.",
         "Thomas Reed's brother was born in Boston.",
         "The brother of Thomas Reed was born in Boston.",

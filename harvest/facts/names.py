@@ -30,7 +30,7 @@ def shorter_keys(name: str, is_person: bool) -> list[str]:
     """Fuller forms first, the keys that still pick out the bearer: without style, nickname, realm or middle names."""
     words = name_key(_NICKNAME.sub("", name)).split()
     forms = [words]
-    if is_person and (peer := _PEER.match(name)):
+    if is_person and "," in name and (peer := _PEER.match(name)):
         return [" ".join(words), *shorter_keys(peer[1], True)]
     if not is_person:
         if len(words) > 1 and words[-1] in COMPANY_FORMS:

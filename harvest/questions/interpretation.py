@@ -20,6 +20,8 @@ _COMMON = frozenset(("what", "who", "where", "when", "is", "does"))
 _ASKING = "(?:what|which|who|when|where|is|was|'s|name|tell|give|me|list)"  # these belong to an opening `*`
 _GENERAL = ("(what|who) is {} of <NAME>", "(what|who) is <NAME>'s {}")
 _CLASSED = re.compile(r'\bthe (?:([a-z]+),? ["“]?([A-Z][^"”?,]*?)["”?,]*(?: [a-z]+\W*)?$|((?:[A-Z]\S* )+)([a-z]+))')
+_RUN_TOGETHER = re.compile(r"^(who|what|where|when)s\b")
+_GENITIVE, _MARKS = re.compile(r"'s\b|(?<=s)'(?= )"), re.compile(r'[?",:]')
 _POLITE = re.compile(r"^(?:please |(?:can|could) you tell me |do you know )+| please$")
 
 
@@ -34,8 +36,8 @@ class Reading:
 
 def _plain(question: str) -> str:
     """Folded words, each with a space after it."""
-    text = re.sub(r"^(who|what|where|when)s\b", r"\1's", fold(question).strip(" ?!."))
-    text = re.sub(r"'s\b|(?<=s)'(?= )", " 's ", re.sub(r'[?",:]', " ", text))
+    text = _RUN_TOGETHER.sub(lambda found: f"{found[1]}'s", fold(question).strip(" ?!."))
+    text = _GENITIVE.sub(" 's ", _MARKS.sub(" ", text))
     return _POLITE.sub("", " ".join(text.split())) + " "
 
 

@@ -16,6 +16,10 @@ SHORTEST_LIFE = 16  # years, where a bracket gives nothing but two of them
 def mark_doubts(symbols: Array, tokens: Array, first: int, end: int) -> None:
     """Mark what the line asks, denies, supposes or quotes."""
     asked = symbols[end - 1].word == n.QUESTION_MARK or symbols[max(end - 2, first)].word == n.QUESTION_MARK
+    if asked and symbols[first + 1].word != n.OPEN:  # in a bracket, the mark stands for an unknown date
+        for i in range(first, end):
+            symbols[i].doubted = QUOTED  # "Is Reed a doctor?" has no verb between its slots
+        return
     hedged, negated, quote, comma, reported = asked, False, 0, 0, 0
     for i in range(first, end):
         symbol = symbols[i]

@@ -31,6 +31,8 @@ _SOME = re.compile(
 )
 _THE_ONE = re.compile(r"(?:what|who|which) (?:is|was) (?:the name of )?(the .+|.+['’]s .+)", re.IGNORECASE)
 _WHICH_PLACE = re.compile(r"\b(?:what|which) (city|town|county|state|province|country|continent)\b", re.IGNORECASE)
+# A question about a known name that has none of these words describes nothing and asks about no class.
+_MAY_SAY_MORE = re.compile(r"^(?:is|was|are|were|name|list|give)\b|\b(?:the|some|one|stands?)\b|['’]s ", re.IGNORECASE)
 _STANDS_FOR = re.compile(r" stands? for\W*$")
 
 
@@ -149,6 +151,12 @@ class Knowledge:
             return reply
         if reply["answers"] and relation == LOCATION and (wanted := _WHICH_PLACE.search(reply["question"])):
             return self._located(reply, wanted[1].lower())
+        if (
+            "entity" in reply
+            and not _MAY_SAY_MORE.search(reply["question"])
+            and (reply["answers"] or TRIPLES not in self._built)
+        ):
+            return reply
         if not (found := self._found(reply, limit)):
             return self._explained(reply)
         kept = {name: reply[name] for name in (("question",) if relation == IS_A else ("question", "interpretation"))}
