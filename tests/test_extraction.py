@@ -70,6 +70,13 @@ def test_what_only_looks_like_a_statement(text, relation):
     assert relation not in [fact[1] for fact in triples(text, min_confidence=0.5)]
 
 
+@pytest.mark.parametrize("father", ["Peter Dorn, an actor, and Helen Dorn", "legal historian and actor Peter Dorn"])
+def test_a_parents_calling_is_not_the_childs(father):
+    found = triples(f"Thomas Reed is the son of {father}.", min_confidence=0.5)
+    assert ("Peter Dorn", "is_a", "actor") in found
+    assert ("Thomas Reed", "is_a", "actor") not in found
+
+
 def test_a_fact_stated_twice_has_both_sentences_and_an_iso_value():
     text = "Thomas Reed (born 4 May 1902) is a poet. He was born on 4 May 1902."
     [fact] = [fact for fact in harvest.extract(text, "Thomas Reed") if fact["relation"] == "birth_date"]

@@ -77,6 +77,12 @@ def _next_member(symbols: Array, i: int) -> int:
         this.role, member.role, symbols[at + 1].role = n.SUBJECT, n.CONJUNCT, n.OF_LATEST
         return at
     if this.kind == n.NP and member.kind == n.NP:
+        # "son of a judge and poet Tom Reed", "son of Tom Reed, a poet": the poet is the father.
+        describes_tail = has_comma and not has_conjunction and symbols[at - 1].kind == n.DET
+        if this.tail != i and (
+            is_name(symbols[at + 1].kind) or (describes_tail and symbols[this.tail].kind in (n.PERSON, n.ORG))
+        ):
+            return 0
         if this.denotes == member.denotes == n.PERSON and member.role != n.SUBJECT:
             is_title = is_name(symbols[at + 1].kind) and this.role not in (n.APPOSITION, n.CONJUNCT)
             return 0 if is_title and has_comma else at
