@@ -112,15 +112,12 @@ def _check(runs: Array, groups: Array, entries: Array, terms: Array, view: Array
     return count
 
 
-def _is_head(term: Term) -> bool:
-    return term.kind == "NP" and bool(term.word)
-
-
 def _rarest_run(terms: Sequence[Term]) -> tuple[range, int | None]:
-    """And the place of the head word that it is built around, if the pattern has one."""
-    for i in (i for i, term in enumerate(terms) if _is_head(term)):
-        before, after = (0 <= k < len(terms) and terms[k].is_literal for k in (i - 1, i + 1))
-        return range(i - before, i + 1 + after), i
+    """The run to search for, and the place of the head word that it is built around, if the pattern has one."""
+    head = next((i for i, term in enumerate(terms) if term.kind == "NP" and term.word), None)
+    if head is not None:
+        before, after = (0 <= k < len(terms) and terms[k].is_literal for k in (head - 1, head + 1))
+        return range(head - before, head + 1 + after), head
     runs = [[i for i, _ in run] for literal, run in groupby(enumerate(terms), lambda t: t[1].is_literal) if literal]
     best = max(runs, key=lambda run: sum(1 if terms[i].kind else 1 + min(len(terms[i].word), 4) / 2 for i in run))
     return range(best[0], best[-1] + 1), None

@@ -9,7 +9,7 @@ from harvest.questions.entities import EXACT, VARIANT, Bearer, find_bearers, sug
 from harvest.questions.interpretation import Interpreter, Reading, as_bare_name, example, without_class
 from harvest.questions.knowledge.knowledge import Knowledge
 from harvest.questions.ranking import answers_for, given_the_question, profile
-from harvest.relations.relation import IS_A, LEAST_ANSWER
+from harvest.relations.relation import IS_A, LEAST_ANSWER, LOCATION
 from harvest.store.protocol import FactQuery, Store
 from harvest.store.round_trips import in_two_trips
 
@@ -30,7 +30,7 @@ def _expects_person(reading: Reading, asks: str) -> bool | None:
     """`asks` is the question word."""
     if reading.relation == IS_A:
         return {"who": True, "what": False}.get(asks) if " " not in reading.name else None
-    return True if reading.relation in OF_PEOPLE else False if reading.relation == "location" else None
+    return True if reading.relation in OF_PEOPLE else False if reading.relation == LOCATION else None
 
 
 class Answerer:
@@ -52,7 +52,7 @@ class Answerer:
         reading, *others = readings or [as_bare_name(question[:LONGEST_QUESTION])]
         asks = question.lstrip()[:4].lower().strip(" '’s")
         found = self._answer(reading, asks, limit)
-        # "What is The Italian Job?" asks for nobody's job.
+        # "The film Vertigo" is Vertigo, and "What is The Italian Job?" asks for nobody's job.
         if found.get("why") == UNKNOWN_NAME:
             other = without_class(reading, question[:LONGEST_QUESTION]) or next(iter(others), None)
             if other and (second := self._answer(other, asks, limit)).get("answers"):

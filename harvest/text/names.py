@@ -4,7 +4,7 @@ import numpy as np
 
 from harvest.text import notation as n
 from harvest.text.kernel import Array, Record, kernel, step
-from harvest.text.nouns import in_name, is_office, mend_noun
+from harvest.text.nouns import in_name, is_office, is_place_noun, mend_noun
 from harvest.text.titles import core_end
 
 DIED, B, D, STAR, DAGGER, NEE = map(n.word_hash, ("died", "b", "d", "*", "†", "née"))
@@ -94,7 +94,7 @@ def _takes_of(tokens: Array, entries: Array, i: int, first: int) -> bool:
         start -= 1
         is_given &= entries[tokens[start].entry].gender != 0 or tokens[start].shape == n.LOWER
     is_styled = (tokens[start].flags | tokens[start - 1 if start > first else 0].flags) & n.HONORIFIC != 0
-    is_place = start == i and entries[tokens[i].entry].denotes == n.PLACE and tokens[i].capital < 3
+    is_place = start == i and is_place_noun(entries[tokens[i].entry])
     is_rare = start == i > first and not tokens[i].entry and entries[tokens[i + 2].entry].named == n.PLACE
     return is_given or is_rare or (is_styled and i - start < 3) or is_place or tokens[i].flags & n.NUMERAL != 0
 
@@ -125,11 +125,11 @@ def _extend(tokens: Array, entries: Array, i: int, first: int, end: int) -> None
         token.tag = n.MORE_NAME
     elif token.word == n.COMMA and after.flags & n.SUFFIX and after.shape >= n.CAPITAL:
         _join(tokens, i, i + 1)
-    elif token.word == n.COMMA and _peerage_end(tokens, i, end):
-        _join(tokens, i, _peerage_end(tokens, i, end))
+    elif token.word == n.COMMA:
+        _join(tokens, i, _peerage_end(tokens, i, end))  # joins nothing if there is none
     elif token.word == n.GENITIVE and after.tag == n.NAME:
         # "St Anne's Church" and "Hadrian's Wall" are names, and "Kenya's Supreme Court" holds two.
-        is_noun = third.tag != n.MORE_NAME and entries[after.entry].denotes == n.PLACE and after.capital < 3
+        is_noun = third.tag != n.MORE_NAME and is_place_noun(entries[after.entry])
         if (is_noun and entries[before.entry].named != n.PLACE) or (i > first + 1 and tokens[i - 2].word in SAINT):
             _join(tokens, i, i + 1)
     elif token.word == n.DASH and after.tag == n.NAME:

@@ -17,6 +17,11 @@ def is_office(token: Record) -> bool:
 
 
 @step
+def is_place_noun(entry: Record) -> bool:
+    return entry.denotes == n.PLACE and entry.capital < 3
+
+
+@step
 def _is_given_name(token: Record, entries: Array) -> bool:
     return token.shape == n.CAPITAL and token.capital == 3 and entries[token.entry].gender != 0
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from harvest.text import notation as n
 from harvest.text.kernel import Array, Int, Record, best_label, kernel, step
+from harvest.text.nouns import is_place_noun
 from harvest.text.symbols import is_name, is_thing, is_verb, sign_of
 
 KIND_FEATURES, ROLE_FEATURES = 12, 16
@@ -139,7 +140,7 @@ def _evident_kind(symbols: Array, tokens: Array, entries: Array, i: int) -> int:
     for k in range(name.first + 2, name.last + 1):
         if tokens[k].flags & n.HONORIFIC and n.COMMA in (tokens[k - 1].word, tokens[k - 2].word):
             return n.PERSON
-    if first.denotes == n.PLACE and first.capital < 3 and tokens[name.first + 1].word == n.OF:
+    if is_place_noun(first) and tokens[name.first + 1].word == n.OF:
         return n.PLACE
     if last.denotes in (n.PLACE, n.ORG) and last.capital < 3 and last.named != n.PERSON:
         return last.denotes if not first.gender or last.capital < 2 else 0

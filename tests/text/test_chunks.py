@@ -49,7 +49,7 @@ def test_a_count_is_no_date(model, text):
     assert "DATE" not in [place.kind for place in shown(model, text)]
 
 
-@pytest.mark.parametrize("name", ["St Anne's Church", "Varnby upon Tyne", "Straits of Varn", "35th Street Bridge"])
+@pytest.mark.parametrize("name", ["St Anne's Church", "Varnby upon Tyne", "Straits of Varn", "12th Avenue Tunnel"])
 def test_the_name_of_a_place_is_one_chunk(model, name):
     assert name in [place.text for place in shown(model, f"They sailed past the {name} in 1950.")]
 

@@ -84,9 +84,8 @@ class Knowledge:
         self._require(TRIPLES)
         return [orjson.loads(row.object) for row in self._store.facts(query(relations=[SUGGESTED], limit=limit))]
 
-    def _about_classes(self, question: str, limit: int) -> Reply | None:
+    def _about_classes(self, text: str, limit: int) -> Reply | None:
         """The reply to "Is a tomato a fruit?" or "Name some Austrian composers", or None for any other question."""
-        text = " ".join(words_of(question))
         if found := _SOME.fullmatch(text):
             chains = some_members(self._store, found[1])[:limit]
             reply = _reply(IS_A, found[1], [_chain_answer(chain.path[0], chain) for chain in chains])
@@ -100,9 +99,9 @@ class Knowledge:
         reason = f'No source says that "{term}" is of the class "{name}".' + (known and f" Its classes: {known}.")
         return _reply(IS_A, term, []) | {"why": "no_fact", "reason": reason}
 
-    def _attempts(self, question: str, is_answered: bool) -> Iterator[tuple[str, str, list[Answer]]]:
+    def _attempts(self, question: str, text: str, is_answered: bool) -> Iterator[tuple[str, str, list[Answer]]]:
         """A question that facts have answered is tried again only where they are the weaker source."""
-        if found := _THE_ONE.fullmatch(" ".join(words_of(question))):
+        if found := _THE_ONE.fullmatch(text):
             yield IS_A, found[1], singled_out(self._store, found[1])
         if TRIPLES in self._built and not is_provisional() and (not is_answered or _STANDS_FOR.search(question)):
             for gap in read_gaps(question):
@@ -127,9 +126,10 @@ class Knowledge:
 
     def _found(self, reply: Reply, limit: int) -> Reply | None:
         question, is_answered = reply["question"], bool(reply["answers"])
-        if (about_classes := self._about_classes(question, limit)) and (about_classes["answers"] or not is_answered):
+        text = " ".join(words_of(question))
+        if (about_classes := self._about_classes(text, limit)) and (about_classes["answers"] or not is_answered):
             return about_classes
-        attempts = self._attempts(question, is_answered)
+        attempts = self._attempts(question, text, is_answered)
         return next((_reply(verb, term, answers[:limit]) for verb, term, answers in attempts if answers), None)
 
     def _explained(self, reply: Reply) -> Reply:
