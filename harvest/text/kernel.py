@@ -1,17 +1,16 @@
 """How kernels are compiled, and the one vector operation that they share."""
 
-import os
-import tempfile
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 from llvmlite import ir
-from numba import config, njit, types
+from numba import njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic
+
+from harvest.text.kernel_cache import KernelCache
 
 # Inside a kernel, a record's fields are attributes and all integers mix, which a type checker cannot follow.
 Array: TypeAlias = Any
@@ -23,22 +22,11 @@ LABELS = 16  # a row of weights is one 16-byte vector
 _SPREAD = 0x2545F4914F6CDD1D
 
 
-def _private_folder() -> str:
-    """Numba runs what it finds in its cache, so nobody else may be able to write there."""
-    folder = Path(tempfile.gettempdir(), f"harvest-kernels-{os.getuid()}")
-    folder.mkdir(0o700, exist_ok=True)
-    status = folder.lstat()
-    return str(folder) if status.st_uid == os.getuid() and not status.st_mode & 0o077 else tempfile.mkdtemp()
-
-
 def kernel(function: Compiled) -> Compiled:
     """Compile a function that allocates nothing. Without reference counts, calls between kernels cost nothing."""
-    compile_cached = njit(cache=True, **_OPTIONS)
-    try:
-        return compile_cached(function)
-    except RuntimeError:  # neither the package nor the home folder is writable, as on many executors
-        config.CACHE_DIR = _private_folder()  # type: ignore[attr-defined]
-        return compile_cached(function)
+    compiled = njit(**_OPTIONS)(function)
+    compiled._cache = KernelCache(function)
+    return compiled
 
 
 def scratch(length: int, record: np.dtype) -> np.ndarray:

@@ -1,6 +1,5 @@
 """Kernels check no bounds and see a batch as one array, so nothing in them stops at an edge by itself."""
 
-import hashlib
 import os
 import runpy
 import subprocess
@@ -9,7 +8,6 @@ from pathlib import Path
 
 import pytest
 
-import harvest
 from harvest.matching.matches import find_matches
 
 SCRIPT = Path(__file__).with_name("hostile_text.py")
@@ -23,12 +21,8 @@ def matches(model):
     return lambda documents: find_matches(HOSTILE["batch_of"](documents), matcher, model, floor=0).to_pylist()
 
 
-def test_hostile_text_is_read_within_bounds(pytestconfig):
-    # Numba's cache notices neither this setting nor a change in what a kernel calls.
-    files = sorted(path for path in Path(harvest.__file__).parent.rglob("*") if path.suffix in (".py", ".txt"))
-    sources = b"".join(path.read_bytes() for path in files)
-    cache = pytestconfig.cache.mkdir(f"checked-{hashlib.sha256(sources).hexdigest()[:12]}")
-    environment = os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(cache)}
+def test_hostile_text_is_read_within_bounds():
+    environment = os.environ | {"NUMBA_BOUNDSCHECK": "1"}
     done = subprocess.run([sys.executable, SCRIPT], env=environment, capture_output=True, text=True, timeout=HANG)
     assert done.returncode == 0, f"{done.stdout.splitlines()[-1:]}\n{done.stderr}"
 
