@@ -125,6 +125,7 @@ def learn(
     relations, growing = {}, []
     for lesson in lessons:
         blank = Relation(lesson.name, lesson.wordings, lesson.backward, lesson.many_answers, chunker=model.fingerprint)
+        blank = replace(blank, **lesson.declared)
         marks = mark(sample, lesson.seeds)
         relations[lesson.name] = _learn_round(lesson, marks, background, labelled, blank, options)
         growing.append((lesson, marks))

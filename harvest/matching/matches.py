@@ -19,12 +19,14 @@ LONGEST_PHRASE = 20  # tokens
 # `subject` and `object` are the names that the slots stand for, and `mention` is the subject as the sentence has it.
 # `qualifier` is null unless the subject is its document's topic: then it is "" or what the title has in brackets.
 # `phrase` is the object with the rest of its list or description; `head` is the base form of its head word.
+# `value` and `unit` are a quantity's, `qualifiers` is a JSON list, and `place` and `fields` are the document's.
 MATCHES = pa.schema(
     [(name, pa.string()) for name in ("relation", "subject", "qualifier", "mention", "object", "phrase", "head")]
     + [(name, pa.string()) for name in ("subject_kind", "object_kind", "way", "pattern", "sentence")]
     + [(name, pa.int32()) for name in ("subject_start", "subject_end", "object_start", "object_end", "position")]
     + [("confidence", pa.float32())]
     + [(name, pa.string()) for name in ("document", "title", "url", "date")]
+    + [(name, pa.string()) for name in ("status", "value", "unit", "qualifiers", "place", "fields")]
 )
 _KINDS, _WAYS = pa.array([kind.lower() for kind in n.KINDS]), pa.array(n.WAYS)
 # Byte ranges, then the slots' offsets in characters from the start of the sentence, then the head's lexicon entry.
@@ -155,6 +157,14 @@ def tabulate(
         sentences["number"],
         scored.confidence[kept].astype(np.float32),
         *sources.columns,
+        pa.repeat("stated", len(kept)),
+        *[pa.nulls(len(kept), pa.string())] * 3,
+        *(
+            documents[name].take(sentences["document"])
+            if name in documents.schema.names
+            else pa.nulls(len(kept), pa.string())
+            for name in ("place", "fields")
+        ),
     ]
     return pa.record_batch(columns, schema=MATCHES), kept
 

@@ -12,10 +12,13 @@ from typing import Any
 
 from harvest.errors import HarvestError
 from harvest.relations.pattern import parse_pattern
+from harvest.relations.relation import DECLARATIONS, SLOT_KINDS, STATUSES
 from harvest.relations.seed_file import SEED_SUFFIXES, SeedRow, read_seed_file
 from harvest.relations.wordings import SUBJECT, split_questions
 
 SETTINGS = {"wordings": list, "backward": list, "patterns": list, "many_answers": bool, "one_slot": bool}
+SETTINGS |= DECLARATIONS
+CHOICES = {"statuses": STATUSES, "subject_kinds": SLOT_KINDS, "answer_kinds": SLOT_KINDS}
 LabelKey = tuple[str, str, str, str]
 
 
@@ -32,7 +35,10 @@ class Seed:
 
 @dataclass(frozen=True)
 class Lesson:
-    """`patterns` are written by a person. `one_slot` is None when the seeds should decide."""
+    """`patterns` are written by a person. `one_slot` is None when the seeds should decide.
+
+    `declared` holds those of the relation's DECLARATIONS that the settings give.
+    """
 
     name: str
     seeds: tuple[Seed, ...]
@@ -42,6 +48,7 @@ class Lesson:
     many_answers: bool = False
     one_slot: bool | None = None
     labels: Mapping[LabelKey, bool] = field(default_factory=dict)
+    declared: Mapping[str, Any] = field(default_factory=dict)
 
 
 def label_key(document: str, sentence: str, mention: str, answer: str) -> LabelKey:
@@ -58,6 +65,8 @@ def _settings(path: Path) -> dict[str, Any]:
         if not isinstance(value, SETTINGS.get(name, ())):
             known = ", ".join(f"{name} ({kind.__name__})" for name, kind in SETTINGS.items())
             raise HarvestError(f"{path}: cannot use {name} = {value!r}. The settings are {known}.")
+        if name in CHOICES and not all(choice in CHOICES[name] for choice in value):
+            raise HarvestError(f"{path}: cannot use {name} = {value!r}. Choose from {', '.join(CHOICES[name])}.")
     for pattern in settings.get("patterns", ()):
         parse_pattern(pattern)
     return {name: tuple(value) if isinstance(value, list) else value for name, value in settings.items()}
@@ -98,6 +107,7 @@ def read_lesson(path: Path) -> Lesson:
     plain = f"What is the {name.replace('_', ' ')} of {SUBJECT}?"
     settings["wordings"] = tuple(dict.fromkeys([*wordings, *settings.get("wordings", ())] or [plain]))
     settings.setdefault("many_answers", sum(not row.wrong for row in rows) >= 1.5 * len(seeds))
+    settings["declared"] = {key: settings.pop(key) for key in DECLARATIONS if key in settings}
     return Lesson(name, seeds, labels=_labels(path.with_suffix(".labels")), **settings)
 
 

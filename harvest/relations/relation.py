@@ -12,11 +12,22 @@ from typing import Any
 
 from harvest.errors import HarvestError
 
-FORMAT = 1
+FORMAT = 2
 DESCRIPTION, PATTERNS, WEIGHTS = "relation.json", "patterns.tsv", "weights.tsv"
 IS_A, LOCATION = "is_a", "location"
 THRESHOLD = 0.8  # facts of lower confidence are kept, but listed and exported only on request
 LEAST_ANSWER = 0.5  # the confidence that an answer needs
+STATUSES = ("stated", "reported", "planned", "possible")
+SLOT_KINDS = ("person", "place", "org", "date", "quantity", "term")
+# What NAME.toml may declare about a relation, beyond its wordings. Format 1 had none of these.
+DECLARATIONS: dict[str, type] = {
+    "statuses": list,
+    "symmetric": bool,
+    "inverse": str,
+    "subject_kinds": list,
+    "answer_kinds": list,
+    "profile": str,
+}
 
 
 @dataclass(frozen=True)
@@ -49,12 +60,22 @@ class Relation:
     typical words of the subject's class, the answer and the context. `weights` score a pair; without any, a match is
     as sure as its pattern. With `answers_inside`, an answer may be a word that modifies a noun. `report` says
     how learning went.
+
+    Only matches with one of the `statuses` are facts. A `symmetric` relation holds both ways, and `inverse` names the
+    relation that holds the other way. `subject_kinds` and `answer_kinds` are of SLOT_KINDS, and allow any if empty.
+    `profile` is how a fact reads in a description of its subject: "born in <ANSWER>".
     """
 
     name: str
     wordings: tuple[str, ...] = ()
     backward: tuple[str, ...] = ()
     many_answers: bool = False
+    statuses: tuple[str, ...] = ("stated",)
+    symmetric: bool = False
+    inverse: str | None = None
+    subject_kinds: tuple[str, ...] = ()
+    answer_kinds: tuple[str, ...] = ()
+    profile: str | None = None
     subjects: tuple[str, ...] = ("NAME",)
     answers: tuple[str, ...] = ("NAME",)
     answers_inside: bool = False
@@ -82,13 +103,23 @@ class Relation:
     @classmethod
     def from_files(cls, contents: Mapping[str, str]) -> "Relation":
         described = json.loads(contents[DESCRIPTION])
-        if (version := described.pop("format", None)) != FORMAT:
-            raise ValueError(f"its format is {version}, and this release reads format {FORMAT}; upgrade Harvest")
+        if (version := described.pop("format", None)) not in range(1, FORMAT + 1):
+            raise ValueError(f"its format is {version}, and this release reads formats 1 to {FORMAT}; upgrade Harvest")
+        if version == 1:
+            described = _shipped_declarations(described["name"]) | described
         types: dict[str, Any] = {f.name: f.type for f in fields(Pattern)}
         patterns = [Pattern(**{k: types[k](v) for k, v in row.items() if v}) for row in _rows(contents[PATTERNS])]
         weights = {row["feature"]: float(row["weight"]) for row in _rows(contents[WEIGHTS])}
         described = {name: tuple(value) if isinstance(value, list) else value for name, value in described.items()}
         return cls(**described, patterns=tuple(patterns), weights=weights)
+
+
+def _shipped_declarations(name: str) -> dict[str, Any]:
+    """A folder from before there were declarations takes those of the shipped relation of its name, if there is one."""
+    for path in library_folder().glob(f"*/{DESCRIPTION}"):
+        if path.parent.name == name:
+            return {key: value for key, value in json.loads(path.read_text("utf-8")).items() if key in DECLARATIONS}
+    return {}
 
 
 def _table(header: Iterable[str], rows: Iterable[tuple[Any, ...]]) -> str:
