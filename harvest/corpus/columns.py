@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from harvest.corpus.documents import DOCUMENTS, NO_TEXT
+from harvest.corpus.documents import DOCUMENTS, NO_TEXT, digest_of
 from harvest.corpus.fields import FieldPath, Layout
 from harvest.corpus.source import Source
 
@@ -23,7 +23,10 @@ def to_documents(
     ids = columns.get("id", nulls)
     if ids.null_count:
         default = pc.binary_join_element_wise(source.name, pa.array(places).cast(pa.string()), mark)
+        unnamed = pc.if_else(pc.is_null(ids), text, nulls).cast(pa.binary()).to_pylist()
+        columns["digest"] = pa.array([value and digest_of(value) for value in unnamed], pa.string())
         columns["id"] = pc.coalesce(ids, default)
+    columns["file"] = pa.repeat(source.name, len(text))
     keep = pc.invert(pc.fill_null(pc.ascii_is_space(text), True))
     if "redirect" in columns:
         columns["redirect"] = pc.if_else(keep, nulls, columns["redirect"])

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from harvest.corpus import limits
-from harvest.corpus.documents import Document
+from harvest.corpus.documents import Document, digest_of
 from harvest.corpus.fields import NoTextField, choose_fields
 from harvest.corpus.source import TOO_LARGE, Source, suffix_of
 from harvest.errors import HarvestError
@@ -41,6 +41,7 @@ def read(source: Source) -> Iterator[Document]:
             cells[title].strip() or None,
             cells[url].strip() or None,
             cells[date].strip() or None,
+            digest=None if cells[id_].strip() else digest_of(cells[text].strip()),
         )
     if skipped_any and not read_any:
         raise HarvestError(f"no row fits its header of {width} columns; put quotes around cells with {delimiter!r}")

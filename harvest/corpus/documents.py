@@ -1,5 +1,6 @@
 """The one document type, and the cleaning and batching that every reader's output goes through."""
 
+import hashlib
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -19,6 +20,9 @@ class Document(NamedTuple):
     """A newline in `text` separates paragraphs. A redirect has the alias as its title, and no text.
 
     A reader that streams one long document yields it in parts, of which all but the first are `continued`.
+    `place` is where a person would look for it (see `places`), and `fields` is a JSON object of the fields to keep.
+    A document without an id of its own has a `digest`, which stays the same wherever the document moves.
+    `file` is the name of the input that it came from.
     """
 
     id: str
@@ -27,14 +31,24 @@ class Document(NamedTuple):
     url: str | None = None
     date: str | None = None
     redirect: str | None = None
+    place: str | None = None
+    fields: str | None = None
+    digest: str | None = None
+    file: str | None = None
     continued: bool = False
 
 
-DOCUMENTS = pa.schema([(name, pa.string()) for name in ("id", "title", "url", "date", "text", "redirect")])
+_COLUMNS = ("id", "title", "url", "date", "text", "redirect", "place", "fields", "digest", "file")
+DOCUMENTS = pa.schema([(name, pa.string()) for name in _COLUMNS])
 TEXT = DOCUMENTS.get_field_index("text")
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _CUTS = (b"\n", b". ", b" ")
+
+
+def digest_of(content: bytes | memoryview | str) -> str:
+    data = content.encode("utf-8", "surrogatepass") if isinstance(content, str) else content
+    return hashlib.sha256(data).hexdigest()[:16]
 
 
 def batch_documents(items: Iterable[Document | pa.RecordBatch], tally: Tally) -> Iterator[pa.RecordBatch]:
@@ -110,7 +124,10 @@ def _clean(batch: pa.RecordBatch) -> pa.RecordBatch:
             values = column.cast(pa.binary()).to_pylist()
             cleaned = [v and v.replace(b"\0", b" ").replace(b"\r\n", b"\n").replace(b"\r", b"\n") for v in values]
             columns[index] = pa.array(cleaned, pa.string())
-        if index != TEXT and np.diff(_offsets(column)).max(initial=0) > limits.FIELD_CHARACTERS:
+        if (
+            _COLUMNS[index] not in ("text", "place", "fields")
+            and np.diff(_offsets(column)).max(initial=0) > limits.FIELD_CHARACTERS
+        ):
             columns[index] = pc.utf8_slice_codeunits(columns[index], 0, limits.FIELD_CHARACTERS)
     return pa.record_batch(columns, schema=DOCUMENTS)
 

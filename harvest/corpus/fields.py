@@ -4,7 +4,7 @@ import functools
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from harvest.corpus.documents import Document
+from harvest.corpus.documents import Document, digest_of
 from harvest.corpus.source import Source
 from harvest.errors import HarvestError
 
@@ -73,7 +73,7 @@ class RecordReader:
         """The record's document, or None if it has no text field."""
         if isinstance(record, str):
             self.found_text = True
-            return Document(default_id, record)
+            return Document(default_id, record, digest=digest_of(record))
         if not isinstance(record, dict):
             return None
         shape = tuple(record)
@@ -95,7 +95,8 @@ class RecordReader:
             text = text[len(title) + 2 :]  # older WikiExtractor output repeats the title
         if redirect and not text.strip():
             return Document(id_ or default_id, "", title or None, url or None, date or None, redirect)
-        return Document(id_ or default_id, text, title or None, url or None, date or None)
+        digest = None if id_ else digest_of(text)
+        return Document(id_ or default_id, text, title or None, url or None, date or None, digest=digest)
 
     def finish(self) -> None:
         """Raise if the file starts with records and none had text."""

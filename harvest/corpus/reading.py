@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import pyarrow as pa
 
 from harvest.corpus import formats
-from harvest.corpus.documents import NO_TEXT, Document, batch_documents
+from harvest.corpus.documents import NO_TEXT, Document, batch_documents, digest_of
 from harvest.corpus.source import Piece, ReadOptions, Source
 from harvest.corpus.tally import Tally
 from harvest.errors import HarvestError
@@ -27,6 +27,9 @@ def _read(source: Source) -> Iterator[Document | pa.RecordBatch]:
         for item in formats.reader(formats.recognise(source)).read(source):
             if isinstance(item, Document) and not item.redirect and (not item.text or item.text.isspace()):
                 source.skip(NO_TEXT, count=int(not item.continued))
+            elif isinstance(item, Document):
+                digest = digest_of(source.head) if item.id == source.name else item.digest
+                yield item._replace(digest=digest, file=source.name)
             else:
                 yield item
     except HarvestError as error:

@@ -24,10 +24,18 @@ REPLACEMENT = "\ufffd"
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """`format` overrides recognition. `text_field` names the field or column with the text, as in "meta.body"."""
+    """`format` overrides recognition. `text_field` names the field or column with the text, as in "meta.body".
+
+    `encoding` is that of text files that declare none, if not UTF-8. `keep_fields` travel with the evidence.
+    """
 
     format: str | None = None
     text_field: str | None = None
+    encoding: str | None = None
+    keep_fields: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "keep_fields", tuple(self.keep_fields))  # JSON and argparse give a list
 
 
 @dataclass(frozen=True)

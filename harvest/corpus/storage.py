@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from pyarrow.fs import FileInfo, FileSystem
 
 S3 = "s3://"
+KB_MARK, KB_VERSIONS = "harvest.json", "versions"  # a folder with both is a knowledge base
 
 
 @dataclass(frozen=True, order=True)
@@ -53,13 +54,16 @@ def describe(path: str) -> Input | None:
 
 
 def walk(folder: str, recursive: bool = True) -> Iterator[Input]:
-    """The files in a folder, without hidden ones; nothing if it is not a folder."""
+    """The files in a folder, without hidden ones and knowledge bases; nothing if it is not a folder."""
     if folder.startswith(S3):
         from pyarrow.fs import FileSelector
 
         base = folder.removeprefix(S3).rstrip("/")
-        for info in s3_client().get_file_info(FileSelector(base, allow_not_found=True, recursive=recursive)):
-            if info.is_file and "/." not in info.path.removeprefix(base):
+        found = s3_client().get_file_info(FileSelector(base, allow_not_found=True, recursive=recursive))
+        marked = {info.path.removesuffix(KB_MARK) for info in found if info.base_name == KB_MARK}
+        own = tuple(marked & {info.path.rpartition(f"{KB_VERSIONS}/")[0] for info in found})
+        for info in found:
+            if info.is_file and "/." not in info.path.removeprefix(base) and not info.path.startswith(own):
                 yield _s3_input(info)
     elif Path(folder).is_dir():
         yield from _walk_disk(Path(folder), recursive, frozenset())
@@ -71,6 +75,8 @@ def _walk_disk(folder: Path, recursive: bool, above: frozenset[Path]) -> Iterato
         return
     with os.scandir(folder) as entries:
         visible = [entry for entry in entries if not entry.name.startswith(".")]
+    if {KB_MARK, KB_VERSIONS} <= {entry.name for entry in visible}:
+        return
     for entry in visible:
         if entry.is_dir():
             if recursive:
@@ -86,7 +92,7 @@ def _s3_input(info: FileInfo) -> Input:
     return Input(S3 + info.path, info.size, (info.mtime_ns or 0) / 1e9)
 
 
-def s3_client() -> FileSystem:
+def s3_client(path: str = "") -> FileSystem:
     get = os.environ.get
     key, secret = get("AWS_ACCESS_KEY_ID"), get("AWS_SECRET_ACCESS_KEY")
     if not key or not secret:

@@ -25,7 +25,7 @@ def test_parquet_columns_of_any_type(read):
         "meta": [{"url": "u", "other": [1]}] * 4,
     }
     result = read("no-suffix", parquet(table))
-    assert [list(row.values()) for row in result.rows] == [
+    assert [list(row.values())[:6] for row in result.rows] == [
         ["1", "T", "u", "2020-01-02", "A", None],
         ["no-suffix:4", "T", "u", "2020-01-02", "B ", None],
     ]

@@ -30,7 +30,7 @@ def response(body, status=200, headers="Content-Type: text/html"):
 @pytest.mark.parametrize("encoding", ["utf-8", "windows-1252"])
 def test_html_main_text_title_url_and_date(read, encoding):
     (row,) = read("saved", PAGE.replace("utf-8", encoding).encode(encoding)).rows
-    assert list(row.values()) == ["saved", "Zoë Ash", "https://a.example/ash", "2020-01-02", PROSE, None]
+    assert list(row.values())[:6] == ["saved", "Zoë Ash", "https://a.example/ash", "2020-01-02", PROSE, None]
 
 
 def test_an_undeclared_page_is_utf8_and_no_break_spaces_separate_words(read):
@@ -68,7 +68,7 @@ def test_warc_responses(read):
         response(b"\x89PNG", headers="Content-Type: image/png"),
     ]
     result = read("a.warc.gz", b"".join(map(gzip.compress, records)))
-    assert [list(row.values()) for row in result.rows] == [
+    assert [list(row.values())[:6] for row in result.rows] == [
         ["urn:x", "Zoë Ash", "https://b.example/", "2020-01-02", PROSE, None]
     ]
     assert list(result.tally.skipped.values()) == [1, 1]

@@ -52,7 +52,7 @@ def test_articles_redirects_and_other_pages(read):
     ]
     result = read("dump", HEAD + "".join(pages) + END)
     url = "https://wiki.example/wiki/Ada_Lovelace"
-    assert [list(row.values()) for row in result.rows] == [
+    assert [list(row.values())[:6] for row in result.rows] == [
         ["testwiki:1", "Ada Lovelace", url, "2020-01-02", "Ada was a writer & poet.", None],
         ["testwiki:2", "Ada King", None, None, "", "Ada Lovelace"],
     ]
@@ -93,7 +93,7 @@ def test_entities_never_expand_and_a_bad_page_costs_only_itself(read):
 def test_wikiextractor_documents(read):
     first = '<doc id="1" url="http://w?curid=1" title="AT&amp;T">\nAT&amp;T\n\nIt is a <a href="f">firm</a>.\n</doc>\n'
     result = read("wiki_00", first + '<doc id="2" url="u" title="B">\nB\n\nIt was')
-    assert [list(row.values()) for row in result.rows] == [
+    assert [list(row.values())[:6] for row in result.rows] == [
         ["1", "AT&T", "http://w?curid=1", None, "It is a firm.", None]
     ]
     assert "cut short" in result.damage
