@@ -2,6 +2,7 @@
 
 import re
 
+from harvest.facts.forms import singulars as singulars
 from harvest.text.words import fold, word_lists
 
 _LISTS = word_lists()
@@ -54,6 +55,15 @@ def surname(key: str) -> str | None:
     )
 
 
-def singulars(key: str) -> list[str]:
-    """What a key could be the plural of."""
-    return [key.removesuffix(end) + stem for end, stem in (("s", ""), ("es", ""), ("ies", "y")) if key.endswith(end)]
+def term_key(term: str) -> str:
+    """ "the Duke of the Abruzzi" -> "duke of abruzzi", and "Rome's army" -> "army of rome"."""
+    owner, genitive, owned = term.replace("’", "'").partition("'s ")
+    if genitive and owned.islower():
+        return f"{term_key(owned)} of {term_key(owner)}"
+    return name_key(term).replace(" the ", " ")
+
+
+def key_of(entity: str) -> str:
+    """The key in an entity's id: "mercury#planet" -> "mercury", and "c#" -> "c#"."""
+    key, mark, qualifier = entity.rpartition("#")
+    return key if mark and qualifier[:1].isalnum() else entity

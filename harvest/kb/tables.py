@@ -1,13 +1,15 @@
 """The Parquet tables of a version."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from harvest.kb.folder import Version
 from harvest.kb.places import Place, writing
+from harvest.records import Record
 from harvest.store.protocol import Catalogue
+from harvest.store.released.rows import converted
 from harvest.store.sqlite_index import build_index
 
 BATCH_ROWS = 50_000
@@ -58,3 +60,17 @@ def index_version(version: Version) -> None:
     build_index(
         version.index, catalogue_of(version), read_table(version.table("facts")), read_table(version.table("entities"))
     )
+
+
+def source_files(version: Version, name: str) -> list[Place]:
+    """The files that a matching task leaves, besides its receipt."""
+    return [part_path(version.table("matches"), name)]
+
+
+def scan(
+    version: Version, table: str, least_confidence: float = 0, relations: Collection[str] | None = None
+) -> Iterator[list[Record]]:
+    """A table's rows in batches, before corrections. An entity's facts are adjacent."""
+    for batch in read_table(version.table("entities" if table == "entities" else "facts")):
+        if rows := converted(batch, table, least_confidence, relations):
+            yield rows

@@ -7,6 +7,7 @@ from typing import Any, Protocol
 from harvest.errors import HarvestError
 from harvest.facts.records import Entity, Fact
 from harvest.relations.relation import THRESHOLD, Relation
+from harvest.store.queries import Query, Rows
 
 Cursor = tuple[str, int, str]  # the relation, place and id of the last fact seen
 NEAR_NAMES = 200
@@ -58,6 +59,10 @@ class Catalogue:
 
 class Store(Protocol):
     def catalogue(self) -> Catalogue: ...
+
+    def fetch(self, queries: Sequence[Query[Any]]) -> list[Rows[Any]]:
+        """The rows of each query, in one round trip."""
+        ...
 
     def entities(self, names: Sequence[str], limit: int) -> list[Entity]:
         """The entities that any of these keys finds: those whose own key it is first, then by weight, then by id."""

@@ -18,6 +18,7 @@ from harvest.facts.records import Entity, Fact
 from harvest.kb.notes import checked_name
 from harvest.relations.relation import THRESHOLD
 from harvest.store.protocol import CONDITIONS, NEAR_NAMES, Catalogue, FactQuery, StoreUnavailable
+from harvest.store.released.tables import ReleasedTables
 from harvest.store.round_trips import look_up
 from harvest.store.search_server import Address, cause_of, explained
 
@@ -53,7 +54,7 @@ def _facts_search(query: FactQuery) -> dict[str, Any]:
     return search | {"search_after": query.after} if query.after else search
 
 
-class SearchStore:
+class SearchStore(ReleasedTables):
     def __init__(self, address: Address) -> None:
         self._alias, self._client = address.alias, address.connect(TIMEOUT)
         with explained():
@@ -116,6 +117,10 @@ class SearchStore:
             last = facts[-1]
             facts += self.facts(replace(query, after=(last.relation, last.place, last.id), limit=query.limit - WINDOW))
         return facts
+
+    def count(self, query: FactQuery) -> int:
+        with self._reading():
+            return int(self._client.count(index=self._index, query=_facts_search(query)["query"])["count"])
 
     def yields(self, relation: str) -> dict[str, int]:
         query = _facts_search(FactQuery(relations=[relation], least_confidence=THRESHOLD))["query"]

@@ -14,6 +14,7 @@ from harvest.kb.folder import KnowledgeBase
 from harvest.kb.notes import Notes
 from harvest.relations.relation import THRESHOLD
 from harvest.store.protocol import CONDITIONS, NEAR_NAMES, Catalogue, FactQuery, StoreUnavailable
+from harvest.store.released.tables import ReleasedTables
 
 FORMAT = 2
 NAME_SEPARATOR, LAST_CHARACTER = "\n", "\U0010ffff"
@@ -33,7 +34,7 @@ def _entity(row: tuple[Any, ...]) -> Entity:
     return Entity(*row[:5], bool(row[5]), row[6], row[7].split(NAME_SEPARATOR))  # type: ignore[call-arg]
 
 
-class SqliteStore:
+class SqliteStore(ReleasedTables):
     def __init__(self, kb: KnowledgeBase) -> None:
         self._kb, self._notes, self._lock = kb, Notes(kb.path), threading.Lock()
         self._path = path = kb.current().index
@@ -83,7 +84,7 @@ class SqliteStore:
             return dict(zip(keys.split(NAME_SEPARATOR), names.split(NAME_SEPARATOR), strict=True))
         return dict(reversed(self._rows(NEAREST, [prefix, prefix + LAST_CHARACTER])))
 
-    def facts(self, query: FactQuery) -> list[Fact]:
+    def _selection(self, query: FactQuery) -> tuple[str, list[Any]]:
         conditions, indexes = ["confidence >= ?"], []
         values: list[Any] = [query.least_confidence]
         for field, column in CONDITIONS.items():
@@ -92,7 +93,7 @@ class SqliteStore:
                     sql = f"SELECT number FROM patterns WHERE text IN ({_marks(wanted)})"
                     wanted = [number for (number,) in self._rows(sql, wanted)]
                 if not wanted:
-                    return []
+                    return "facts WHERE 0", []
                 conditions.append(f"{column} IN ({_marks(wanted)})")
                 values += wanted
                 indexes.append(column)
@@ -103,7 +104,15 @@ class SqliteStore:
             conditions.append("(relation, place, id) > (?, ?, ?)")
             values += query.after
         source = f"facts INDEXED BY by_{indexes[0] if indexes else 'relation'}"
-        sql = f"SELECT {_FACT} FROM {source} WHERE {' AND '.join(conditions)} ORDER BY relation, place, id LIMIT ?"
+        return f"{source} WHERE {' AND '.join(conditions)}", values
+
+    def count(self, query: FactQuery) -> int:
+        selection, values = self._selection(query)
+        return int(self._rows(f"SELECT count(*) FROM {selection}", values)[0][0])
+
+    def facts(self, query: FactQuery) -> list[Fact]:
+        selection, values = self._selection(query)
+        sql = f"SELECT {_FACT} FROM {selection} ORDER BY relation, place, id LIMIT ?"
         rows = self._rows(sql, [*values, query.limit])
         with self._lock:  # the decompressor, too, serves one thread at a time
             return [

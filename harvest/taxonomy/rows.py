@@ -13,7 +13,7 @@ relation         entity         object_key     also
 Every name stands in `subject`, `object` or `evidence`, which is where corrections look for one that is to be forgotten.
 """
 
-from harvest.facts.names import name_key
+from harvest.facts.names import term_key as term_key
 
 FORMAT = 1
 KIND_OF, CLASS_SIZE = "~kind.of", "~kind.size"
@@ -22,14 +22,6 @@ VERB, SUGGESTED = "~verb.", "~teach.verb"
 MARK = "~"  # sorts after the letters of a relation's name
 STANDS_FOR = ("stand", "for")  # the predicate of an abbreviation
 EXTRAS = CONCEPTS, TRIPLES = "concepts", "triples"
-
-
-def term_key(term: str) -> str:
-    """ "the Duke of the Abruzzi" -> "duke of abruzzi", and "Rome's army" -> "army of rome"."""
-    owner, genitive, owned = term.replace("’", "'").partition("'s ")
-    if genitive and owned.islower():
-        return f"{term_key(owned)} of {term_key(owner)}"
-    return name_key(term).replace(" the ", " ")
 
 
 def marked(keys: list[str]) -> list[str]:
