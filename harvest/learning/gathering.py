@@ -14,6 +14,7 @@ import pyarrow as pa
 from harvest.corpus import DOCUMENTS
 from harvest.learning.phrases import Phrases
 from harvest.relations.lesson import Seed
+from harvest.relations.match_labels import MatchLabels
 from harvest.text.analysis import read_tokens
 from harvest.text.model import Lexicon
 
@@ -27,7 +28,7 @@ class Request:
     seeds: tuple[Seed, ...]
     per_seed: int
     background: int = 0
-    labelled: frozenset[str] = frozenset()
+    labelled: tuple[MatchLabels, ...] = ()
 
 
 def _within_quota(groups: np.ndarray, ranks: np.ndarray, request: Request) -> np.ndarray:
@@ -95,7 +96,8 @@ class Gatherer:
         chosen: list[tuple[int, int, str | None]] = [
             (row, BACKGROUND, None) for row in range(len(ids) * bool(self._request.background))
         ]
-        chosen += [(row, LABELLED, None) for row, name in enumerate(ids) if name in self._request.labelled]
+        is_labelled = np.any([labels.about(batch) for labels in self._request.labelled], 0)
+        chosen += [(row, LABELLED, None) for row in np.flatnonzero(is_labelled).tolist()]
         chosen += [(row, group, text) for row, groups, text in self._mentions(batch) for group in groups]
         rows, groups = (np.array([choice[i] for choice in chosen], np.int64) for i in (0, 1))
         ranks = np.array([zlib.crc32(name.encode()) for name in ids], np.int64)[rows]

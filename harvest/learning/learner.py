@@ -115,7 +115,7 @@ def learn(
     lessons: Sequence[Lesson], gather: Callable[[Request], pa.Table], model: Model, options: LearningOptions
 ) -> list[Relation]:
     """`gather` makes one pass over the corpus; all lessons share each pass."""
-    wanted = frozenset(key[0] for lesson in lessons for key in lesson.labels)
+    wanted = tuple(lesson.labels for lesson in lessons if lesson.labels)
     passages = gather(
         Request(tuple(s for lesson in lessons for s in lesson.seeds), PASSAGES_PER_SEED, options.background, wanted)
     )

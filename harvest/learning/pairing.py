@@ -11,6 +11,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import expit
 
+from harvest.errors import HarvestError
 from harvest.learning.regression import Design, design, fit, name_weights
 from harvest.learning.sample import Marks, Sample
 from harvest.learning.typical import typical_words
@@ -18,7 +19,7 @@ from harvest.matching.features import MEASURES
 from harvest.matching.matcher import Matcher, Scored
 from harvest.matching.matches import tabulate
 from harvest.matching.weights import NAME_NUMBERS, NAME_SHIFT, NAMES
-from harvest.relations.lesson import Lesson, label_key
+from harvest.relations.lesson import Lesson
 from harvest.relations.relation import Pattern, Relation
 
 LEAST_LABELS, LABELS_TO_PRUNE = 30, 100
@@ -99,9 +100,8 @@ def _shares(seeds: np.ndarray, among: np.ndarray, scores: np.ndarray) -> np.ndar
 def _labelled_examples(lesson: Lesson, matcher: Matcher, labelled: Sample) -> tuple[Scored, np.ndarray]:
     scored = matcher.score(labelled.analysis)
     matches, kept = tabulate(scored, matcher, labelled.analysis, labelled.documents)
-    keys = map(label_key, *(matches[name].to_pylist() for name in ("document", "sentence", "mention", "object")))
-    labels = np.array([lesson.labels.get(key, -1) for key in keys], np.int64)
-    return scored[kept[labels >= 0]], labels[labels >= 0] == 1
+    verdicts = lesson.labels.verdicts(matches)
+    return scored[kept[verdicts >= 0]], verdicts[verdicts >= 0] > 0.5
 
 
 def _in_class(pairs: Scored, examples: Scored) -> np.ndarray:
@@ -186,6 +186,11 @@ def with_weights(relation: Relation, lesson: Lesson, marks: Marks, background: S
     matcher = Matcher([relation], lexicon)
     seen, right, seeds = _seed_examples(matcher.score(marks.sample.analysis), marks, lesson.many_answers)
     examples, labels = _labelled_examples(lesson, matcher, labelled)
+    if len(labels) < min(LEAST_LABELS, len(lesson.labels) / 2) and len(lesson.labels) >= LEAST_LABELS:
+        raise HarvestError(
+            f"Only {len(labels)} of the {len(lesson.labels):,} labelled matches of {lesson.name} are in this corpus. "
+            f"Learn from the corpus that was labelled, or remove {lesson.name}.labels."
+        )
     if len(labels) >= LEAST_LABELS:
         if len(labels) >= LABELS_TO_PRUNE and len(vouched := _vouched_for(relation, examples, labels)) < len(
             relation.patterns

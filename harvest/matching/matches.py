@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from harvest.corpus.places import places_of
 from harvest.matching.matcher import Matcher, Scored
 from harvest.text import notation as n
 from harvest.text.analysis import QUALIFIER, Analysis, analyse
@@ -16,17 +17,19 @@ LONGEST_SLOT = 200  # bytes
 LONGEST_SENTENCE = 4000  # bytes
 LONGEST_PHRASE = 20  # tokens
 
+_COPIED = ("fields", "digest", "file")  # from the document
+
 # `subject` and `object` are the names that the slots stand for, and `mention` is the subject as the sentence has it.
 # `qualifier` is null unless the subject is its document's topic: then it is "" or what the title has in brackets.
 # `phrase` is the object with the rest of its list or description; `head` is the base form of its head word.
-# `value` and `unit` are a quantity's, `qualifiers` is a JSON list, and `place` and `fields` are the document's.
+# `value` and `unit` are a quantity's, `qualifiers` is a JSON list, and `place` is the sentence's in its file.
 MATCHES = pa.schema(
     [(name, pa.string()) for name in ("relation", "subject", "qualifier", "mention", "object", "phrase", "head")]
     + [(name, pa.string()) for name in ("subject_kind", "object_kind", "way", "pattern", "sentence")]
     + [(name, pa.int32()) for name in ("subject_start", "subject_end", "object_start", "object_end", "position")]
     + [("confidence", pa.float32())]
     + [(name, pa.string()) for name in ("document", "title", "url", "date")]
-    + [(name, pa.string()) for name in ("status", "value", "unit", "qualifiers", "place", "fields")]
+    + [(name, pa.string()) for name in ("status", "value", "unit", "qualifiers", "place", *_COPIED)]
 )
 _KINDS, _WAYS = pa.array([kind.lower() for kind in n.KINDS]), pa.array(n.WAYS)
 # Byte ranges, then the slots' offsets in characters from the start of the sentence, then the head's lexicon entry.
@@ -159,12 +162,8 @@ def tabulate(
         *sources.columns,
         pa.repeat("stated", len(kept)),
         *[pa.nulls(len(kept), pa.string())] * 3,
-        *(
-            documents[name].take(sentences["document"])
-            if name in documents.schema.names
-            else pa.nulls(len(kept), pa.string())
-            for name in ("place", "fields")
-        ),
+        places_of(documents, sentences["document"], sentence),
+        *documents.select(_COPIED).take(sentences["document"]).columns,
     ]
     return pa.record_batch(columns, schema=MATCHES), kept
 
@@ -173,7 +172,12 @@ def find_matches(
     documents: pa.RecordBatch, matcher: Matcher, model: Model, floor: float | None = None
 ) -> pa.RecordBatch:
     """Text to matches: the whole of the work that is done for each document."""
-    analysis = analyse(documents["text"], documents["title"], model)
+    return matches_in(analyse(documents["text"], documents["title"], model), documents, matcher, floor)
+
+
+def matches_in(
+    analysis: Analysis, documents: pa.RecordBatch, matcher: Matcher, floor: float | None = None
+) -> pa.RecordBatch:
     scored = matcher.score(analysis)
     least = matcher.floors[scored.pairs["relation"]] if floor is None else floor
     return tabulate(scored[scored.confidence >= least], matcher, analysis, documents)[0]

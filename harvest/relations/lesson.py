@@ -1,25 +1,23 @@
 """What a relation is learned from: a seed file and, beside it, optional settings and labelled matches."""
 
-import csv
 import re
 import tomllib
-import zlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from harvest.errors import HarvestError
+from harvest.relations.match_labels import MatchLabels, read_labels
 from harvest.relations.pattern import parse_pattern
-from harvest.relations.relation import DECLARATIONS, SLOT_KINDS, STATUSES
+from harvest.relations.relation import DECLARATIONS, SLOT_KINDS, STATUSES, TRAITS
 from harvest.relations.seed_file import SEED_SUFFIXES, SeedRow, read_seed_file
 from harvest.relations.wordings import SUBJECT, split_questions
 
 SETTINGS = {"wordings": list, "backward": list, "patterns": list, "many_answers": bool, "one_slot": bool}
 SETTINGS |= DECLARATIONS
-CHOICES = {"statuses": STATUSES, "subject_kinds": SLOT_KINDS, "answer_kinds": SLOT_KINDS}
-LabelKey = tuple[str, str, str, str]
+CHOICES = {"statuses": STATUSES, "subject_kinds": SLOT_KINDS, "answer_kinds": SLOT_KINDS, "traits": TRAITS}
 
 
 @dataclass(frozen=True)
@@ -47,13 +45,8 @@ class Lesson:
     patterns: tuple[str, ...] = ()
     many_answers: bool = False
     one_slot: bool | None = None
-    labels: Mapping[LabelKey, bool] = field(default_factory=dict)
+    labels: MatchLabels = field(default_factory=MatchLabels)
     declared: Mapping[str, Any] = field(default_factory=dict)
-
-
-def label_key(document: str, sentence: str, mention: str, answer: str) -> LabelKey:
-    """What identifies a labelled match. The sentence is kept as a checksum, so that labels hold no corpus text."""
-    return document, f"{zlib.crc32(sentence.encode()):08x}", mention, answer
 
 
 def _settings(path: Path) -> dict[str, Any]:
@@ -70,13 +63,6 @@ def _settings(path: Path) -> dict[str, Any]:
     for pattern in settings.get("patterns", ()):
         parse_pattern(pattern)
     return {name: tuple(value) if isinstance(value, list) else value for name, value in settings.items()}
-
-
-def _labels(path: Path) -> dict[LabelKey, bool]:
-    if not path.exists():
-        return {}
-    rows = csv.DictReader(path.read_text("utf-8-sig").splitlines(), delimiter="\t")
-    return {(row["document"], row["sentence"], row["mention"], row["object"]): row["right"] == "1" for row in rows}
 
 
 def _subjects(rows: Sequence[SeedRow]) -> tuple[list[str], list[str]]:
@@ -96,19 +82,25 @@ def read_lesson(path: Path) -> Lesson:
     name = re.sub(r"\W+", "_", path.stem.lower()).strip("_")
     if not name:
         raise HarvestError(f"{path}: a seed file is named after its relation, as in founder.csv.")
-    rows, settings = read_seed_file(path), _settings(path.with_suffix(".toml"))
+    rows = read_seed_file(path)
+    if all(row.wrong for row in rows):
+        raise HarvestError(f"{path} holds only counter-examples. Add some right answers.")
+    lesson = make_lesson(name, rows, **_settings(path.with_suffix(".toml")))
+    return replace(lesson, labels=read_labels(path.with_suffix(".labels")))
+
+
+def make_lesson(name: str, rows: Sequence[SeedRow], **settings: Any) -> Lesson:
+    """The lesson of these seeds, with the SETTINGS that NAME.toml would give."""
     subjects, wordings = _subjects(rows)
     answers: dict[str, tuple[list[str], list[str]]] = {}
     for subject, row in zip(subjects, rows, strict=True):
         answers.setdefault(subject, ([], []))[row.wrong].extend(row.answers)
     seeds = tuple(Seed(subject, tuple(right), tuple(wrong)) for subject, (right, wrong) in answers.items())
-    if not any(seed.answers for seed in seeds):
-        raise HarvestError(f"{path} holds only counter-examples. Add some right answers.")
     plain = f"What is the {name.replace('_', ' ')} of {SUBJECT}?"
     settings["wordings"] = tuple(dict.fromkeys([*wordings, *settings.get("wordings", ())] or [plain]))
-    settings.setdefault("many_answers", sum(not row.wrong for row in rows) >= 1.5 * len(seeds))
+    settings.setdefault("many_answers", sum(not row.wrong for row in rows) >= 1.5 * max(len(seeds), 1))
     settings["declared"] = {key: settings.pop(key) for key in DECLARATIONS if key in settings}
-    return Lesson(name, seeds, labels=_labels(path.with_suffix(".labels")), **settings)
+    return Lesson(name, seeds, **settings)
 
 
 def read_lessons(paths: Sequence[Path]) -> list[Lesson]:

@@ -19,6 +19,7 @@ THRESHOLD = 0.8  # facts of lower confidence are kept, but listed and exported o
 LEAST_ANSWER = 0.5  # the confidence that an answer needs
 STATUSES = ("stated", "reported", "planned", "possible")
 SLOT_KINDS = ("person", "place", "org", "date", "quantity", "term")
+TRAITS = ("describes", "elaborates", "names", "contains", "begins_life", "ends_life", "makes")
 # What NAME.toml may declare about a relation, beyond its wordings. Format 1 had none of these.
 DECLARATIONS: dict[str, type] = {
     "statuses": list,
@@ -27,6 +28,7 @@ DECLARATIONS: dict[str, type] = {
     "subject_kinds": list,
     "answer_kinds": list,
     "profile": str,
+    "traits": list,
 }
 
 
@@ -63,7 +65,8 @@ class Relation:
 
     Only matches with one of the `statuses` are facts. A `symmetric` relation holds both ways, and `inverse` names the
     relation that holds the other way. `subject_kinds` and `answer_kinds` are of SLOT_KINDS, and allow any if empty.
-    `profile` is how a fact reads in a description of its subject: "born in <ANSWER>".
+    `profile` is how a fact reads in a description of its subject: "born in <ANSWER>". Its `traits` say which
+    checks of plausibility its facts get.
     """
 
     name: str
@@ -76,6 +79,7 @@ class Relation:
     subject_kinds: tuple[str, ...] = ()
     answer_kinds: tuple[str, ...] = ()
     profile: str | None = None
+    traits: tuple[str, ...] = ()
     subjects: tuple[str, ...] = ("NAME",)
     answers: tuple[str, ...] = ("NAME",)
     answers_inside: bool = False

@@ -1,23 +1,24 @@
 """The learning stage."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
 import pyarrow as pa
-from pyspark import RDD, SparkContext
+from pyspark import RDD
 
 from harvest.corpus import Piece, Tally, read_documents
 from harvest.learning.gathering import Request, gather, merge
 from harvest.learning.learner import PASSAGES_PER_SEED, learn, seed_findings
 from harvest.learning.options import LearningOptions
 from harvest.learning.sample import Sample, mark
+from harvest.matching.vocabulary import model_for
 from harvest.relations.lesson import Lesson
 from harvest.relations.relation import Relation
 from harvest.spark.corpus import Corpus, check_reading
 from harvest.spark.progress import progress
-from harvest.spark.workers import merged, pack, spread, unpack
+from harvest.spark.workers import Spark, merged, pack, reduce_tasks, share, slots, unpack
 from harvest.text.model import shipped_model
 
 TASKS_AT_ONCE = 8  # a task sends back as many passages whatever it read, so this stage makes longer ones
@@ -32,45 +33,40 @@ def gather_from(batches: "RDD[pa.RecordBatch]", request: Request) -> pa.Table:
         return unpack(merged(tables, lambda *both: pack(merge(map(unpack, both), shared.value), "zstd"), FAN_IN))
 
 
-class TallySum:
-    """How Spark adds up the tallies of tasks."""
+def gather_passages(spark: Spark, corpus: Corpus, request: Request, keep_going: bool = True) -> pa.Table:
+    """One pass over the corpus. What reaches the driver is bounded by the request, whatever the corpus."""
+    tasks, options, shared = corpus.tasks, corpus.options, share(spark, request)
+    count = min(len(tasks), max(slots(spark), math.ceil(len(tasks) / TASKS_AT_ONCE)))
 
-    def zero(self, _: Tally) -> Tally:
-        return Tally()
-
-    def addInPlace(self, total: Tally, more: Tally) -> Tally:
-        return total.merge(more)
-
-
-def gather_passages(context: SparkContext, corpus: Corpus, request: Request, keep_going: bool = True) -> pa.Table:
-    """One pass over the corpus."""
-    tasks, options = corpus.tasks, corpus.options
-    count = min(len(tasks), max(context.defaultParallelism, math.ceil(len(tasks) / TASKS_AT_ONCE)))
-    total = context.accumulator(Tally(), TallySum())  # type: ignore[arg-type]
-
-    def read(pieces: list[Piece]) -> Iterator[pa.RecordBatch]:
+    def work(pieces: list[Piece]) -> tuple[bytes, Tally]:
         tally = Tally()
-        yield from read_documents(pieces, options, tally)
-        total.add(tally)
+        passages = gather(read_documents(pieces, options, tally), shared.value, shipped_model().lexicon)
+        return pack(passages, "zstd"), tally
+
+    def join(a: tuple[bytes, Tally], b: tuple[bytes, Tally]) -> tuple[bytes, Tally]:
+        return pack(merge((unpack(a[0]), unpack(b[0])), shared.value), "zstd"), a[1].merge(b[1])
 
     shares = [list(chain.from_iterable(tasks[first::count])) for first in range(count)]
-    passages = gather_from(spread(context, shares).flatMap(read), request)
-    check_reading(total.value, keep_going)
-    return passages
+    passages, tally = reduce_tasks(spark, "Finding seeds", work, shares or [[]], join, FAN_IN)
+    check_reading(tally, keep_going)
+    return unpack(passages)
 
 
 def learn_relations(
-    context: SparkContext, corpus: Corpus, lessons: Sequence[Lesson], options: LearningOptions, keep_going: bool = True
+    spark: Spark,
+    corpus: Corpus,
+    lessons: Sequence[Lesson],
+    options: LearningOptions,
+    keep_going: bool = True,
+    terms: bytes | None = None,
 ) -> list[Relation]:
-    return learn(
-        lessons, lambda request: gather_passages(context, corpus, request, keep_going), shipped_model(), options
-    )
+    return learn(lessons, lambda asked: gather_passages(spark, corpus, asked, keep_going), model_for(terms), options)
 
 
 def find_seeds(
-    context: SparkContext, corpus: Corpus, lessons: Sequence[Lesson], keep_going: bool
+    spark: Spark, corpus: Corpus, lessons: Sequence[Lesson], keep_going: bool, terms: bytes | None = None
 ) -> dict[str, list[dict[str, Any]]]:
     """For each relation, how often the corpus states each of its seeds, or why it does not."""
     request = Request(tuple(seed for lesson in lessons for seed in lesson.seeds), PASSAGES_PER_SEED)
-    sample = Sample(gather_passages(context, corpus, request, keep_going), shipped_model())
+    sample = Sample(gather_passages(spark, corpus, request, keep_going), model_for(terms))
     return {lesson.name: seed_findings(mark(sample, lesson.seeds)) for lesson in lessons}

@@ -14,6 +14,7 @@ from harvest.corrections.sieve import without_qualifier
 from harvest.errors import HarvestError
 from harvest.facts.names import name_key
 from harvest.relations.lesson import SETTINGS, Lesson, Seed, read_lessons
+from harvest.relations.match_labels import MatchLabels, labels_text
 from harvest.relations.relation import Relation, library_folder
 from harvest.relations.seed_file import SEED_SUFFIXES
 from harvest.relations.seed_tables import ALTERNATIVE
@@ -70,7 +71,8 @@ def _with_labels(lesson: Lesson, labels: Sequence[Label]) -> Lesson:
         (right if label.is_right else wrong).append(answer)
         seeds[name_key(subject)] = replace(seed, answers=tuple(right), wrong=tuple(wrong))
     matches = {(x.document, x.sentence, x.mention, x.object): x.is_right for x in labels}
-    return replace(lesson, seeds=tuple(seeds.values()), labels={**lesson.labels, **matches})
+    merged = MatchLabels(lesson.labels.labels, lesson.labels.by_sentence | matches)
+    return replace(lesson, seeds=tuple(seeds.values()), labels=merged)
 
 
 def _table(rows: Iterable[Sequence[Any]], delimiter: str) -> str:
@@ -88,12 +90,12 @@ def _seed_rows(lesson: Lesson) -> Iterator[tuple[str, ...]]:
 
 
 def _files(lesson: Lesson) -> dict[str, str]:
-    settings = {name: value for name in SETTINGS if (value := getattr(lesson, name)) is not None}
-    labelled = [(*key, int(is_right)) for key, is_right in lesson.labels.items()]
+    given = {name: getattr(lesson, name, None) for name in SETTINGS} | dict(lesson.declared)
+    settings = {name: value for name, value in given.items() if value is not None}
     return {
         ".csv": _table([(MARK,), *_seed_rows(lesson)], ","),
         ".toml": "".join(f"{name} = {json.dumps(value, ensure_ascii=False)}\n" for name, value in settings.items()),
-        ".labels": _table([("document", "sentence", "mention", "object", "right"), *labelled], "\t"),
+        ".labels": labels_text(lesson.labels),
     }
 
 

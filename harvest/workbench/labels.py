@@ -16,7 +16,7 @@ HEADING = "# labels, format 1"
 
 
 class Label(NamedTuple):
-    """`fact` is its id. The last three say which match was shown, as `label_key` does."""
+    """`fact` is its id. The last three say which match was shown, as `sentence_key` does."""
 
     reviewer: str
     verdict: str

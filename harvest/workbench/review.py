@@ -11,7 +11,7 @@ from harvest.corrections.sieve import full_subject
 from harvest.facts.records import Fact
 from harvest.kb.export import as_facts, read_batches, stored_sieve
 from harvest.kb.folder import KnowledgeBase
-from harvest.relations.lesson import label_key
+from harvest.relations.match_labels import sentence_key
 from harvest.workbench.labels import Label
 
 
@@ -44,5 +44,5 @@ def label_of(fact: Fact, reviewer: str, verdict: str) -> Label:
     """The verdict on a fact as its first sentence states it."""
     shown = orjson.loads(fact.evidence)[0]
     mention = shown["sentence"][shown["subject_start"] : shown["subject_end"]]
-    match = label_key(shown["document"], shown["sentence"], mention, fact.object)[:3]
+    match = sentence_key(shown["document"], shown["sentence"], mention, fact.object)[:3]
     return Label(reviewer, verdict, full_subject(fact), fact.relation, fact.object, fact.entity, fact.id, *match)

@@ -51,8 +51,8 @@ def test_labels_become_seeds_and_counter_examples(labelled, command, tmp_path):
         assert seeds["Corvus Press"] == (("Tom Reyes",), ("Nora Quill",))
         assert (seeds["Elm Works"], seeds["Mercury"]) == ((("Jo Park",), ()), (("Ray Olsen",), ()))
         assert lesson.wordings == ("Who runs <NAME>?",)
-        assert sorted(lesson.labels.values()) == [False] + [True] * 6
-    assert {key[2:] for key in lesson.labels} >= {("It", "Ida Holm"), ("Varn Records", "Zoë Marsh")}
+        assert sorted(lesson.labels.by_sentence.values()) == [False] + [True] * 6
+    assert {key[2:] for key in lesson.labels.by_sentence} >= {("It", "Ida Holm"), ("Varn Records", "Zoë Marsh")}
 
 
 def test_feeding_never_overwrites_a_person_s_seed_file(labelled, command, tmp_path):
