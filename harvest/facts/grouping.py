@@ -113,7 +113,7 @@ def group_matches(keyed: pa.Table, single_valued: Collection[str]) -> tuple[pa.T
     describes_person = pc.and_(pc.equal(best["relation"], IS_A), pc.equal(best["subject_kind"], "person"))
     described = pc.binary_join_element_wise(best["object"], best["phrase"], best["head"], "\n")
     described = pc.if_else(describes_person, described, "\n\n")
-    confidence, place = judge(matches, firsts, best.append_column("value", values), single_valued)
+    confidence, place = judge(matches, firsts, best.drop_columns("value").append_column("value", values), single_valued)
     identities = pc.binary_join_element_wise(*(best[name] for name in FACT_COLUMNS), "\n").cast(pa.binary())
     columns = {
         "id": [blake2b(identity, digest_size=8).hexdigest() for identity in _values(identities)],

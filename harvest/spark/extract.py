@@ -43,7 +43,13 @@ def match_batches(
 
 
 def write_matches(
-    context: SparkContext, corpus: Corpus, relations: Sequence[Relation], version: Version, recipe: str
+    context: SparkContext,
+    corpus: Corpus,
+    relations: Sequence[Relation],
+    version: Version,
+    recipe: str,
+    terms: bytes | None = None,
+    triples: bool = False,
 ) -> tuple[Tally, int]:
     """What was read, and how many matches it gave. Each task leaves a part and then its receipt."""
     shared, options = context.broadcast(relations), corpus.options

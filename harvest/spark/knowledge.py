@@ -1,6 +1,7 @@
 """The stages that build on facts: the taxonomy, and by choice concepts and triples."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any
 
@@ -15,8 +16,10 @@ from harvest.facts.grouping import ENTITIES, FACTS
 from harvest.kb.export import as_facts
 from harvest.kb.folder import Version
 from harvest.kb.places import Place, remove_folder
-from harvest.kb.tables import parts_of, read_part, write_part
+from harvest.kb.tables import count_rows, parts_of, read_part, write_part
+from harvest.relations.relation import Relation
 from harvest.spark.corpus import Corpus
+from harvest.spark.extract import write_facts
 from harvest.spark.progress import progress
 from harvest.spark.workers import merged, spread
 from harvest.taxonomy import rows
@@ -132,3 +135,24 @@ def write_extras(
     if rows.CONCEPTS in extras:
         summary |= _write_concepts(context, version, terms, sieve)
     return summary
+
+
+def build_knowledge(
+    spark: SparkContext,
+    corpus: Corpus,
+    version: Version,
+    base: Version | None,
+    relations: Sequence[Relation],
+    extras: Collection[str],
+    sieve: Sieve,
+    timed: Callable[[str], AbstractContextManager[None]],
+) -> dict[str, Any]:
+    """All that follows matching. Gives what the manifest says of it."""
+    with timed("grouping"):
+        facts = write_facts(spark, relations, version, sum(map(count_rows, parts_of(version.table("matches")))), sieve)
+    with timed("taxonomy"):
+        knowledge = write_taxonomy(spark, version)
+    if extras:
+        with timed(" and ".join(extras)):
+            knowledge |= write_extras(spark, corpus, version, extras, sieve)
+    return {"knowledge": knowledge, "facts": {relation.name: facts[relation.name] for relation in relations}}
