@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from harvest.text import notation as n
 from harvest.text.kernel import Array, kernel
 from harvest.text.lists import link_lists
 from harvest.text.model import Lexicon, Model
@@ -61,6 +63,29 @@ class Analysis:
         """The byte offsets of the stretches from symbol `first` to symbol `last`."""
         return self.tokens["start"][self.symbols["first"][first]], self.tokens["end"][self.symbols["last"][last]]
 
+    @cached_property
+    def holders(self) -> np.ndarray:
+        """For each token, the symbol that holds it, or 0."""
+        holders = np.zeros(len(self.tokens), np.int32)
+        _find_holders(self.symbols, holders)
+        return holders
+
+    def with_era(self, texts: pa.Array, symbols: np.ndarray) -> pa.Array:
+        """The texts of these symbols, with "480 BC" for the "480" of "480-406 BC"."""
+        dates = self.symbols.take(symbols)
+        written = self.tokens["flags"][dates["first"]] | self.tokens["flags"][dates["last"]]
+        lacks_era = (dates["year"] < 0) & (written & n.ERA == 0)
+        return pc.if_else(lacks_era, pc.binary_join_element_wise(texts, "BC", " "), texts) if lacks_era.any() else texts
+
+
+@kernel
+def _find_holders(symbols: Array, holders: Array) -> None:
+    """The first symbol wins, since later ones repeat it for an aside or an inner name."""
+    for i in range(len(symbols) - 1, 0, -1):
+        if symbols[i].kind != n.BOUNDARY:
+            for token in range(symbols[i].first, symbols[i].last + 1):
+                holders[token] = i
+
 
 @kernel
 def _copy(text: Array, starts: Array, offsets: Array, pieces: Array) -> None:
@@ -82,4 +107,7 @@ def analyse(texts: Texts, titles: Texts | None, model: Model) -> Analysis:
     assign_roles(symbols, model.roles)
     link_lists(symbols)
     resolve_references(symbols, tokens, sentences, entries)
-    return Analysis(text, tokens, sentences, symbols, build_view(symbols, tokens, sentences))
+    view = build_view(symbols, tokens, sentences)
+    symbols["described"] = symbols["noun"] + symbols["inner"] + np.abs(symbols["year"])
+    symbols["doubted"] = (symbols["status"] > 0) * (1 + (symbols["status"] == n.DENIED))
+    return Analysis(text, tokens, sentences, symbols, view)

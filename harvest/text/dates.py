@@ -2,6 +2,7 @@
 
 from harvest.text import notation as n
 from harvest.text.kernel import Array, Record, step
+from harvest.text.tokens import token_at
 
 LONGEST_ORDINAL_DAY = 4  # "21st"
 
@@ -19,40 +20,31 @@ def _is_month(token: Record) -> bool:
 
 
 @step
-def _at(tokens: Array, i: int, end: int) -> Record:
-    return tokens[i if i < end else 0]
-
-
-@step
 def date_end(tokens: Array, start: int, end: int) -> tuple[int, int]:
     """The end of the date that opens at token `start` and the token of its year; 0 for either that is not there.
 
     Reads `4 March 1802`, `4. March`, `March 4th, 1802`, `March 1802`, `1802-03-04`, `c. 412 BC`, `AD 79` and `1802`.
     """
     i = start + (tokens[start].flags & n.CIRCA != 0)
-    opening, after = i, _at(tokens, i + 1, end)
+    opening, after = i, token_at(tokens, i + 1, end)
     month = i + 2 if after.word == n.OF or after.flags & n.STOP else i + 1
-    if _is_day(_at(tokens, i, end)) and _is_month(_at(tokens, month, end)):
+    if _is_day(token_at(tokens, i, end)) and _is_month(token_at(tokens, month, end)):
         i = month + 1
-    elif _is_month(_at(tokens, i, end)):
+    elif _is_month(token_at(tokens, i, end)):
         i += 2 if _is_day(after) else 1
     has_month, has_day = i > opening, i > opening + 1
-    year = i + (has_month and _at(tokens, i, end).word in (n.COMMA, n.OF))
-    has_era = _at(tokens, year, end).flags & n.ERA != 0
+    year = i + (has_month and token_at(tokens, i, end).word in (n.COMMA, n.OF))
+    has_era = token_at(tokens, year, end).flags & n.ERA != 0
     year += has_era
-    number, after = _at(tokens, year, end), _at(tokens, year + 1, end)
+    number, after = token_at(tokens, year, end), token_at(tokens, year + 1, end)
     if number.shape in (n.SHORT_NUMBER, n.YEAR, n.OTHER_NUMBER) and after.flags & n.ERA and after.shape >= n.CAPITAL:
         return year + 2, year
     if number.shape == n.YEAR:
-        day = _at(tokens, year + 4, end)
-        if after.word == n.DASH == _at(tokens, year + 3, end).word and day.gap == n.NO_GAP and _is_day(day):
+        day = token_at(tokens, year + 4, end)
+        if after.word == n.DASH == token_at(tokens, year + 3, end).word and day.gap == n.NO_GAP and _is_day(day):
             return year + 5, year
         counts = after.tag in (n.NP, n.MORE_NP) and after.shape != n.MARK and not _is_month(after)
-        if (
-            has_month
-            or has_era
-            or (not counts and (number.ending >= 1000 or opening == start or tokens[start].flags & n.ABBREVIATION))
-        ):
+        if has_month or has_era or (not counts and (number.ending >= 1000 or opening == start or tokens[start].dotted)):
             return year + 1, year
     if has_era and number.shape == n.SHORT_NUMBER:
         return year + 1, year

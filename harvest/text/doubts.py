@@ -6,7 +6,7 @@ from harvest.text.symbols import is_name, is_verb
 from harvest.text.words import word_lists
 
 COMPASS = tuple(map(n.word_hash, word_lists()["compass"]))
-HEDGED, QUOTED = 1, 2
+HEDGED, QUOTED = n.POSSIBLE, n.DENIED
 LONGEST_TERM = 5  # symbols between quotes that are a term rather than somebody's words
 COMMON_WORDS, MOST_RARE, FOREIGN_SHARE = 30_000, 4, 0.5
 SHORTEST_LIFE = 16  # years, where a bracket gives nothing but two of them
@@ -18,7 +18,7 @@ def mark_doubts(symbols: Array, tokens: Array, first: int, end: int) -> None:
     asked = symbols[end - 1].word == n.QUESTION_MARK or symbols[max(end - 2, first)].word == n.QUESTION_MARK
     if asked and symbols[first + 1].word != n.OPEN:  # in a bracket, the mark stands for an unknown date
         for i in range(first, end):
-            symbols[i].doubted = QUOTED  # "Is Reed a doctor?" has no verb between its slots
+            symbols[i].status = QUOTED  # "Is Reed a doctor?" has no verb between its slots
         return
     hedged, negated, quote, comma, reported = asked, False, 0, 0, 0
     for i in range(first, end):
@@ -35,20 +35,29 @@ def mark_doubts(symbols: Array, tokens: Array, first: int, end: int) -> None:
             comma = i if symbol.kind != n.CONJ else comma
         elif symbol.word == n.SEMICOLON:
             hedged = asked
-        symbol.doubted = HEDGED if hedged or negated else 0
+        symbol.status = HEDGED if hedged or negated else 0
         closes = flags & n.QUOTE and (quote or not tokens[symbol.first].gap)
         if closes or (quote and i == end - 1):
             opening = quote or first
             if i - opening > LONGEST_TERM or i == end - 1:
                 for k in range(opening, i + 1):
-                    symbols[k].doubted = max(
-                        symbols[k].doubted, QUOTED if i - opening > LONGEST_TERM else HEDGED * is_verb(symbols[k].kind)
+                    symbols[k].status = max(
+                        symbols[k].status, QUOTED if i - opening > LONGEST_TERM else HEDGED * is_verb(symbols[k].kind)
                     )
             quote = 0
         elif flags & n.QUOTE:
             quote = i
     for i in range(first, reported):
-        symbols[i].doubted = max(symbols[i].doubted, HEDGED)
+        symbols[i].status = max(symbols[i].status, HEDGED)
+
+
+@step
+def status_between(view: Array, one: int, other: int) -> int:
+    """The status of a match between two places of the view."""
+    status = n.STATED
+    for at in range(min(one, other), max(one, other) + 1):
+        status = max(status, view[at].status)
+    return status
 
 
 @step
@@ -99,4 +108,4 @@ def is_term_of_office(symbols: Array, tokens: Array, first: int, end: int) -> bo
         return False
     if not symbols[first].way and _is_regnal(tokens, symbols[first]):
         return True
-    return stop.kind == n.NUMBER or (stop.kind == n.DATE and abs(stop.described - start.described) < SHORTEST_LIFE)
+    return stop.kind == n.NUMBER or (stop.kind == n.DATE and abs(stop.year - start.year) < SHORTEST_LIFE)

@@ -10,6 +10,7 @@ from numba import njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from harvest.text.compiler import KernelCompiler, Step, StepCompiler
 from harvest.text.kernel_cache import KernelCache
 
 # Inside a kernel, a record's fields are attributes and all integers mix, which a type checker cannot follow.
@@ -24,7 +25,7 @@ _SPREAD = 0x2545F4914F6CDD1D
 
 def kernel(function: Compiled) -> Compiled:
     """Compile a function that allocates nothing. Without reference counts, calls between kernels cost nothing."""
-    compiled = njit(**_OPTIONS)(function)
+    compiled = njit(**_OPTIONS, pipeline_class=KernelCompiler)(function)
     compiled._cache = KernelCache(function)
     return compiled
 
@@ -36,7 +37,8 @@ def scratch(length: int, record: np.dtype) -> np.ndarray:
 
 def step(function: Compiled) -> Compiled:
     """Compile a part of a kernel, which only kernels can call, into its callers."""
-    return njit(**_OPTIONS | {"forceinline": True, "no_cpython_wrapper": True})(function)
+    options = _OPTIONS | {"nopython": True, "forceinline": True, "no_cpython_wrapper": True}
+    return Step(function, targetoptions=options, pipeline_class=StepCompiler)
 
 
 @step

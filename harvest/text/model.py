@@ -101,11 +101,20 @@ class Model:
         np.savez_compressed(path, tags=self.tags, kinds=self.kinds, roles=self.roles, **lexicon)  # type: ignore[arg-type]
 
 
+def _with_listed_words(spellings: list[str], entries: np.ndarray, vectors: np.ndarray) -> Lexicon:
+    """A word that was put in a list after training gets a row too, so that it can carry its flags."""
+    listed = {word_hash(word): word for words in word_lists().values() for word in words}
+    added = np.zeros(len(hashes := np.setdiff1d(list(listed), entries["word"])), ENTRY)
+    added["word"], added["lemma"], added["base"] = hashes, hashes, len(entries) + np.arange(len(added))
+    spellings += [listed[word] for word in hashes.tolist()]
+    return Lexicon(spellings, np.concatenate([entries, added]), np.pad(vectors, ((0, len(added)), (0, 0))))
+
+
 @cache
 def shipped_model() -> Model:
     content = MODEL_FILE.read_bytes()
     saved = np.load(io.BytesIO(content))
-    lexicon = Lexicon(
+    lexicon = _with_listed_words(
         saved["spellings"].tobytes().decode().split("\n"), saved["entries"].astype(ENTRY), saved["vectors"]
     )
     return Model(lexicon, saved["tags"], saved["kinds"], saved["roles"], hashlib.sha256(content).hexdigest()[:12])

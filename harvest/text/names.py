@@ -4,13 +4,19 @@ import numpy as np
 
 from harvest.text import notation as n
 from harvest.text.kernel import Array, Record, kernel, step
-from harvest.text.nouns import in_name, is_office, is_place_noun, mend_noun
+from harvest.text.name_endings import extend_name, join
+from harvest.text.nouns import in_name, is_office, mend_noun
 from harvest.text.titles import core_end
+from harvest.text.tokens import token_at
 
-DIED, B, D, STAR, DAGGER, NEE = map(n.word_hash, ("died", "b", "d", "*", "†", "née"))
-SAINT = (n.word_hash("st"), n.word_hash("saint"))
+STAR, NEE = map(n.word_hash, ("*", "née"))
 PLURAL_ENDING = ord("s") & 31
 LONGEST_NAME = 12  # tokens
+
+
+@step
+def _follows_name(tokens: Array, i: int, first: int) -> bool:
+    return i > first and in_name(tokens[i - 1])
 
 
 @step
@@ -19,12 +25,6 @@ def _make_name(tokens: Array, first: int, stop: int, end: int) -> None:
         tokens[i].tag = n.NAME if i == first else n.MORE_NAME
     if stop < end and tokens[stop].tag == n.MORE_NAME:
         tokens[stop].tag = n.NAME if tokens[stop].shape >= n.CAPITAL else n.WORD
-
-
-@step
-def _join(tokens: Array, first: int, last: int) -> None:
-    for i in range(first, last + 1):
-        tokens[i].tag = n.MORE_NAME
 
 
 @step
@@ -87,72 +87,6 @@ def _quoted_end(tokens: Array, quote: int, end: int) -> int:
 
 
 @step
-def _takes_of(tokens: Array, entries: Array, i: int, first: int) -> bool:
-    """Whether `of` belongs to the name that ends at `i`: given names, a rare word, a style or a noun for a place."""
-    start, is_given = i, entries[tokens[i].entry].gender != 0
-    while tokens[start].tag == n.MORE_NAME and start > first:
-        start -= 1
-        is_given &= entries[tokens[start].entry].gender != 0 or tokens[start].shape == n.LOWER
-    is_styled = (tokens[start].flags | tokens[start - 1 if start > first else 0].flags) & n.HONORIFIC != 0
-    is_place = start == i and is_place_noun(entries[tokens[i].entry])
-    is_rare = start == i > first and not tokens[i].entry and entries[tokens[i + 2].entry].named == n.PLACE
-    return is_given or is_rare or (is_styled and i - start < 3) or is_place or tokens[i].flags & n.NUMERAL != 0
-
-
-@step
-def _peerage_end(tokens: Array, comma: int, end: int) -> int:
-    """The last word of `, 5th Earl` or `, Duke of Kent`, or 0. An office, such as `, King`, is a description."""
-    is_counted = tokens[comma + 1 if comma + 1 < end else 0].shape == n.ORDINAL
-    at = comma + 1 + is_counted
-    if at >= end or not tokens[at].flags & n.HONORIFIC or tokens[at].shape != n.CAPITAL:
-        return 0
-    has_seat = at + 2 < end and tokens[at + 1].word == n.OF and tokens[at + 2].shape >= n.CAPITAL
-    if has_seat:
-        return at + 2 if is_counted or not is_office(tokens[at]) else 0
-    return at + (at + 1 < end and tokens[at + 1].shape == n.CAPITAL) if is_counted else 0
-
-
-@step
-def _extend(tokens: Array, entries: Array, i: int, first: int, end: int) -> None:
-    """Let the name that ends at token `i` - 1 run on over a particle, numeral, suffix, epithet or homeland."""
-    token, before, after = tokens[i], tokens[i - 1], tokens[i + 1 if i + 1 < end else 0]
-    third = tokens[i + 2 if i + 2 < end else 0]
-    if token.flags & n.DEGREE and token.shape >= n.CAPITAL:
-        token.tag = n.ADV
-    elif token.word == n.COMMA and after.flags & n.DEGREE and after.shape >= n.CAPITAL:
-        token.tag = after.tag = n.ADV
-    elif token.flags & (n.NUMERAL | n.SUFFIX) and token.shape >= n.CAPITAL:
-        token.tag = n.MORE_NAME
-    elif token.word == n.COMMA and after.flags & n.SUFFIX and after.shape >= n.CAPITAL:
-        _join(tokens, i, i + 1)
-    elif token.word == n.COMMA:
-        _join(tokens, i, _peerage_end(tokens, i, end))  # joins nothing if there is none
-    elif token.word == n.GENITIVE and after.tag == n.NAME:
-        # "St Anne's Church" and "Hadrian's Wall" are names, and "Kenya's Supreme Court" holds two.
-        is_noun = third.tag != n.MORE_NAME and is_place_noun(entries[after.entry])
-        if (is_noun and entries[before.entry].named != n.PLACE) or (i > first + 1 and tokens[i - 2].word in SAINT):
-            _join(tokens, i, i + 1)
-    elif token.word == n.DASH and after.tag == n.NAME:
-        beyond = tokens[i + 3 if i + 3 < end else 0]
-        noun = entries[(beyond if beyond.tag == n.MORE_NAME == third.tag else third).entry]
-        if third.tag == n.MORE_NAME and noun.denotes in (n.PLACE, n.ORG) and noun.capital < 3:
-            _join(tokens, i, i + 1)
-    elif token.flags & n.PARTICLE and token.shape < n.CAPITAL:
-        if after.shape >= n.CAPITAL:
-            _join(tokens, i, i + 1)
-        elif after.flags & n.PARTICLE and third.shape >= n.CAPITAL:
-            _join(tokens, i, i + 2)
-    elif token.word in (n.OF, n.THE):
-        last = i + 1 + (token.word == n.OF and after.word == n.THE)
-        realm, beyond = tokens[last if last < end else 0], tokens[last + 1 if last + 1 < end else 0]
-        if realm.shape == n.CAPITAL and not realm.flags & n.MONTH and (in_name(realm) or beyond.tag != n.MORE_NP):
-            earlier = tokens[i - 2 if i - 2 >= first else 0]
-            is_kin = before.tag == n.NAME and earlier.shape == n.LOWER and entries[earlier.entry].gender != 0
-            if is_kin or _takes_of(tokens, entries, i - 1, first):
-                _join(tokens, i, last)
-
-
-@step
 def _repeats_title(tokens: Array, i: int, end: int, title: Record) -> bool:
     length = title.end - title.first
     if i + length > end:
@@ -166,46 +100,128 @@ def _repeats_title(tokens: Array, i: int, end: int, title: Record) -> bool:
 
 
 @step
-def _mend_token(
-    tokens: Array, entries: Array, i: int, first: int, end: int, surname: int, born_and_died: tuple[int, int]
-) -> None:
-    token, after = tokens[i], tokens[i + 1 if i + 1 < end else 0]
-    after_name = i > first and in_name(tokens[i - 1])
-    close = _quoted_end(tokens, i, end) if token.flags & n.QUOTE and token.gap else 0
-    if close and after_name and close + 1 < end and tokens[close + 1].shape >= n.CAPITAL:
-        _join(tokens, i, close + 1)  # a nickname
+def quoted_name(tokens: Array, i: int, first: int, end: int) -> bool:
+    """`"Winter Harbour"` is a name, and so is all of `William "Buck" Harlan`."""
+    close = _quoted_end(tokens, i, end) if tokens[i].flags & n.QUOTE and tokens[i].gap else 0
+    if close and _follows_name(tokens, i, first) and token_at(tokens, close + 1, end).shape >= n.CAPITAL:
+        join(tokens, i, close + 1)
     elif close:
         _make_name(tokens, i + 1, close, end)
-    elif token.flags & n.COURTESY and token.shape == n.CAPITAL and after.shape >= n.CAPITAL and not after_name:
-        token.tag, after.tag = n.ADV, n.NAME
-    elif (
-        token.word in (n.BORN, DIED, B, D, STAR, DAGGER)
-        and tokens[i - 1].shape == n.MARK
-        and (n.SHORT_NUMBER <= after.shape <= n.ORDINAL or after.flags & (n.MONTH | n.CIRCA) or after.usual == n.PREP)
-    ):
-        if token.shape != n.INITIAL and (token.word != STAR or tokens[i - 1].word == n.OPEN):
-            token.tag, token.shape = n.VERB, n.LOWER
-            token.entry = born_and_died[1] if token.word in (DIED, D, DAGGER) else born_and_died[0]
-    elif token.word == NEE and after.shape >= n.CAPITAL:
-        token.tag, after.tag = n.VERB, n.NAME
-    elif token.flags & n.SUFFIX and tokens[i - 1].word == n.CLOSE and token.shape >= n.CAPITAL:
-        token.tag = n.ADV  # a bracket has parted it from its name
-    elif after_name and (token.tag != n.MORE_NAME or token.flags & n.DEGREE):
-        _extend(tokens, entries, i, first, end)
-    elif token.flags & n.ERA and token.tag == n.NAME and tokens[i - 1].tag in (n.NP, n.MORE_NP) and not in_name(after):
-        token.tag = n.ADV  # "third century BC"
-    elif token.shape == n.ORDINAL and after.tag == n.NAME and tokens[i - 1].word == n.THE:
-        token.tag, after.tag = n.NAME, n.MORE_NAME
-    elif token.shape == n.CAPITAL and token.tag == n.NP and token.usual == n.NAME and tokens[i - 1].tag == n.PREP:
-        if after.tag < n.MORE_NP and not is_office(token):
-            token.tag = n.NAME
-    elif token.shape == n.CAPITAL and not in_name(token) and n.VERB <= after.usual <= n.AUX:
-        # The capital that opens a sentence hides a surname from the tagger: "Long died".
-        is_rare = token.tag == n.NP and (not token.entry or token.capital == 3) and token.usual != n.MORE_NP
-        if token.word == surname or (
-            i == first and is_rare and token.ending & 31 != PLURAL_ENDING and after.tag <= n.AUX
-        ):
-            token.tag, after.tag = n.NAME, after.tag if n.VERB <= after.tag <= n.AUX else after.usual
+    return close != 0
+
+
+@step
+def courtesy(tokens: Array, i: int, first: int, end: int) -> bool:
+    """In `Dr. Okafor`, the name is `Okafor`."""
+    token, after = tokens[i], token_at(tokens, i + 1, end)
+    if not token.flags & n.COURTESY or token.shape != n.CAPITAL or after.shape < n.CAPITAL:
+        return False
+    if _follows_name(tokens, i, first):
+        return False
+    token.tag, after.tag = n.ADV, n.NAME
+    return True
+
+
+@step
+def life_event(tokens: Array, i: int, end: int, born_and_died: tuple[int, int]) -> bool:
+    """In `(b. 1950)` and `(† 1950)`, the sign is the verb `born` or `died`."""
+    token, after = tokens[i], token_at(tokens, i + 1, end)
+    if not token.flags & (n.BIRTH | n.DEATH) or tokens[i - 1].shape != n.MARK:
+        return False
+    if not (n.SHORT_NUMBER <= after.shape <= n.ORDINAL or after.flags & (n.MONTH | n.CIRCA) or after.usual == n.PREP):
+        return False
+    if token.shape != n.INITIAL and (token.word != STAR or tokens[i - 1].word == n.OPEN):
+        token.tag, token.shape = n.VERB, n.LOWER
+        token.entry = born_and_died[1] if token.flags & n.DEATH else born_and_died[0]
+    return True
+
+
+@step
+def maiden_name(tokens: Array, i: int, end: int) -> bool:
+    """`née Varga`"""
+    if tokens[i].word != NEE or token_at(tokens, i + 1, end).shape < n.CAPITAL:
+        return False
+    tokens[i].tag, tokens[i + 1].tag = n.VERB, n.NAME
+    return True
+
+
+@step
+def parted_suffix(tokens: Array, i: int) -> bool:
+    """In `Tom Reed (poet) Jr.`, a bracket has parted the suffix from its name."""
+    if not tokens[i].flags & n.SUFFIX or tokens[i - 1].word != n.CLOSE or tokens[i].shape < n.CAPITAL:
+        return False
+    tokens[i].tag = n.ADV
+    return True
+
+
+@step
+def name_ending(tokens: Array, entries: Array, i: int, first: int, end: int) -> bool:
+    if not _follows_name(tokens, i, first) or (tokens[i].tag == n.MORE_NAME and not tokens[i].flags & n.DEGREE):
+        return False
+    extend_name(tokens, entries, i, first, end)
+    return True
+
+
+@step
+def era(tokens: Array, i: int, end: int) -> bool:
+    """The `BC` of `third century BC` is no name."""
+    if not tokens[i].flags & n.ERA or tokens[i].tag != n.NAME or tokens[i - 1].tag not in (n.NP, n.MORE_NP):
+        return False
+    if in_name(token_at(tokens, i + 1, end)):
+        return False
+    tokens[i].tag = n.ADV
+    return True
+
+
+@step
+def numbered_name(tokens: Array, i: int, end: int) -> bool:
+    """`the 12th Avenue Tunnel`"""
+    if tokens[i].shape != n.ORDINAL or token_at(tokens, i + 1, end).tag != n.NAME or tokens[i - 1].word != n.THE:
+        return False
+    tokens[i].tag, tokens[i + 1].tag = n.NAME, n.MORE_NAME
+    return True
+
+
+@step
+def usual_name(tokens: Array, i: int, end: int) -> bool:
+    """A word that is usually a name is one when it stands alone after a preposition: `in Reading`."""
+    token = tokens[i]
+    if token.shape != n.CAPITAL or token.tag != n.NP or token.usual != n.NAME or tokens[i - 1].tag != n.PREP:
+        return False
+    if token_at(tokens, i + 1, end).tag < n.MORE_NP and not is_office(token):
+        token.tag = n.NAME
+    return True
+
+
+@step
+def hidden_surname(tokens: Array, i: int, first: int, end: int, surname: int) -> bool:
+    """The capital that opens a sentence hides a surname from the tagger: `Long died`."""
+    token, after = tokens[i], token_at(tokens, i + 1, end)
+    if token.shape != n.CAPITAL or in_name(token) or not n.VERB <= after.usual <= n.AUX:
+        return False
+    is_rare = token.tag == n.NP and (not token.entry or token.capital == 3) and token.usual != n.MORE_NP
+    if token.word == surname or (i == first and is_rare and token.ending & 31 != PLURAL_ENDING and after.tag <= n.AUX):
+        token.tag, after.tag = n.NAME, after.tag if n.VERB <= after.tag <= n.AUX else after.usual
+    return True
+
+
+@step
+def _mend_token(
+    tokens: Array, entries: Array, i: int, first: int, end: int, surname: int, born_and_died: tuple[int, int]
+) -> bool:
+    """The first rule that knows token `i` deals with it."""
+    return (
+        quoted_name(tokens, i, first, end)
+        or courtesy(tokens, i, first, end)
+        or life_event(tokens, i, end, born_and_died)
+        or maiden_name(tokens, i, end)
+        or parted_suffix(tokens, i)
+        or name_ending(tokens, entries, i, first, end)
+        or era(tokens, i, end)
+        or numbered_name(tokens, i, end)
+        or usual_name(tokens, i, end)
+        or hidden_surname(tokens, i, first, end, surname)
+    )
 
 
 @kernel

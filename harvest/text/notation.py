@@ -17,8 +17,13 @@ ROLES = ("none", "subject", "apposition", "conjunct", "predicate", "object", "of
 NO_ROLE, SUBJECT, APPOSITION, CONJUNCT, PREDICATE, OBJECT, OF_LATEST, OF_FIRST, OF_PREVIOUS = range(9)
 
 # How a symbol came to stand for a name.
-WAYS = ("itself", "title", "lead", "surname", "pronoun", "unsure_pronoun", "description", "copy")
+WAYS = ("itself", "title", "lead", "surname", "pronoun", "unsure_pronoun", "description", "copy", "abbreviation")
 ITSELF, BY_TITLE, BY_LEAD, BY_SURNAME, BY_PRONOUN, BY_UNSURE_PRONOUN, BY_DESCRIPTION, BY_COPY = range(8)
+BY_ABBREVIATION = 8
+
+# How far a clause stands behind what it says. Where two apply, the later one holds. What is asked counts as denied.
+STATUSES = ("stated", "reported", "planned", "possible", "denied")
+STATED, REPORTED, PLANNED, POSSIBLE, DENIED = range(5)
 
 GENDERS = ("unknown", "male", "female")
 MALE, FEMALE = 1, 2
@@ -30,6 +35,7 @@ CAPITAL, CAPITAL_HYPHENATED, UPPER, INITIAL = range(8, 12)
 # What stands before a token.
 NO_GAP, SPACE_GAP, LINE_GAP, PARAGRAPH_GAP = range(4)
 
+# A flag says that a word is in one of the lists of words.txt, and no step changes it. There is room for 63.
 _UNFLAGGED = ("places", "compass", "plurals")
 FLAGS = {name: 1 << bit for bit, name in enumerate(name for name in word_lists() if name not in _UNFLAGGED)}
 ABBREVIATION, STARTER, MONTH, ERA, CIRCA, PARTICLE, HONORIFIC, COURTESY, SUFFIX, DEGREE, NUMERAL = (
@@ -44,7 +50,7 @@ INDEFINITE, QUOTE, STOP, JOINER, VAGUE, TRANSPARENT, WEEKDAY = (
     FLAGS[name] for name in ("indefinite", "quote", "stop", "joiner", "vague", "transparent", "weekday")
 )
 
-QUANTIFIER = FLAGS["quantifier"]
+QUANTIFIER, BIRTH, DEATH = FLAGS["quantifier"], FLAGS["birth"], FLAGS["death"]
 OFFICE = 1 << len(FLAGS)  # a singular noun for a person, by what the lexicon knows of it
 
 HASH_START, HASH_FACTOR, HASH_MASK = 2166136261, 16777619, 0xFFFFFFFF
@@ -63,32 +69,48 @@ COMMA, DASH, SEMICOLON, COLON, QUESTION_MARK, OPEN, CLOSE, OPEN_SQUARE, CLOSE_SQ
 OF, THE, GENITIVE, APOSTROPHE, IS, TO, OR, BORN = map(word_hash, ("of", "the", "'s", "'", "is", "to", "or", "born"))
 
 
-def _record(**fields: str) -> np.dtype:
+def record(**fields: str) -> np.dtype:
     return np.dtype(list(fields.items()), align=True)
 
 
 # A word of the lexicon. `usual` is its commonest tag; `capital`, from 0 to 3, how often it is capitalised inside a
 # sentence; `named` the kind of name it is usually part of; `denotes` the kind of name that it describes as a noun;
 # `calling`, up to 255, how typical it is of sentences like "She was a ...".
-ENTRY = _record(
-    word="u4", lemma="u4", base="i4", flags="u4", cluster="u2", usual="u1", capital="u1", named="u1", denotes="u1",
+ENTRY = record(
+    word="u4", lemma="u4", base="i4", flags="i8", cluster="u2", usual="u1", capital="u1", named="u1", denotes="u1",
     gender="u1", calling="u1",
 )  # fmt: skip
-# `ending` is the last three letters, or the value of a short number. `entry` is 0 for a word outside the lexicon.
-TOKEN = _record(
-    start="i4", end="i4", word="u4", entry="i4", flags="u4", ending="u2", cluster="u2", shape="u1", gap="u1",
-    usual="u1", capital="u1", tag="u1",
+TOKEN = record(
+    flags="i8", start="i4", end="i4", word="u4",
+    entry="i4",  # 0 for a word outside the lexicon
+    term="i4",  # the user's term that it is part of, counted from 1
+    ending="u2",  # the last three letters, or the value of a short number
+    cluster="u2", shape="u1", gap="u1", usual="u1", capital="u1", tag="u1",
+    dotted="u1",  # whether it has taken the period after it, as "Dr." has
 )  # fmt: skip
 # Tokens `first` to `end` - 1. Sentence number 0 of each document is its title, which may be empty.
-SENTENCE = _record(first="i4", end="i4", document="i4", number="i4")
-# Tokens `first` to `last`. `word`, `entry` and `flags` are the head's. `ref` is the symbol that names what this one
-# stands for, `described` the lexicon entry of a noun that describes that (for a date, its year; for a noun
-# phrase, the symbol of a name inside it), `next` the following member of its list or 0, and `tail` the last symbol of
-# what belongs to it ("President of France"). `sign` sums it up for the classifiers.
-SYMBOL = _record(
-    first="i4", last="i4", word="u4", entry="i4", flags="u4", sentence="i4", ref="i4", described="i4", next="i4",
-    tail="i4", sign="u2", kind="u1", role="u1", lead="u1", way="u1", gender="u1", denotes="u1", doubted="u1",
+SENTENCE = record(first="i4", end="i4", document="i4", number="i4")
+# Tokens `first` to `last`. `flags`, `word` and `entry` are the head's.
+SYMBOL = record(
+    flags="i8", first="i4", last="i4", word="u4", entry="i4", sentence="i4",
+    ref="i4",  # the symbol that names what this one stands for, and `way` how it came to
+    next="i4",  # the following member of its list, or 0
+    tail="i4",  # the last symbol of what belongs to it: "President of France"
+    noun="i4",  # of a name: the lexicon entry of a noun that describes it
+    inner="i4",  # of a noun phrase: the symbol of a name inside it
+    term="i4",  # the user's term that it is, counted from 1
+    year="i2",  # of a date; negative before Christ
+    sign="u2",  # sums it up for the classifiers
+    kind="u1", role="u1", lead="u1", way="u1", gender="u1", denotes="u1",
+    status="u1",  # that of its clause
+    rank="u1",  # its place, from 1, in a list that "respectively" pairs off with another
+    described="i4", doubted="u1",
 )  # fmt: skip
-# One place in the view that patterns match. `other` is the head of the last member, if `symbol` opens a list and does
-# not stand `alone`. No gap passes over a `barrier`, such as "his uncle" or "west of".
-ELEMENT = _record(symbol="i4", word="u4", other="u4", kind="u1", inserted="u1", alone="u1", barrier="u1")
+# One place in the view that patterns match.
+ELEMENT = record(
+    symbol="i4", word="u4",
+    other="u4",  # the head of the last member, if `symbol` opens a list and does not stand `alone`
+    kind="u1", inserted="u1", alone="u1",
+    barrier="u1",  # no gap passes over "his uncle" or "west of"
+    status="u1",  # the best that a match can have if it passes over this place
+)  # fmt: skip

@@ -1,16 +1,16 @@
-"""Who is meant: tie pronouns, surnames and "the company" to the document's title or an earlier name."""
+"""Who is meant: tie names, surnames and pronouns to the document's title or an earlier name."""
 
 import numpy as np
 
 from harvest.text import notation as n
 from harvest.text.kernel import Array, Record, kernel, step
+from harvest.text.pronouns import MEMORY, note_subject, refer, resolve_pronoun
 from harvest.text.roles import describing_noun, line_end
-from harvest.text.symbols import is_name, is_thing
+from harvest.text.symbols import is_name, is_possessive, is_thing
 from harvest.text.titles import is_namelike, way_to_title
 
 REFER = n.word_hash("refer")
 REMEMBERED_NAMES = 32
-REACH = 2  # sentences over which a pronoun finds a subject other than the title
 
 
 @step
@@ -35,19 +35,14 @@ def _is_same_name(tokens: Array, name: Record, other: Record) -> bool:
 
 
 @step
-def _refer(symbols: Array, i: int, target: int, way: int) -> None:
-    symbols[i].ref, symbols[i].way, symbols[i].kind = target, way, symbols[target].kind
-
-
-@step
 def _describe(symbols: Array, entries: Array, i: int, end: int) -> None:
     noun = describing_noun(symbols, i, end)
     if noun and symbols[noun].role in (n.PREDICATE, n.APPOSITION):
         named = symbols[symbols[i].ref]
         if symbols[noun].flags & n.TRANSPARENT and symbols[symbols[noun].tail].kind == n.NP:
             noun = symbols[noun].tail
-        if not named.described and is_name(named.kind):
-            named.described = entries[symbols[noun].entry].base
+        if not named.noun and is_name(named.kind):
+            named.noun = entries[symbols[noun].entry].base
             if symbols[noun].role == n.PREDICATE and not symbols[noun].flags & n.VAGUE:
                 if symbols[noun].denotes == n.PERSON and entries[symbols[noun].entry].base == symbols[noun].entry:
                     named.kind = n.PERSON
@@ -71,119 +66,96 @@ def _is_defined(symbols: Array, i: int, end: int) -> bool:
     return False
 
 
+@step
+def _open_document(symbols: Array, tokens: Array, entries: Array, title: int, memory: Record) -> None:
+    memory.topic = memory.lead = memory.person = memory.thing = memory.rival = memory.names = 0
+    memory.title, memory.seen_name, memory.sexed = title, False, False
+    memory.namelike = title != 0 and is_namelike(tokens, symbols[title])
+    symbols[title].gender = _gender(tokens, entries, symbols[title]) if title else 0
+
+
+@step
+def _is_full_name(tokens: Array, name: Record) -> bool:
+    """Whether a name ends in a surname, unlike `Osric II` and `Theron of Kyme`."""
+    is_regnal = tokens[name.last].flags & n.NUMERAL or tokens[name.last - 1].word == n.OF
+    return name.kind == n.PERSON and name.last > name.first and not is_regnal
+
+
+@step
+def _take_up_title(symbols: Array, i: int, way: int, memory: Record) -> None:
+    """The first mention of the title makes it the topic, and shows its kind better than the title alone could."""
+    name, title = symbols[i], symbols[memory.title]
+    if not memory.topic:
+        if title.gender and (way == n.BY_SURNAME or title.kind == n.PERSON):
+            title.kind = n.PERSON
+        elif name.last > name.first or title.first == title.last:
+            title.kind = name.kind
+    memory.topic = memory.title
+    refer(symbols, i, memory.title, way)
+
+
+@step
+def resolve_name(
+    symbols: Array, tokens: Array, entries: Array, i: int, sentence: Record, memory: Record, names: Array
+) -> None:
+    """A name stands for the title, for the latest full name with its surname, or for itself."""
+    name, way = symbols[i], 0
+    is_first = sentence.number == 1 and not memory.seen_name and name.role == n.SUBJECT
+    memory.seen_name |= name.role == n.SUBJECT
+    if memory.title:
+        way = way_to_title(symbols, tokens, entries, i, symbols[memory.title], memory.namelike, sentence, is_first)
+    if way == n.BY_LEAD and is_first:
+        memory.lead = i
+    elif memory.lead and not way and _is_same_name(tokens, name, symbols[memory.lead]):
+        way = n.BY_LEAD
+    if (not way or is_first) and _is_full_name(tokens, name):
+        names[memory.names % REMEMBERED_NAMES] = i
+        memory.names += 1
+    if way:
+        _take_up_title(symbols, i, way, memory)
+    elif name.first == name.last and name.tail == i:
+        bearer = _bearer(symbols, names, memory.names, name.word)
+        if bearer:
+            refer(symbols, i, symbols[bearer].ref, n.BY_SURNAME)
+    name.gender = _gender(tokens, entries, name)
+
+
+@step
+def _resolve_symbol(
+    symbols: Array, tokens: Array, entries: Array, i: int, end: int, sentence: Record, memory: Record, names: Array
+) -> None:
+    symbol = symbols[i]
+    is_subject, is_named = symbol.role == n.SUBJECT and not is_possessive(symbols, i), is_name(symbol.kind)
+    if is_subject and sentence.number == 1 and not (memory.seen_name or memory.title) and _is_defined(symbols, i, end):
+        symbol.way, memory.seen_name = n.BY_LEAD, True  # with no title, what the first sentence defines is the topic
+    if is_named:
+        resolve_name(symbols, tokens, entries, i, sentence, memory, names)
+    else:
+        resolve_pronoun(symbols, entries, i, memory)
+    if is_named or (is_subject and symbol.way > n.BY_SURNAME):
+        _describe(symbols, entries, i, end)
+    if is_subject:
+        note_subject(symbols, i, memory)
+
+
 @kernel
-def _resolve(symbols: Array, tokens: Array, sentences: Array, entries: Array, names: Array) -> None:
-    lead = 0  # the name under which the first sentence brings in the title
-    title = topic = count = 0  # the title becomes the topic once the text shows that it is one
-    person = thing = rival = 0  # the latest subjects: a named person, another name, and anything that is not the topic
-    namelike = seen_name = sexed = False
-    first = 1
+def _resolve(symbols: Array, tokens: Array, sentences: Array, entries: Array, memories: Array, names: Array) -> None:
+    first, memory = 1, memories[0]
     while first < len(symbols):
-        end = line_end(symbols, first)
-        place = symbols[first - 1].sentence
-        sentence = sentences[place]
+        end, sentence = line_end(symbols, first), sentences[symbols[first - 1].sentence]
         if sentence.number == 0:
-            title = first if end > first else 0
-            namelike, seen_name, sexed = title != 0 and is_namelike(tokens, symbols[title]), False, False
-            topic = lead = count = person = thing = rival = 0
-            symbols[title].gender = _gender(tokens, entries, symbols[title]) if title else 0
-            first = end + 1
-            continue
+            _open_document(symbols, tokens, entries, first if end > first else 0, memory)
+            first = end
         for i in range(first, end):
             symbol = symbols[i]
             if symbol.way == n.BY_COPY:
                 original = symbols[symbol.ref]
-                symbol.ref, symbol.kind, symbol.way, symbol.doubted = original.ref, original.kind, original.way, 0
-                continue
-            is_first = sentence.number == 1 and not seen_name and symbol.role == n.SUBJECT
-            if is_first and not title and _is_defined(symbols, i, end):
-                symbol.way, seen_name = n.BY_LEAD, True  # with no title, what the first sentence defines is the topic
-            if is_name(symbol.kind):
-                seen_name |= symbol.role == n.SUBJECT
-                way = (
-                    way_to_title(symbols, tokens, entries, i, symbols[title], namelike, sentence, is_first)
-                    if title
-                    else 0
-                )
-                if way == n.BY_LEAD and is_first:
-                    lead = i
-                elif lead and not way and _is_same_name(tokens, symbol, symbols[lead]):
-                    way = n.BY_LEAD
-                if symbol.kind == n.PERSON and symbol.last > symbol.first and (not way or is_first):
-                    is_regnal = tokens[symbol.last].flags & n.NUMERAL or tokens[symbol.last - 1].word == n.OF
-                    if not is_regnal:
-                        names[count % REMEMBERED_NAMES], count = i, count + 1
-                if way:
-                    if way == n.BY_SURNAME and not topic and symbols[title].gender:
-                        symbols[title].kind = n.PERSON
-                    elif not topic and (symbol.last > symbol.first or symbols[title].first == symbols[title].last):
-                        symbols[title].kind = (
-                            symbol.kind if symbols[title].kind != n.PERSON or not symbols[title].gender else n.PERSON
-                        )
-                    topic = title
-                    _refer(symbols, i, title, way)
-                elif symbol.first == symbol.last and symbol.tail == i:
-                    bearer = _bearer(symbols, names, count, symbol.word)
-                    if bearer:
-                        _refer(symbols, i, symbols[bearer].ref, n.BY_SURNAME)
-                symbol.gender = _gender(tokens, entries, symbol)
-                _describe(symbols, entries, i, end)
-            elif symbol.kind == n.PRON and symbol.flags & (n.HE | n.SHE):
-                gender = n.MALE if symbol.flags & n.HE else n.FEMALE
-                if (
-                    topic in (0, title)
-                    and not person
-                    and namelike
-                    and symbols[title].kind != n.PLACE
-                    and not symbols[title].described
-                ):
-                    topic, symbols[title].kind = title, n.PERSON
-                if topic and not sexed and not rival and symbols[topic].kind == n.PERSON:
-                    symbols[topic].gender, sexed = gender, True
-                contested = (
-                    rival and place - symbols[rival].sentence <= 1 and symbols[symbols[rival].ref].gender != 3 - gender
-                )
-                contested = contested and n.PERSON in (symbols[rival].kind, symbols[rival].denotes)
-                if topic and symbols[topic].kind == n.PERSON and symbols[topic].gender != 3 - gender:
-                    _refer(symbols, i, topic, n.BY_UNSURE_PRONOUN if contested else n.BY_PRONOUN)
-                elif (
-                    person
-                    and place - symbols[person].sentence <= REACH
-                    and symbols[symbols[person].ref].gender != 3 - gender
-                ):
-                    unsure = (contested and rival != person) or symbols[person].way == n.BY_UNSURE_PRONOUN
-                    _refer(symbols, i, symbols[person].ref, n.BY_UNSURE_PRONOUN if unsure else n.BY_PRONOUN)
-                if symbols[i + 1].kind not in (n.NP, n.ADJ, n.NUMBER, n.PARTICIPLE):
-                    symbol.flags &= ~n.POSSESSIVE
-            elif (
-                symbol.kind == n.PRON
-                and symbol.flags & n.IT
-                and (symbol.role == n.SUBJECT or symbol.flags & n.POSSESSIVE)
-            ):
-                is_near = thing and place - symbols[thing].sentence <= 1 and rival in (0, thing)
-                if topic and symbols[topic].kind != n.PERSON:
-                    _refer(symbols, i, topic, n.BY_UNSURE_PRONOUN if rival else n.BY_PRONOUN)
-                elif is_near:
-                    _refer(symbols, i, symbols[thing].ref, n.BY_PRONOUN)
-            elif symbol.kind == n.NP and symbol.role == n.SUBJECT and symbols[i - 1].word == n.THE:
-                owner = topic or (symbols[thing].ref if thing and place - symbols[thing].sentence <= REACH else 0)
-                if owner and symbol.first == symbol.last and symbol.tail == i and symbols[owner].kind != n.PERSON:
-                    if symbol.entry and symbol.entry == symbols[owner].described:
-                        _refer(symbols, i, owner, n.BY_DESCRIPTION)
-                    elif symbol.denotes and symbol.denotes == entries[symbols[owner].described].denotes != n.PLACE:
-                        _refer(symbols, i, owner, n.BY_UNSURE_PRONOUN)
-            if symbol.role == n.SUBJECT and not symbol.flags & n.POSSESSIVE:
-                if symbol.way in (n.BY_PRONOUN, n.BY_UNSURE_PRONOUN, n.BY_DESCRIPTION, n.BY_SURNAME):
-                    _describe(symbols, entries, i, end)
-                if symbol.way != n.BY_UNSURE_PRONOUN:
-                    rival = 0 if topic and symbol.ref == topic else i
-                if symbol.kind == n.PERSON:
-                    person = i
-                elif is_name(symbol.kind):
-                    thing = i
+                symbol.ref, symbol.kind, symbol.way = original.ref, original.kind, original.way
+            elif is_thing(symbol.kind) or symbol.kind == n.PRON or symbol.role == n.SUBJECT:
+                _resolve_symbol(symbols, tokens, entries, i, end, sentence, memory, names)
         first = end + 1
 
 
 def resolve_references(symbols: np.ndarray, tokens: np.ndarray, sentences: np.ndarray, entries: np.ndarray) -> None:
     """Under the title `Pavel Dorn`, both `Dorn` and `He` come to point at the title's symbol."""
-    _resolve(symbols, tokens, sentences, entries, np.empty(REMEMBERED_NAMES, np.int64))
+    _resolve(symbols, tokens, sentences, entries, np.zeros(1, MEMORY), np.empty(REMEMBERED_NAMES, np.int64))

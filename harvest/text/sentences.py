@@ -28,7 +28,7 @@ def _opens_sentence(tokens: Array, i: int, line_bytes: int, in_brackets: bool) -
         return True
     if in_brackets or is_lower:
         return False
-    if before.flags & n.ABBREVIATION:
+    if before.dotted:
         return token.shape == n.CAPITAL and token.flags & n.STARTER != 0 and not before.flags & n.COURTESY
     if token.shape == n.MARK:
         return stopped != 0 and token.flags & n.QUOTE != 0

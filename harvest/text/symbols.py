@@ -27,6 +27,13 @@ def is_verb(kind: int) -> bool:
 
 
 @step
+def is_possessive(symbols: Array, i: int) -> bool:
+    """`her book`, but not `saw her`."""
+    before_noun = symbols[i + 1].kind in (n.NP, n.ADJ, n.NUMBER, n.PARTICIPLE)
+    return symbols[i].flags & n.POSSESSIVE != 0 and (before_noun or symbols[i].flags & n.IT != 0)
+
+
+@step
 def sign_of(symbol: Record) -> Int:
     """A symbol in 12 bits: the word if it is a function word, else its kind."""
     if symbol.kind >= n.NUMBER or n.VERB <= symbol.kind <= n.GERUND or n.ADJ <= symbol.kind <= n.ADV:
@@ -42,7 +49,8 @@ def _put(symbols: Array, at: int, kind: int, first: int, last: int, head: Record
     symbol.entry, symbol.flags = head.entry, head.flags if kind != n.NAME else 0
     symbol.denotes, symbol.gender = (entry.denotes, entry.gender) if kind == n.NP else (0, 0)
     symbol.ref, symbol.tail, symbol.sign = at, at, sign_of(symbol)
-    symbol.described = symbol.next = symbol.role = symbol.lead = symbol.way = symbol.doubted = 0
+    symbol.next = symbol.noun = symbol.inner = symbol.term = symbol.year = 0
+    symbol.role = symbol.lead = symbol.way = symbol.status = symbol.rank = 0
     return at + 1
 
 
@@ -161,11 +169,11 @@ def _put_line(
         if stop and not (
             opens_chunk and stop == i + 1 and not tokens[stop].flags & n.MONTH and tokens[stop].shape != n.MARK
         ):
-            if symbols[at - 1].kind == n.DATE and symbols[at - 1].described and symbols[at - 1].last == i - 1:
+            if symbols[at - 1].kind == n.DATE and symbols[at - 1].year and symbols[at - 1].last == i - 1:
                 at = _put(symbols, at, n.WORD, i, i, tokens[0], entries)
                 symbols[at - 1].word = n.DASH
             at = _put(symbols, at, n.DATE, i, stop - 1, tokens[year], entries)
-            symbols[at - 1].described = tokens[year].ending
+            symbols[at - 1].year = tokens[year].ending
         elif token.flags & n.QUANTIFIER and token.tag == n.NP and i + 1 < end and tokens[i + 1].tag >= n.MORE_NP:
             at, stop = _put(symbols, at, n.DET, i, i, token, entries), i + 1
         elif token.tag >= n.MORE_NP and token.tag != n.NUMBER and token.shape != n.MARK:
@@ -205,7 +213,7 @@ def _put_inner_name(symbols: Array, at: int, host: int, tokens: Array, entries: 
         last += 1
     if last == symbols[host].last:
         return at
-    symbols[host].described = at
+    symbols[host].inner = at
     return _put_boundary(symbols, _put(symbols, at, n.NAME, first, last, tokens[last], entries), tokens, entries)
 
 
@@ -215,9 +223,9 @@ def _collapse(tokens: Array, sentences: Array, entries: Array, symbols: Array, a
     for number, sentence in enumerate(sentences):
         first, end = np.int64(sentence.first), np.int64(sentence.end)
         symbols[at - 1].sentence = number  # a boundary belongs to the line that it opens
-        found, line = 0, at
+        found, line = 0, np.int64(at)
         if sentence.number:
-            at, found = _put_line(tokens, entries, first, end, symbols, at, asides)
+            at, found = _put_line(tokens, entries, first, end, symbols, line, asides)
         elif end > first:
             at = _put(symbols, at, n.NAME, first, end - 1, tokens[end - 1], entries)
         at = _put_boundary(symbols, at, tokens, entries)
@@ -235,7 +243,7 @@ def _collapse(tokens: Array, sentences: Array, entries: Array, symbols: Array, a
                     symbols[at] = symbols[anchor]
                     symbols[at].way, symbols[at].tail = n.BY_COPY, at
                     at = _put(symbols, at + 1, n.WORD, opening, opening, tokens[opening], entries)
-                    at = _put_line(tokens, entries, part, i, symbols, at, asides[:0])[0]
+                    at = _put_line(tokens, entries, part, i, symbols, np.int64(at), asides[:0])[0]
                     at = _put(symbols, at, n.WORD, i - 1, i - 1, tokens[0], entries)
                     symbols[at - 1].word = n.CLOSE
                     at = _put_boundary(symbols, at, tokens, entries)

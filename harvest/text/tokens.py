@@ -36,6 +36,12 @@ CHARACTERS = np.array([ord(fold(c)[:1] or " ") * 8 + _character_class(c) for c i
 
 
 @step
+def token_at(tokens: Array, i: int, end: int) -> Record:
+    """Token `i`, or the blank one if the sentence ends before it."""
+    return tokens[i if i < end else 0]
+
+
+@step
 def _read(text: Array, at: int, end: int, characters: Array) -> tuple[Int, Int, Int]:
     """The class, folded code point and byte length of the character at `at`."""
     if at >= end:
@@ -211,12 +217,9 @@ def _tokenise(
             entry = entries[token.entry]
             token.flags |= entry.flags
             token.cluster, token.usual, token.capital = entry.cluster, entry.usual, entry.capital
-            if at < end and text[at] == PERIOD and (takes_period or entry.flags & n.ABBREVIATION):
-                at += 1
-                token.flags |= n.ABBREVIATION
-            else:
-                token.flags &= ~n.ABBREVIATION
-            token.end, token.gap, token.tag = at, gap, n.WORD
+            token.dotted = at < end and text[at] == PERIOD and (takes_period or entry.flags & n.ABBREVIATION != 0)
+            at += token.dotted
+            token.end, token.gap, token.tag, token.term = at, gap, n.WORD, 0
             gap = n.SPACE_GAP if at < end and text[at] == SPACE else n.NO_GAP
             count, at = count + 1, at + (gap != n.NO_GAP)
     firsts[len(offsets) - 1] = count

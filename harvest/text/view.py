@@ -4,19 +4,20 @@ import numpy as np
 
 from harvest.text import notation as n
 from harvest.text.doubts import QUOTED, is_alleged, is_bearing, is_listed_apart, is_term_of_office, mark_doubts
-from harvest.text.kernel import Array, kernel, scratch, step
+from harvest.text.kernel import Array, Record, kernel, scratch, step
+from harvest.text.owners import LINE, note_chunk, note_verb, open_line
 from harvest.text.roles import line_end
-from harvest.text.symbols import is_name, is_thing, is_verb
+from harvest.text.symbols import is_name, is_possessive, is_thing, is_verb
 
-WHO, FOR_EXAMPLE, INCLUDE = map(n.word_hash, ("who", "e.g.", "include"))
-MOST_TITLES = 16  # in one line
+FOR_EXAMPLE, INCLUDE = map(n.word_hash, ("e.g.", "include"))
+MOST_EXTRAS = 16  # titles and inner names in one line
 
 
 @step
 def _add(view: Array, at: int, symbol: int, kind: int, word: int) -> int:
     element = view[at]
     element.symbol, element.kind, element.word, element.other = symbol, kind, word, word
-    element.inserted = element.alone = element.barrier = 0
+    element.inserted = element.alone = element.barrier = element.status = 0
     return at + 1
 
 
@@ -57,151 +58,158 @@ def _verb_group(symbols: Array, i: int) -> tuple[int, bool]:
             if i > main and symbols[main].kind != n.AUX:
                 break
             main = i
-        asserted &= not symbols[i].doubted and not (symbols[i].kind == n.AUX and symbols[i].flags & n.MODAL)
+        asserted &= not symbols[i].status and not (symbols[i].kind == n.AUX and symbols[i].flags & n.MODAL)
         i += 1
     return main, asserted
 
 
 @step
-def _opens_clause(symbols: Array, i: int) -> bool:
-    """Whether a noun before a verb is the `uncle` of `... and his uncle invented`."""
-    return symbols[i].kind == n.NP and symbols[i - 1].flags & n.POSSESSIVE != 0 and symbols[i - 2].kind == n.CONJ
+def _add_symbol(view: Array, at: int, symbols: Array, i: int) -> int:
+    return _add(view, at, i, symbols[i].kind, symbols[i].word)
 
 
 @step
-def _add_line(symbols: Array, tokens: Array, first: int, end: int, view: Array, at: int, titles: Array) -> int:
-    opening = latest = previous = owner = described = description_end = found = 0
-    is_definition = has_verb = False
-    for i in range(end - 1, first - 1, -1):
-        if symbols[i].role == n.SUBJECT:
-            opening = i
-    i = first
-    while i < end:
-        symbol = symbols[i]
-        kind, stop = symbol.kind, i
-        if symbol.doubted == QUOTED or symbol.flags & n.NEGATION:
-            at = _add_boundary(view, at, i)
-        elif is_bearing(symbols, i):
-            at = _add(view, at, i, n.WORD, symbol.word)
-            view[at - 1].barrier = 1
-        elif symbol.word == FOR_EXAMPLE:
-            at = _add(view, at - (view[at - 1].word == n.COMMA), i, n.VERB, INCLUDE)
-            stop += symbols[i + 1].word == n.COMMA
-        elif is_verb(kind):
-            stop, asserted = _verb_group(symbols, i)
-            is_main = not has_verb and symbol.word == n.IS and symbols[i - 1].word == n.COMMA
-            has_verb |= kind == n.AUX or (kind == n.VERB and symbol.word != n.BORN)
-            is_relative = symbols[view[at - 1].symbol].flags & n.RELATIVE and view[at - 1].word != WHO
-            if (
-                i > first
-                and symbols[i - 1].way in (n.BY_PRONOUN, n.BY_UNSURE_PRONOUN)
-                and symbols[i - 1].role == n.SUBJECT
-            ):
-                owner = i - 1
-            elif is_main and opening < i:
-                owner = latest = opening
-            elif i > first + 2 and _opens_clause(symbols, i - 1) and kind != n.GERUND:
-                owner = latest = i - 1
-            elif is_definition and is_relative and (symbol.role != n.OF_PREVIOUS or symbols[previous].kind == n.PERSON):
-                owner = latest = opening  # "X is a series starring Y that aired ..."
-            elif symbol.role == n.OF_PREVIOUS:
-                owner = described or previous
-                latest = owner if kind in (n.VERB, n.AUX) else latest
-            else:
-                owner = latest if symbol.role == n.OF_LATEST else opening if symbol.role == n.OF_FIRST else 0
-            if not owner and symbol.word == n.BORN:
-                owner = opening if i == first else described * (symbols[i - 1].word == n.COMMA)
-            if not asserted:
-                at, owner = _add_boundary(view, at, i), 0
-            else:
-                if owner and is_thing(symbols[owner].kind) and symbols[owner].doubted != QUOTED:
-                    at = _add_subject(view, at, symbols, owner)
-                at = _add(view, at, stop, n.VERB, symbols[stop].word)
-        elif is_thing(kind):
-            last = _last_member(symbols, i)
-            stop = symbols[last].tail if is_name(kind) else last
-            titled = kind == n.NP and is_name(symbols[stop + 1].kind) and symbols[stop + 1].way < n.BY_PRONOUN
-            is_no_title = titled and symbol.flags & n.VAGUE and symbol.denotes != n.PERSON  # "last night Peter"
-            if kind == n.NP and (is_no_title or is_alleged(tokens, symbol) or is_listed_apart(symbols, i)):
-                at = _add(view, at, i, n.WORD, 0)
-            elif (
-                titled
-                and view[at - 1].word != n.GENITIVE
-                and found < len(titles)
-                and (symbol.role == n.APPOSITION or symbol.denotes == n.PERSON)
-            ):
-                titles[found], found = i, found + 1
-                at -= view[at - 1].kind == n.DET
-            else:
-                at = _add(view, at, i, kind, symbol.word)
-                view[at - 1].other = symbols[last].word
-                view[at - 1].barrier = view[at - 2].word == n.GENITIVE and symbol.denotes == n.PERSON and not titled
-                if (
-                    kind == n.NP
-                    and symbol.described
-                    and owner
-                    and is_thing(symbols[owner].kind)
-                    and found + 1 < len(titles)
-                ):
-                    titles[found], titles[found + 1], found = -i, owner, found + 2
-                if symbol.flags & n.POSSESSIVE:
-                    at = _add(view, at, i, n.WORD, n.GENITIVE)
-                # A noun that describes a name stands in for it: in "X, a poet born in Y", X was born.
-                if kind == n.NP and symbol.role in (n.PREDICATE, n.APPOSITION):
-                    described, description_end = owner if symbol.role == n.PREDICATE else previous, symbols[last].tail
-                elif kind != n.NP or i > description_end:
-                    described = 0
-                previous = i
-                is_definition |= symbol.role == n.PREDICATE and owner == opening and symbol.denotes != n.PERSON
-            if symbol.role == n.SUBJECT and (has_verb or not latest or symbols[i - 1].kind != n.PREP):
-                latest = i
-        elif (
-            kind == n.NUMBER
-            and view[at - 1].word == n.COMMA
-            and symbols[i + 1].word == n.COMMA
-            and view[at - 2].kind == n.PERSON
-        ):
-            stop = i + 1  # an age
-        elif not (
-            kind == n.ADV
-            or (kind == n.ADJ and is_name(symbols[i + 1].kind))
-            or symbol.word == n.THE
-            or symbol.flags & (n.QUOTE | n.STOP)
-            or symbol.word == n.COMMA == view[at - 1].word
-        ):
-            at = _add(view, at, i, kind, symbol.word)
-            if kind == n.PRON and symbol.flags & n.POSSESSIVE and symbols[i + 1].kind == n.NP:
-                at = _add(view, at, i, n.WORD, n.GENITIVE)
-            if symbol.role == n.SUBJECT:
-                latest = i
-        i = stop + 1
-    at = _add_boundary(view, at, end)
-    for k in range(found):
-        noun = titles[k]
-        if noun < 0:
-            for shown in (np.int64(titles[k + 1]), -noun - 2, -noun - 1, np.int64(symbols[-noun].described), -noun):
-                at = _add(view, at, shown, n.VERB if shown == -noun - 2 else symbols[shown].kind, symbols[shown].word)
-        elif k == 0 or titles[k - 1] > 0:
-            for shown in (noun, _last_member(symbols, noun) + 1):
-                at = _add(view, at, shown, symbols[shown].kind, symbols[shown].word)
-            # One title is one person's: "President Reed and the Senate".
-            view[at - 1].alone = symbols[noun].word == tokens[symbols[noun].last].word
-        at = _add_boundary(view, at, end)
+def _add_verb(symbols: Array, i: int, view: Array, at: int, line: Record) -> tuple[int, int]:
+    """`had been born` becomes its subject and `born`. Each of these steps gives the view's end and its last symbol."""
+    main, asserted = _verb_group(symbols, i)
+    note_verb(symbols, i, view[at - 1], line)
+    if not asserted:
+        line.owner = 0
+        return _add_boundary(view, at, i), main
+    if is_thing(symbols[line.owner].kind) and symbols[line.owner].status != QUOTED:
+        at = _add_subject(view, at, symbols, line.owner)
+    return _add(view, at, main, n.VERB, symbols[main].word), main
+
+
+@step
+def _note_extra(extras: Array, line: Record, noun: int, owner: int) -> None:
+    extras[line.extras, 0], extras[line.extras, 1] = noun, owner
+    line.extras += 1
+
+
+@step
+def _add_chunk(
+    symbols: Array, tokens: Array, i: int, view: Array, at: int, line: Record, extras: Array
+) -> tuple[int, int]:
+    """A list becomes its first member, and a title is set aside for a line of its own."""
+    chunk, last = symbols[i], _last_member(symbols, i)
+    stop = symbols[last].tail if is_name(chunk.kind) else last
+    titled = chunk.kind == n.NP and is_name(symbols[stop + 1].kind) and symbols[stop + 1].way < n.BY_PRONOUN
+    is_no_title = titled and chunk.flags & n.VAGUE and chunk.denotes != n.PERSON  # "last night Peter"
+    has_room, is_owned = line.extras < len(extras), view[at - 1].word == n.GENITIVE
+    if chunk.role == n.SUBJECT and (line.has_verb or not line.latest or symbols[i - 1].kind != n.PREP):
+        line.latest = i
+    if chunk.kind == n.NP and (is_no_title or is_alleged(tokens, chunk) or is_listed_apart(symbols, i)):
+        return _add(view, at, i, n.WORD, 0), stop
+    if titled and has_room and not is_owned and (chunk.role == n.APPOSITION or chunk.denotes == n.PERSON):
+        _note_extra(extras, line, i, 0)
+        return at - (view[at - 1].kind == n.DET), stop
+    at = _add_symbol(view, at, symbols, i)
+    view[at - 1].other = symbols[last].word
+    view[at - 1].barrier = is_owned and chunk.denotes == n.PERSON and not titled
+    if chunk.kind == n.NP and chunk.inner and has_room and is_thing(symbols[line.owner].kind):
+        _note_extra(extras, line, i, line.owner)
+    note_chunk(symbols, i, last, line)
+    return _add(view, at, i, n.WORD, n.GENITIVE) if is_possessive(symbols, i) else at, stop
+
+
+@step
+def _is_age(symbols: Array, i: int, view: Array, at: int) -> bool:
+    """`Walter Quimby, 61, a teacher`"""
+    is_enclosed = symbols[i].kind == n.NUMBER and view[at - 1].word == n.COMMA == symbols[i + 1].word
+    return is_enclosed and view[at - 2].kind == n.PERSON
+
+
+@step
+def _is_idle(symbols: Array, i: int, before: Record) -> bool:
+    """Whether a word bears on no fact."""
+    symbol = symbols[i]
+    if symbol.kind == n.ADV or (symbol.kind == n.ADJ and is_name(symbols[i + 1].kind)):
+        return True
+    return symbol.word == n.THE or symbol.flags & (n.QUOTE | n.STOP) != 0 or symbol.word == n.COMMA == before.word
+
+
+@step
+def _add_word(symbols: Array, i: int, view: Array, at: int, line: Record) -> tuple[int, int]:
+    if _is_age(symbols, i, view, at):
+        return at, i + 1
+    if _is_idle(symbols, i, view[at - 1]):
+        return at, i
+    at = _add_symbol(view, at, symbols, i)
+    if symbols[i].kind == n.PRON and symbols[i].flags & n.POSSESSIVE and symbols[i + 1].kind == n.NP:
+        at = _add(view, at, i, n.WORD, n.GENITIVE)
+    if symbols[i].role == n.SUBJECT:
+        line.latest = i
+    return at, i
+
+
+@step
+def _add_next(
+    symbols: Array, tokens: Array, i: int, view: Array, at: int, line: Record, extras: Array
+) -> tuple[int, int]:
+    symbol = symbols[i]
+    if symbol.status == QUOTED or symbol.flags & n.NEGATION:
+        return _add_boundary(view, at, i), i
+    if is_bearing(symbols, i):
+        at = _add(view, at, i, n.WORD, symbol.word)
+        view[at - 1].barrier = 1
+        return at, i
+    if symbol.word == FOR_EXAMPLE:
+        at = _add(view, at - (view[at - 1].word == n.COMMA), i, n.VERB, INCLUDE)
+        return at, i + (symbols[i + 1].word == n.COMMA)
+    if is_verb(symbol.kind):
+        return _add_verb(symbols, i, view, at, line)
+    if is_thing(symbol.kind):
+        return _add_chunk(symbols, tokens, i, view, at, line, extras)
+    return _add_word(symbols, i, view, at, line)
+
+
+@step
+def _add_title_line(symbols: Array, tokens: Array, noun: int, view: Array, at: int) -> int:
+    """`painter Pavel Dorn`. One title is one person's: `President Reed and the Senate`."""
+    at = _add_symbol(view, _add_symbol(view, at, symbols, noun), symbols, _last_member(symbols, noun) + 1)
+    view[at - 1].alone = symbols[noun].word == tokens[symbols[noun].last].word
     return at
 
 
+@step
+def _add_inner_line(symbols: Array, noun: int, owner: int, view: Array, at: int) -> int:
+    """`X is a Motown record label` again, with `Motown` as a name before the noun."""
+    at = _add(view, _add_symbol(view, at, symbols, owner), noun - 2, n.VERB, symbols[noun - 2].word)
+    for shown in (noun - 1, np.int64(symbols[noun].inner), noun):
+        at = _add_symbol(view, at, symbols, shown)
+    return at
+
+
+@step
+def _add_line(
+    symbols: Array, tokens: Array, first: int, end: int, view: Array, at: int, line: Record, extras: Array
+) -> int:
+    open_line(symbols, first, end, line)
+    i = first
+    while i < end:
+        at, i = _add_next(symbols, tokens, i, view, at, line, extras)
+        i += 1
+    for k in range(line.extras):
+        noun, owner = extras[k, 0], extras[k, 1]
+        at = _add_boundary(view, at, end)
+        at = (
+            _add_inner_line(symbols, noun, owner, view, at)
+            if owner
+            else _add_title_line(symbols, tokens, noun, view, at)
+        )
+    return _add_boundary(view, at, end)
+
+
 @kernel
-def _build(symbols: Array, tokens: Array, sentences: Array, view: Array, titles: Array) -> int:
+def _build(symbols: Array, tokens: Array, sentences: Array, view: Array, lines: Array, extras: Array) -> int:
     at, first = _add(view, 0, 0, n.BOUNDARY, 0), 1
     while first < len(symbols):
         end = line_end(symbols, first)
-        if (
-            sentences[symbols[first - 1].sentence].number
-            and end > first + 1
-            and not is_term_of_office(symbols, tokens, first, end)
-        ):
+        is_text = sentences[symbols[first - 1].sentence].number and end > first + 1
+        if is_text and not is_term_of_office(symbols, tokens, first, end):
             mark_doubts(symbols, tokens, first, end)
-            at = _add_line(symbols, tokens, first, end, view, at, titles)
+            at = _add_line(symbols, tokens, first, end, view, at, lines[0], extras)
         first = end + 1
     return at
 
@@ -213,4 +221,4 @@ def build_view(symbols: np.ndarray, tokens: np.ndarray, sentences: np.ndarray) -
     A verb that the sentence does not assert becomes a boundary, which no pattern can cross.
     """
     view = scratch(3 * len(symbols), n.ELEMENT)
-    return view[: _build(symbols, tokens, sentences, view, np.empty(MOST_TITLES, np.int64))]
+    return view[: _build(symbols, tokens, sentences, view, np.zeros(1, LINE), np.empty((MOST_EXTRAS, 2), np.int64))]
