@@ -8,6 +8,7 @@ from threading import Event, Thread
 from starlette.datastructures import State
 
 from harvest.errors import HarvestError
+from harvest.kb.folder import NoVersionYet
 from harvest.questions.answering import Answerer
 from harvest.store.opening import open_store
 from harvest.store.protocol import StoreUnavailable
@@ -20,10 +21,11 @@ POLL_SECONDS = 1.0
 class Reloader:
     """Sets `state.answerer`, and `state.trouble` while the store is away.
 
-    A request takes the answerer once, so it ends on the version that it began with.
+    A request takes the answerer once, so it ends on the version that it began with. A service that `may_wait`
+    starts before the first run has finished.
     """
 
-    def __init__(self, location: str, state: State) -> None:
+    def __init__(self, location: str, state: State, may_wait: bool = False) -> None:
         self._location, self._state = location, state
         self._retired: Answerer | None = None
         self._complaint: str | None = None
@@ -31,6 +33,10 @@ class Reloader:
         try:
             self._open()
         except StoreUnavailable as error:  # a search server may start after us; any other mistake will not pass
+            self._complain(error)
+        except NoVersionYet as error:
+            if not may_wait:
+                raise
             self._complain(error)
 
     def _open(self) -> None:

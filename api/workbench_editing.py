@@ -40,15 +40,18 @@ def _is_local(request: Request) -> bool:
     return bool(request.client and _is_loopback(request.client.host)) and _is_loopback(host) and not is_relayed
 
 
-def check_editor(request: Request) -> None:
+def check_origin(request: Request) -> None:
     """Where there is an API key, the service has checked it before this."""
-    state = request.app.state
-    if not state.may_edit:
-        raise HTTPException(403, "The service is read-only. Start it with --edit to make corrections.")
     if _is_cross_site(request):
-        raise HTTPException(403, "Corrections cannot be made from another site.")
-    if not getattr(state, "api_key", None) and not _is_local(request):
-        raise HTTPException(403, "Without an API key, corrections can be made only on this machine, at localhost.")
+        raise HTTPException(403, "Changes cannot be made from another site.")
+    if not getattr(request.app.state, "api_key", None) and not _is_local(request):
+        raise HTTPException(403, "Without an API key, changes can be made only on this machine, at localhost.")
+
+
+def check_editor(request: Request) -> None:
+    if not request.app.state.may_edit:
+        raise HTTPException(403, "The service is read-only. Start it with --edit to make corrections.")
+    check_origin(request)
 
 
 router = APIRouter(

@@ -1,31 +1,32 @@
-"""The verbs that read a corpus: run, learn, extract and load."""
+"""The verbs that read a corpus: run, learn and extract; and those that look after what they made."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from harvest.cli import knowledge
 from harvest.cli.arguments import Commands, add_command, at_least
+from harvest.cli.inspecting import add_reading_options, reading_options
 from harvest.errors import HarvestError
 from harvest.learning.options import LearningOptions
 
 if TYPE_CHECKING:
-    from harvest.spark.pipeline import Job
+    from harvest.spark.job import Job
+
+
+def _given(args: Namespace, kind: Any) -> dict[str, Any]:
+    """The options that are named like fields of a dataclass. So a new option is a field there, and a line below."""
+    return {f.name: value for f in fields(kind) if (value := getattr(args, f.name, None)) is not None}
 
 
 def _job(args: Namespace) -> "Job":
-    from harvest.corpus import ReadOptions
-    from harvest.spark.pipeline import Job
+    from harvest.spark.job import Job
 
-    reading = ReadOptions(args.format, args.text_field)
-    learning = LearningOptions(
-        args.rounds, args.background, "alignment" not in args.without, "filter" not in args.without
-    )
-    names = ("seeds", "patterns", "master", "keep_going", "add", "fresh", "to", "extras")
-    given = {name: getattr(args, name) for name in names}
-    if args.task_kb:
-        given["task_bytes"] = args.task_kb << 10
-    return Job(args.corpus, args.out, reading=reading, learning=learning, conf=dict(args.conf), **given)
+    without = getattr(args, "without", None) or ()
+    parts = {"generalise": "alignment" not in without, "filter": "filter" not in without}
+    learning = LearningOptions(**_given(args, LearningOptions), **parts)
+    return Job(**_given(args, Job) | {"conf": dict(args.conf)}, reading=reading_options(args), learning=learning)
 
 
 def print_summary(manifest: dict[str, Any], out: str | Path) -> None:
@@ -34,6 +35,8 @@ def print_summary(manifest: dict[str, Any], out: str | Path) -> None:
     print(f"Read {read['documents']:,} documents ({size}) from {len(manifest['inputs']):,} files.")
     if manifest["reused"]:
         print(f"  {manifest['reused']:,} of them had not changed, and were not read again")
+    if gone := [file["path"] for file in manifest["inputs"] if file["is_gone"]]:
+        print(f"  {len(gone):,} of them are gone, and their facts were kept (such as {gone[0]}; --drop removes them)")
     for reason, count in read["skipped"].items():
         print(f"  skipped {count:,}: {reason} (such as {', '.join(read['examples'].get(reason, [])[:2])})")
     for path, cause in read["damaged"].items():
@@ -69,19 +72,19 @@ def learn(args: Namespace) -> None:
     """Learn patterns from seeds, and write them to a folder."""
     if not args.check and not args.out:
         raise HarvestError("Say where to write the patterns with --out FOLDER, or pass --check.")
-    from harvest.spark import pipeline
+    from harvest.spark import lessons
 
     if args.check:
-        _print_findings(pipeline.check_seeds(_job(args)))
+        _print_findings(lessons.check_seeds(_job(args)))
         return
-    for relation in pipeline.learn(_job(args)):
+    for relation in lessons.learn(_job(args)):
         seeds = relation.report["seeds"]
         stated = sum(bool(seed["lines"]) for seed in seeds)
         print(f"{relation.name}: {len(relation.patterns)} patterns; the corpus states {stated} of {len(seeds)} seeds.")
 
 
 def extract(args: Namespace) -> None:
-    """Harvest a corpus with the shipped and any given patterns, without indexing."""
+    """Harvest a corpus with the shipped and any given patterns. Only a knowledge base with an index gets one."""
     from harvest.spark import pipeline
 
     print_summary(pipeline.run(_job(args), index=False), args.out)
@@ -108,6 +111,21 @@ def rollback(args: Namespace) -> None:
     print(f"{roll_back(args.store)} is now current.")
 
 
+def verify(args: Namespace) -> None:
+    """Read every file of a knowledge base, and say what is missing or damaged."""
+    from harvest.kb.folder import KnowledgeBase
+    from harvest.kb.verifying import verify as find_faults
+
+    found = find_faults(KnowledgeBase(args.kb))
+    for part, faults in found.items():
+        print(f"{part}: {'damaged' if faults else 'whole'}", *(f"  {fault}" for fault in faults), sep="\n")
+    if any(found.values()):
+        raise HarvestError(
+            f"{args.kb} is damaged. `harvest load` builds a new index, `harvest rollback` serves the previous "
+            "version, and `harvest run --add --fresh` builds a new version."
+        )
+
+
 def _setting(text: str) -> tuple[str, str]:
     name, equals, value = text.partition("=")
     if not equals:
@@ -115,42 +133,37 @@ def _setting(text: str) -> tuple[str, str]:
     return name, value
 
 
-def _add_job_arguments(parser: ArgumentParser, out: str, learns: bool, applies: bool) -> None:
-    usual = LearningOptions()
-    parser.set_defaults(seeds=[], patterns=[], rounds=usual.rounds, background=usual.background, without=[])
-    parser.set_defaults(add=False, fresh=False, to=None, extras=[])
-    parser.add_argument("corpus", nargs="+", metavar="CORPUS", help="files, folders or globs")
-    parser.add_argument("--out", required=applies, metavar=out)
-    if learns:
-        parser.add_argument(
-            "--seeds",
-            type=Path,
-            action="append",
-            required=not applies,
-            metavar="PATH",
-            help="a seed file or a folder of them",
-        )
-        parser.add_argument("--rounds", type=at_least(0), help="the most bootstrapping rounds (%(default)s)")
-        parser.add_argument(
-            "--background", type=at_least(1), metavar="N", help="random documents to learn from (%(default)s)"
-        )
-        parser.add_argument(
-            "--without", action="append", choices=("alignment", "filter"), help="leave a part of the learner out"
-        )
-    if applies:
-        knowledge.add_extras(parser)
-        parser.add_argument(
-            "--patterns", type=Path, action="append", metavar="FOLDER", help="also apply patterns learned elsewhere"
-        )
-        parser.add_argument("--add", action="store_true", help="keep the inputs and taught relations that KB has")
-        parser.add_argument("--fresh", action="store_true", help="read everything, even what earlier runs have read")
-    parser.add_argument("--format", help="the corpus format, if it is not recognised")
-    parser.add_argument("--text-field", metavar="NAME", help="the field or column that holds the text")
-    parser.add_argument(
-        "--keep-going", action="store_true", help="go on past damaged files and seeds that give no pattern"
-    )
-    parser.add_argument("--task-kb", type=at_least(1), metavar="N", help="kilobytes of text for each task (65536)")
+def _kilobytes(text: str) -> int:
+    return at_least(1)(text) << 10
+
+
+def _add_corpus_arguments(parser: ArgumentParser, how_many: str) -> None:
+    add = parser.add_argument
+    add("corpus", nargs=how_many, metavar="CORPUS", help="files, folders or globs")
+    add_reading_options(parser)
+    add("--terms", type=Path, metavar="FILE", help="your own terms, one to a line, or a table of them")
+    add("--keep-going", action="store_true", help="go on past damaged files and seeds that give no pattern")
+    add("--task-kb", type=_kilobytes, dest="task_bytes", metavar="N", help="kilobytes of text for each task (65536)")
     _add_spark_arguments(parser)
+
+
+def _add_learning_arguments(parser: ArgumentParser, needs_seeds: bool) -> None:
+    add, usual = parser.add_argument, LearningOptions()
+    add("--seeds", type=Path, action="append", required=needs_seeds, metavar="PATH", help="a seed file or a folder")
+    add("--rounds", type=at_least(0), help=f"the most bootstrapping rounds ({usual.rounds})")
+    add("--background", type=at_least(1), metavar="N", help=f"random documents to learn from ({usual.background})")
+    add("--without", action="append", choices=("alignment", "filter"), help="leave a part of the learner out")
+
+
+def _add_harvesting_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--out", required=True, metavar="KB")
+    _add_corpus_arguments(parser, "*")
+    knowledge.add_extras(parser)
+    add("--patterns", type=Path, action="append", metavar="FOLDER", help="also apply patterns learned elsewhere")
+    add("--add", action="store_true", help="keep the inputs that KB has")
+    add("--drop", action="append", metavar="NAME", help="give up a taught relation, extra, option or input, or `terms`")
+    add("--fresh", action="store_true", help="read everything, even what earlier runs have read")
 
 
 def _add_spark_arguments(parser: ArgumentParser) -> None:
@@ -162,13 +175,17 @@ def _add_spark_arguments(parser: ArgumentParser) -> None:
 
 def register(commands: Commands) -> None:
     running, learning = add_command(commands, "run", run), add_command(commands, "learn", learn)
-    _add_job_arguments(running, "KB", learns=True, applies=True)
-    _add_job_arguments(learning, "FOLDER", learns=True, applies=False)
+    _add_harvesting_arguments(running)
+    _add_learning_arguments(running, needs_seeds=False)
+    learning.add_argument("--out", metavar="FOLDER")
+    _add_corpus_arguments(learning, "+")
+    _add_learning_arguments(learning, needs_seeds=True)
     learning.add_argument("--check", action="store_true", help="only report which seeds the corpus states")
-    _add_job_arguments(add_command(commands, "extract", extract), "KB", learns=False, applies=True)
+    _add_harvesting_arguments(add_command(commands, "extract", extract))
     loading = add_command(commands, "load", load)
     loading.add_argument("kb", metavar="KB")
     _add_spark_arguments(loading)
     for parser in (running, loading):
         parser.add_argument("--to", metavar="URL", help="a search server and alias: https://HOST:9200/ALIAS")
     add_command(commands, "rollback", rollback).add_argument("store", metavar="STORE")
+    add_command(commands, "verify", verify).add_argument("kb", metavar="KB")

@@ -78,6 +78,7 @@ class Sieve:
         names |= {key for key in map(name_key, names) if " " in key}  # "JRR Tolkien", but not "Who" for "The Who"
         self._forgotten = _any_of(names)
         self._precisions = {(r.name, p.text): p.precision for r in relations for p in r.patterns} if corrections else {}
+        self.key = repr(corrections)
         self._is_idle = not (self._rejected or self._sources or self._disabled or names)
 
     def __bool__(self) -> bool:

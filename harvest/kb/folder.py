@@ -1,7 +1,7 @@
 """A knowledge base: immutable versions behind a pointer file.
 
 harvest.json            the format, and the names of the current version and of the one before it
-versions/NAME/          manifest.json, patterns/, matches/, facts/, entities/, index.sqlite
+versions/NAME/          manifest.json, and the tables, patterns and index that it lists
 
 A version shares nothing with another, and a run writes only inside its own, so no run can damage what is served.
 """
@@ -10,16 +10,15 @@ import json
 import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from harvest.errors import HarvestError
 from harvest.kb.places import Place, S3Path, place, remove_folder, write_text
-from harvest.relations.relation import Relation, read_relations
+from harvest.kb.version import FORMAT, MANIFEST, DamagedVersion
+from harvest.kb.version import Version as Version
 
-FORMAT = 1
 POINTER, LOCK, CLAIM = "harvest.json", ".lock", "writer"
 
 
@@ -28,45 +27,16 @@ def fresh_name() -> str:
     return f"{datetime.now(UTC):%Y%m%dT%H%M%S.%f}-{secrets.token_hex(2)}"
 
 
-@dataclass(frozen=True)
-class Version:
-    path: Place
+class NoVersionYet(HarvestError):
+    pass
 
-    @property
-    def index(self) -> Path:
-        if isinstance(self.path, S3Path):
-            raise HarvestError(
-                "A knowledge base in S3 has no SQLite index. Load it with `harvest load KB --to URL`, "
-                "or copy it to a disk and run `harvest load` there."
-            )
-        return self.path / "index.sqlite"
 
-    def table(self, name: str) -> Place:
-        """The folder of Parquet files of "matches", "facts" or "entities"."""
-        return self.path / name
-
-    def manifest(self) -> dict[str, Any]:
-        return dict(json.loads((self.path / "manifest.json").read_text("utf-8")))
-
-    def write_manifest(self, manifest: dict[str, Any]) -> None:
-        content = {"format": FORMAT, "version": self.path.name, **manifest}
-        write_text(self.path / "manifest.json", json.dumps(content, indent=1))
-
-    @property
-    def patterns(self) -> Place:
-        return self.path / "patterns"
-
-    def relations(self) -> list[Relation]:
-        if isinstance(self.patterns, Path):
-            return read_relations(self.patterns)
-        folders = sorted(self.patterns.glob("*"))
-        return [Relation.from_files({f.name: f.read_text("utf-8") for f in folder.glob("*")}) for folder in folders]
-
-    def write_relations(self, relations: Iterable[Relation]) -> None:
-        self.patterns.mkdir(exist_ok=True)
-        for relation in relations:
-            for name, content in relation.to_files().items():
-                write_text(self.patterns / relation.name / name, content)
+def forgotten_in(version: Version) -> set[str]:
+    """The keys of the `forget` corrections whose sentences the version is known not to hold."""
+    try:
+        return set(version.manifest().get("forgotten", ()))
+    except DamagedVersion:
+        return set()
 
 
 class KnowledgeBase:
@@ -78,19 +48,36 @@ class KnowledgeBase:
             pointer = dict(json.loads((self.path / POINTER).read_text("utf-8")))
         except (FileNotFoundError, NotADirectoryError, ValueError, TypeError) as error:
             raise HarvestError(f"{self.path} is not a knowledge base: it has no readable {POINTER}.") from error
-        if pointer.get("format") != FORMAT:
+        if pointer.get("format") not in range(1, FORMAT + 1):
             raise HarvestError(
-                f"{self.path} has format {pointer.get('format')}, and this release reads format {FORMAT}."
+                f"{self.path} has format {pointer.get('format')}, and this release reads formats 1 to {FORMAT}."
             )
+        if not all(isinstance(pointer.get(name, 0), str | None) for name in ("current", "previous")):
+            raise HarvestError(f"{self.path / POINTER} is damaged: it must name a current and a previous version.")
         return pointer
 
     def _point_to(self, current: str | None, previous: str | None) -> None:
         write_text(self.path / POINTER, json.dumps({"format": FORMAT, "current": current, "previous": previous}))
 
+    def exists(self) -> bool:
+        return (self.path / POINTER).exists()
+
+    def create(self) -> None:
+        """Make an empty knowledge base, unless there is one. A folder of other things is refused."""
+        self.path.mkdir(parents=True, exist_ok=True)
+        if not any(not path.name.startswith(".") and path.name != "lost+found" for path in self.path.glob("*")):
+            self._point_to(None, None)
+        self._pointer()
+
+    def published(self) -> list[Version]:
+        """The current version and then the one before it, as far as there are any."""
+        names = filter(None, map(self._pointer().get, ("current", "previous")))
+        return [Version(self.path / "versions" / name, is_published=True) for name in names]
+
     def current(self) -> Version:
-        if not (name := self._pointer()["current"]):
-            raise HarvestError(f"No run has finished in {self.path} yet.")
-        return Version(self.path / "versions" / name)
+        if not (versions := self.published()):
+            raise NoVersionYet(f"No run has finished in {self.path} yet.")
+        return versions[0]
 
     def versions(self) -> list[Version]:
         """The newest first, with those that runs left unfinished."""
@@ -126,10 +113,7 @@ class KnowledgeBase:
         Otherwise its matches stay, for the next run to take over. Where storage has no locks, the run that started
         last holds the claim, and only that one may publish.
         """
-        self.path.mkdir(parents=True, exist_ok=True)
-        if not any(not path.name.startswith(".") and path.name != "lost+found" for path in self.path.glob("*")):
-            self._point_to(None, None)
-        self._pointer()
+        self.create()
         with self._alone():
             name = fresh_name()
             version = Version(self.path / "versions" / name)
@@ -137,25 +121,38 @@ class KnowledgeBase:
             version.path.mkdir(parents=True)
             try:
                 yield version
+                if (version.path / MANIFEST).exists():
+                    version.seal()
             except BaseException:
-                with suppress(OSError):
+                with suppress(OSError):  # a full disk gets its room back
                     for table in ("facts", "entities"):
                         remove_folder(version.table(table))
                 raise
             if (self.path / CLAIM).read_text("utf-8") != name:
                 raise HarvestError(f"A later run has started in {self.path}, so this one was not published.")
-            previous = self._pointer()["current"]
-            self._point_to(name, previous)
-            for old in self.versions():
-                if old.path.name < name and old.path.name != previous:
-                    remove_folder(old.path)
+            self._publish(version)
+
+    def _publish(self, version: Version) -> None:
+        """The version before is kept, unless it holds someone whom the new one has erased."""
+        forgotten = forgotten_in(version)
+        previous = next((old.path.name for old in self.published()[:1] if forgotten <= forgotten_in(old)), None)
+        self._point_to(version.path.name, previous)
+        for old in self.versions():
+            if old.path.name < version.path.name and old.path.name != previous:
+                remove_folder(old.path)
 
     def roll_back(self) -> str:
         """Swap the current version with the one before it, and give the name of the one that is now current."""
         self._pointer()
         with self._alone():
-            pointer = self._pointer()
-            if not pointer.get("previous"):
+            if len(versions := self.published()) < 2:
                 raise HarvestError(f"{self.path} has no earlier version.")
-            self._point_to(pointer["previous"], pointer["current"])
-        return str(pointer["previous"])
+            current, previous = versions
+            if faults := previous.faults():
+                raise HarvestError(f"The earlier version is damaged ({faults[0]}), so {self.path} was left as it was.")
+            if current.has_index and not previous.has_index:
+                from harvest.kb.tables import index_version  # PyArrow is slow to import
+
+                index_version(previous)
+            self._point_to(previous.path.name, current.path.name)
+        return previous.path.name

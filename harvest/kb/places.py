@@ -18,10 +18,10 @@ _S3 = re.compile(r"s3a?:/+(.+?)/*")  # `Path` turns the two slashes into one
 _UPLOAD_BYTES = 8 << 20
 
 
-def _s3() -> Any:
+def _s3(key: str) -> Any:
     from harvest.corpus.storage import s3_client  # PyArrow is slow to import, and answering needs none of it
 
-    return s3_client()
+    return s3_client(key)
 
 
 @dataclass(frozen=True, order=True)
@@ -45,7 +45,7 @@ class S3Path:
         return S3Path(self.key.rpartition("/")[0])
 
     def exists(self) -> bool:
-        return bool(_s3().get_file_info(self.key).type.name != "NotFound")
+        return bool(_s3(self.key).get_file_info(self.key).type.name != "NotFound")
 
     def mkdir(self, parents: bool = True, exist_ok: bool = True) -> None:
         """A folder exists as soon as something is in it."""
@@ -53,16 +53,19 @@ class S3Path:
     def glob(self, pattern: str) -> Iterator["S3Path"]:
         from pyarrow.fs import FileSelector
 
-        found = _s3().get_file_info(FileSelector(self.key, allow_not_found=True))
+        found = _s3(self.key).get_file_info(FileSelector(self.key, allow_not_found=True))
         return (S3Path(info.path) for info in found if fnmatch.fnmatchcase(info.base_name, pattern))
 
     def open(self, mode: str = "rb") -> BinaryIO:
         """For reading only; `writing` makes files."""
-        return cast(BinaryIO, _s3().open_input_file(self.key))
+        return cast(BinaryIO, _s3(self.key).open_input_file(self.key))
+
+    def read_bytes(self) -> bytes:
+        with self.open() as file:
+            return file.read()
 
     def read_text(self, encoding: str) -> str:
-        with self.open() as file:
-            return file.read().decode(encoding)
+        return self.read_bytes().decode(encoding)
 
 
 Place: TypeAlias = Path | S3Path
@@ -83,7 +86,7 @@ def writing(target: Place) -> Iterator[BinaryIO]:
         with tempfile.TemporaryFile() as spool:
             yield cast(BinaryIO, spool)
             spool.seek(0)
-            with _s3().open_output_stream(target.key, compression=None) as upload:
+            with _s3(target.key).open_output_stream(target.key, compression=None) as upload:
                 shutil.copyfileobj(spool, upload, _UPLOAD_BYTES)
         return
     target.parent.mkdir(exist_ok=True)  # not its parents: a task that outlives its run must not bring them back
@@ -103,10 +106,31 @@ def write_text(target: Place, text: str) -> None:
         file.write(text.encode())
 
 
+def size_of(file: Place) -> int | None:
+    """None if there is no such file."""
+    if isinstance(file, S3Path):
+        return cast(int | None, _s3(file.key).get_file_info(file.key).size)
+    return file.stat().st_size if file.is_file() else None
+
+
+def sizes_under(folder: Place) -> dict[str, int]:
+    """The bytes of each file at any depth, by its path below the folder. Drafts are hidden, and left out."""
+    if isinstance(folder, S3Path):
+        from pyarrow.fs import FileSelector
+
+        found = _s3(folder.key).get_file_info(FileSelector(folder.key, allow_not_found=True, recursive=True))
+        sizes = {info.path.removeprefix(f"{folder.key}/"): info.size for info in found if info.is_file}
+    else:
+        files = (path for path in folder.rglob("[!.]*") if path.is_file())
+        sizes = {path.relative_to(folder).as_posix(): path.stat().st_size for path in files}
+    return {name: size for name, size in sorted(sizes.items()) if "/." not in f"/{name}"}
+
+
 def duplicate(source: Place, target: Place) -> None:
     """Give an immutable file a second name, without moving its bytes where the storage allows that."""
     if isinstance(source, S3Path) or isinstance(target, S3Path):
-        _s3().copy_file(*(cast(S3Path, path).key for path in (source, target)))
+        keys = [cast(S3Path, path).key for path in (source, target)]
+        _s3(keys[0]).copy_file(*keys)
         return
     target.parent.mkdir(exist_ok=True)
     try:
@@ -120,4 +144,4 @@ def remove_folder(folder: Place) -> None:
     if isinstance(folder, Path):
         shutil.rmtree(folder, ignore_errors=True)
     elif folder.exists():
-        _s3().delete_dir(folder.key)
+        _s3(folder.key).delete_dir(folder.key)

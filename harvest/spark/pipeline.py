@@ -1,234 +1,160 @@
-"""The stages in their order, as the command and the `spark-submit` applications run them."""
+"""The stages of a run in their order, as the command and the `spark-submit` applications run them."""
 
 import logging
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cached_property, reduce
 from pathlib import Path
-from threading import Thread
 from typing import Any
 
-from pyspark import SparkContext
-
-from harvest.corpus import Input, ReadOptions, Tally
-from harvest.corrections.notation import NOTE, parse_corrections
+from harvest.corpus import Tally
+from harvest.corrections.notation import NOTE, Correction, parse_corrections
 from harvest.corrections.patterns import correct_relations
 from harvest.corrections.sieve import Sieve
 from harvest.errors import HarvestError
-from harvest.kb.folder import KnowledgeBase, Version
+from harvest.kb.extras import TRIPLES
+from harvest.kb.folder import KnowledgeBase
+from harvest.kb.memory import Memory, recall
 from harvest.kb.notes import Notes
-from harvest.kb.places import S3Path, place
-from harvest.kb.receipts import fingerprint, keep_learned, recall_learned, take_over
+from harvest.kb.receipts import fingerprint, keep_learned, recall_learned, recipe_of, take_over
 from harvest.kb.tables import index_version
-from harvest.learning.options import LearningOptions
+from harvest.kb.version import Version
 from harvest.relations.lesson import Lesson, read_lessons
-from harvest.relations.relation import Relation, read_relations, shipped_relations, write_relations
-from harvest.spark.corpus import TASK_BYTES, Corpus, check_reading
-from harvest.spark.session import spark_context
+from harvest.relations.relation import Relation, shipped_relations
+from harvest.spark.corpus import Corpus, check_reading
+from harvest.spark.job import Job as Job
+from harvest.spark.keeping import keep_gone
+from harvest.spark.lessons import check_seeds as check_seeds
+from harvest.spark.lessons import learn as learn
+from harvest.spark.lessons import learn_lessons, with_patterns
+from harvest.spark.progress import announce
+from harvest.spark.workers import Spark
 
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Job:
-    """What to read, what to learn and apply, and where to run.
-
-    `add` keeps the inputs and taught relations that `out` has. `fresh` takes over no work from earlier runs.
-    `to` is the URL of a search server, which then serves in place of a SQLite index.
-    """
-
-    corpus: Sequence[str]
-    out: str | Path
-    seeds: Sequence[Path] = ()
-    patterns: Sequence[Path] = ()
-    reading: ReadOptions = field(default_factory=ReadOptions)
-    learning: LearningOptions = field(default_factory=LearningOptions)
-    master: str | None = None
-    conf: Mapping[str, str] = field(default_factory=dict)
-    keep_going: bool = False
-    add: bool = False
-    fresh: bool = False
-    to: str | None = None
-    task_bytes: int = TASK_BYTES
-    extras: Sequence[str] = ()  # of "concepts" and "triples"
-
-    def find_corpus(self) -> Corpus:
-        return Corpus.find(self.corpus, self.reading, self.task_bytes)
+def _plan(job: Job, kb: KnowledgeBase) -> Memory:
+    """What the knowledge base remembers, less what the job drops, and with what it gives."""
+    recalled = recall(kb, may_start_over=job.fresh and not job.add)
+    memory = reduce(Memory.without, dict.fromkeys(job.drop), recalled).with_relations(job.all_relations())
+    inputs = memory.inputs.after(job.corpus, job.reading, job.add, kb.path)
+    if left_out := memory.inputs.left_out_of(inputs):
+        log.warning("%s files of %s are not in this corpus, so their facts go. --add keeps them.", left_out, kb.path)
+    extras, terms = sorted({*memory.extras, *job.extras}), job.stored_terms() or memory.terms
+    return replace(memory, inputs=inputs, extras=extras, terms=terms)
 
 
-@contextmanager
-def _timed(seconds: dict[str, float], stage: str) -> Iterator[None]:
-    log.info("%s...", stage.capitalize())
-    start = time.monotonic()
-    yield
-    seconds[stage] = round(time.monotonic() - start, 1)
+@dataclass
+class _Run:
+    """One run, from the moment that it has a version to fill."""
 
+    job: Job
+    kb: KnowledgeBase
+    version: Version
+    memory: Memory
+    corrections: Sequence[Correction]
+    seconds: dict[str, float] = field(default_factory=dict)
 
-@contextmanager
-def _spark(job: Job, log_file: Path | None = None) -> Iterator[SparkContext]:
-    """The modules that need Numba are imported late, so that loading or compiling it overlaps the start of Java."""
-    warm: Future[None] = Future()
+    @cached_property
+    def corpus(self) -> Corpus:
+        present = [file for file in self.memory.inputs.files if not file.is_gone]
+        return Corpus(list(present), self.memory.inputs.files[0].options, self.job.task_bytes)
 
-    def warm_up() -> None:
-        try:
-            from harvest.spark.kernels import warm_kernels
+    @cached_property
+    def earlier(self) -> list[Version]:
+        return [] if self.job.fresh else [other for other in self.kb.versions() if other != self.version]
 
-            warm.set_result(warm_kernels())  # type: ignore[func-returns-value]
-        except Exception as error:
-            warm.set_exception(error)
+    @contextmanager
+    def timed(self, stage: str) -> Iterator[None]:
+        announce(stage)
+        start = time.monotonic()
+        yield
+        self.seconds[stage] = round(time.monotonic() - start, 1)
 
-    Thread(target=warm_up, daemon=True).start()  # a daemon, so that an error or Ctrl-C need not wait for the compiler
-    with spark_context(job.master, job.conf, log_file) as context:
-        warm.result()
-        yield context
+    def learn(self, spark: Spark, lessons: Sequence[Lesson]) -> list[Relation]:
+        terms = self.memory.terms
+        key = fingerprint(lessons, self.job.learning, self.corpus.inputs, terms)
+        learned = recall_learned(self.earlier, key) or learn_lessons(spark, self.corpus, lessons, self.job, terms)
+        keep_learned(self.version, key, learned)
+        # Read back, so that a first run and a resumed one apply the very same numbers.
+        return with_patterns(recall_learned([self.version], key) or [], self.job)
 
+    def match(self, spark: Spark, relations: Sequence[Relation]) -> dict[str, Any]:
+        """Read what no earlier run has read with these patterns. Gives the manifest's account of it."""
+        from harvest.spark.matching import write_matches
 
-def _learn(context: SparkContext, corpus: Corpus, lessons: Sequence[Lesson], job: Job) -> list[Relation]:
-    from harvest.spark.learn import learn_relations
+        files, terms, triples = self.memory.inputs.files, self.memory.terms, TRIPLES in self.memory.extras
+        recipe = recipe_of(relations, self.job.task_bytes, terms, triples)
+        receipts = take_over(self.earlier, self.version, recipe, self.corpus.inputs)
+        left = replace(self.corpus, done={piece for receipt in receipts for piece in receipt.pieces})
+        if gone := [file for file in files if file.is_gone]:
+            receipts += keep_gone(spark, self.kb.current(), self.version, gone, [r.name for r in relations])
+        tally, matches = Tally(), 0
+        if left.tasks:
+            tally, matches = write_matches(spark, left, relations, self.version, recipe, terms=terms, triples=triples)
+        for receipt in receipts:
+            tally.merge(receipt.tally)
+        check_reading(tally, self.job.keep_going)
+        return {
+            "reused": len(files) - len({piece.file for task in left.tasks for piece in task}),
+            "read": tally.to_json(),
+            "matches": matches + sum(receipt.matches for receipt in receipts),
+        }
 
-    return learn_relations(context, corpus, lessons, job.learning, job.keep_going)
+    def harvest(self, spark: Spark, lessons: Sequence[Lesson]) -> dict[str, Any]:
+        """Fill the version, except for its index. Gives its manifest."""
+        from harvest.spark.knowledge import build_knowledge
 
+        version, memory, sieve = self.version, self.memory, Sieve(self.corrections, ())
+        if lessons:
+            with self.timed("learning"):
+                memory = memory.with_relations(self.learn(spark, lessons))
+        by_name = {relation.name: relation for relation in (*shipped_relations(), *memory.taught)}
+        relations = correct_relations((by_name[name] for name in sorted(by_name)), self.corrections)
+        version.write_relations(relations)
+        manifest = memory.write(version)
+        with self.timed("matching"):
+            manifest |= self.match(spark, relations)
+        manifest["basis"] = fingerprint(recipe_of(relations), sieve.key, memory.extras)
+        base = next((old for old in self.kb.published()[:1] if self.may_build_on(old, manifest["basis"])), None)
+        manifest |= build_knowledge(spark, self.corpus, version, base, relations, memory.extras, sieve, self.timed)
+        return manifest | {"seconds": self.seconds}
 
-def _with_patterns(relations: Sequence[Relation], job: Job) -> list[Relation]:
-    failures = [_why_no_patterns(relation) for relation in relations if not relation.patterns]
-    if failures and not job.keep_going:
-        raise HarvestError(
-            "\n".join([*failures, "Add seeds that the corpus states, or pass --keep-going to go on without."])
-        )
-    for failure in failures:
-        log.warning("%s", failure)
-    return [relation for relation in relations if relation.patterns]
-
-
-def _why_no_patterns(relation: Relation) -> str:
-    lines = [f"The seeds of {relation.name} gave no pattern. Two seeds must be stated in similar words."]
-    lines += [f"  {seed['subject']} / {seed['answers'][0]}: {seed['finding']}" for seed in relation.report["seeds"]]
-    return "\n".join(lines)
-
-
-def check_seeds(job: Job) -> dict[str, list[dict[str, Any]]]:
-    """For each relation, which of its seeds the corpus states. One quick pass, and nothing is written."""
-    lessons, corpus = read_lessons(job.seeds), job.find_corpus()
-    with _spark(job) as context:
-        from harvest.spark.learn import find_seeds
-
-        return find_seeds(context, corpus, lessons, job.keep_going)
-
-
-def learn(job: Job) -> list[Relation]:
-    """Learn from the job's seeds, and write a folder of patterns for each relation."""
-    if isinstance(out := place(job.out), S3Path):
-        raise HarvestError("Patterns are written to a folder on disk. `harvest run --seeds` keeps them in S3 too.")
-    lessons, corpus = read_lessons(job.seeds), job.find_corpus()
-    with _spark(job) as context:
-        relations = _with_patterns(_learn(context, corpus, lessons, job), job)
-    write_relations(relations, out)
-    return relations
-
-
-def _learn_once(
-    context: SparkContext,
-    corpus: Corpus,
-    lessons: Sequence[Lesson],
-    job: Job,
-    earlier: Sequence[Version],
-    version: Version,
-) -> list[Relation]:
-    key = fingerprint(lessons, job.learning, job.reading, corpus.inputs)
-    keep_learned(version, key, recall_learned(earlier, key) or _learn(context, corpus, lessons, job))
-    # Read back, so that a first run and a resumed one apply the very same numbers.
-    return _with_patterns(recall_learned([version], key) or [], job)
-
-
-def _match(
-    context: SparkContext, corpus: Corpus, relations: Sequence[Relation], earlier: Sequence[Version], version: Version
-) -> dict[str, Any]:
-    """Read what no earlier run has read with these patterns. Gives the manifest's account of it."""
-    from harvest.spark.extract import write_matches
-
-    recipe = fingerprint([relation.to_files() for relation in relations], corpus.options, corpus.task_bytes)
-    receipts = take_over(earlier, version, recipe, corpus.inputs)
-    left = replace(corpus, done={piece for receipt in receipts for piece in receipt.pieces})
-    tally, matches = write_matches(context, left, relations, version, recipe) if left.tasks else (Tally(), 0)
-    for receipt in receipts:
-        tally.merge(receipt.tally)
-    return {
-        "inputs": [asdict(found) for found in corpus.inputs],
-        "reused": len(corpus.inputs) - len({piece.file for task in left.tasks for piece in task}),
-        "read": tally.to_json(),
-        "matches": matches + sum(receipt.matches for receipt in receipts),
-    }
-
-
-def _warn_of_dropped(kb: KnowledgeBase, corpus: Corpus) -> None:
-    with suppress(HarvestError, FileNotFoundError):  # there is no version yet
-        had = {file["path"] for file in kb.current().manifest()["inputs"]}
-        if dropped := had - {file.path for file in corpus.inputs}:
-            log.warning(
-                "%s files of %s are not in this corpus, so their facts go. --add keeps them.", len(dropped), kb.path
-            )
-
-
-def _starting_point(job: Job, kb: KnowledgeBase) -> tuple[Corpus, list[Relation]]:
-    """The corpus, and the relations that are given rather than shipped or learned."""
-    corpus, given = job.find_corpus(), [relation for folder in job.patterns for relation in read_relations(folder)]
-    if not job.add:
-        _warn_of_dropped(kb, corpus)
-        return corpus, given
-    current = kb.current()
-    manifest = current.manifest()
-    taught = [relation for relation in current.relations() if relation.name in manifest["taught"]]
-    return corpus.added_to([Input(**file) for file in manifest["inputs"]]), taught + given
+    def may_build_on(self, old: Version, basis: str) -> bool:
+        """Whether a version is whole, and was grouped with the same relations and corrections."""
+        return not self.job.fresh and old.manifest().get("basis") == basis and not old.faults()
 
 
 def run(job: Job, index: bool = True) -> dict[str, Any]:
-    """Learn from any seeds, harvest with all patterns, and publish a new version. Gives its manifest."""
+    """Learn from any seeds, harvest with all patterns, and publish a new version. Gives its manifest.
+
+    Without `index`, or with a search server to load, an index is built only if the knowledge base has one now.
+    """
+    if not job.out:
+        raise HarvestError("A run needs a folder for its knowledge base.")
     kb, lessons = KnowledgeBase(job.out), read_lessons(job.seeds)
-    corpus, given = _starting_point(job, kb)
-    corrections = parse_corrections(Notes(kb.path).read(NOTE))
+    started_from, memory = kb.published()[:1] if kb.exists() else [], _plan(job, kb)
     if job.to:
         from harvest.spark.load import destination, load_version
 
         address = destination(job.to)
-    seconds: dict[str, float] = {}
-    with ExitStack() as spark:
+    with ExitStack() as stack:
         with kb.new_version() as version:
-            earlier = [] if job.fresh else [other for other in kb.versions() if other != version]
-            context = spark.enter_context(_spark(job, kb.spark_log))
-            from harvest.spark.extract import write_facts
-            from harvest.spark.knowledge import built_extras, write_extras, write_taxonomy
-
-            if lessons:
-                with _timed(seconds, "learning"):
-                    given += _learn_once(context, corpus, lessons, job, earlier, version)
-            relations = list({relation.name: relation for relation in (*shipped_relations(), *given)}.values())
-            relations = sorted(correct_relations(relations, corrections), key=lambda relation: relation.name)
-            version.write_relations(relations)
-            with _timed(seconds, "matching"):
-                manifest = _match(context, corpus, relations, earlier, version)
-            check_reading(Tally.from_json(manifest["read"]), job.keep_going)
-            with _timed(seconds, "grouping"):
-                facts = write_facts(context, relations, version, manifest["matches"], Sieve(corrections, ()))
-            with _timed(seconds, "taxonomy"):
-                knowledge = write_taxonomy(context, version)
-            if extras := sorted({*job.extras, *(built_extras(kb.current()) if job.add else ())}):
-                with _timed(seconds, " and ".join(extras)):
-                    knowledge |= write_extras(context, corpus, version, extras, Sieve(corrections, ()))
-            manifest |= {
-                "knowledge": knowledge,
-                "facts": {relation.name: facts[relation.name] for relation in relations},
-                "taught": sorted({relation.name for relation in given}),
-                "seconds": seconds,
-            }
-            version.write_manifest(manifest)
-            if index and not job.to and isinstance(kb.path, Path):
-                spark.close()
-                with _timed(seconds, "indexing"):
+            if kb.published()[:1] != started_from:  # another run has ended since
+                memory = _plan(job, kb)
+            this = _Run(job, kb, version, memory, parse_corrections(Notes(kb.path).read(NOTE)))
+            spark = stack.enter_context(job.spark(kb.spark_log))
+            version.write_manifest(manifest := this.harvest(spark, lessons))
+            was_indexed = any(current.has_index for current in kb.published()[:1])
+            if isinstance(kb.path, Path) and (was_indexed or (index and not job.to)):
+                if not job.to:
+                    stack.close()
+                with this.timed("indexing"):
                     index_version(version)
                 version.write_manifest(manifest)
         if job.to:
-            log.info("Loading...")
-            load_version(context, kb, version, address)
+            announce("loading")
+            load_version(spark, kb, version, address)
     return version.manifest()

@@ -7,8 +7,8 @@ from harvest.kb.folder import POINTER, KnowledgeBase
 from harvest.kb.places import place
 from harvest.relations.relation import Relation, read_relations, shipped_relations
 from harvest.store.corrected import CorrectedStore
+from harvest.store.embedded import open_embedded
 from harvest.store.protocol import Store
-from harvest.store.sqlite import SqliteStore
 
 
 def is_search_url(location: str | Path) -> bool:
@@ -21,7 +21,7 @@ def open_store(location: str | Path) -> Store:
         from harvest.store.search_server import Address
 
         return CorrectedStore(SearchStore(Address.parse(str(location))))
-    return CorrectedStore(SqliteStore(KnowledgeBase(location)))
+    return CorrectedStore(open_embedded(KnowledgeBase(location)))
 
 
 def roll_back(location: str) -> str:

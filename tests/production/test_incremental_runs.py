@@ -53,7 +53,7 @@ def test_add_keeps_inputs_and_taught_relations_and_new_patterns_read_everything(
     assert (after["reused"], after["taught"]) == (1, ["mouth"])
     assert after["read"]["documents"] == before["read"]["documents"] + 1
     assert len({file["name"] for file in after["inputs"]}) == 2
-    assert run([FILES / "corpus.jsonl"], kb_copy)["reused"] == 0
+    assert run([FILES / "corpus.jsonl"], kb_copy, drop=["mouth"])["reused"] == 0
     assert len(KnowledgeBase(kb_copy).versions()) == 2
 
 
