@@ -1,0 +1,110 @@
+"""The routes that give the knowledge base as a table to browse, and as files."""
+
+from functools import lru_cache
+from threading import Lock
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import StreamingResponse
+from pydantic import BaseModel, StringConstraints
+
+from harvest.corrections.notation import NOTE
+from harvest.errors import HarvestError
+from harvest.exports.choices import Format, What
+from harvest.kb.folder import KnowledgeBase
+from harvest.relations.relation import THRESHOLD
+
+from .replies import reply
+from .workbench_models import Problem
+
+if TYPE_CHECKING:
+    from harvest.exports.browsing import Browser
+
+Short = Annotated[str, StringConstraints(max_length=300)]
+Relations = Annotated[list[Short], Query(default_factory=list, max_length=200)]
+Confidence = Annotated[float, Query(ge=0, le=1)]
+MEDIA_TYPES = {
+    "jsonl": "application/x-ndjson",
+    "csv": "text/csv",
+    "parquet": "application/vnd.apache.parquet",
+    "nt": "application/n-triples",
+    "graphml": "application/graphml+xml",
+    "neo4j": "application/zip",
+}
+
+router = APIRouter(responses={400: {"model": Problem}})
+_building = Lock()
+
+
+class Column(BaseModel):
+    name: str
+    type: Literal["text", "date", "number"]
+    many: bool
+
+
+class TableRow(BaseModel):
+    entity: str
+    name: str
+    cells: dict[str, list[str]]
+
+
+class Table(BaseModel):
+    columns: list[Column]
+    rows: list[TableRow]
+    total: int
+
+
+def _folder(request: Request) -> str:
+    if not request.app.state.kb:
+        raise HarvestError("Tables and exports need the knowledge base's folder. Start the service with --kb KB.")
+    return str(request.app.state.kb)
+
+
+@lru_cache(2)
+def _browser(folder: str, min_confidence: float, version: str, corrections: str | None) -> "Browser":
+    """`version` and `corrections` are only part of the key."""
+    from harvest.exports.browsing import Browser
+    from harvest.exports.selection import Selection
+
+    return Browser(Selection(KnowledgeBase(folder), (), min_confidence, corrections))
+
+
+@router.get("/table", response_model=Table)
+def table(
+    request: Request,
+    relation: Relations,
+    q: Short = "",
+    sort: Short = "name",
+    descending: bool = False,
+    min_confidence: Confidence = THRESHOLD,
+    offset: Annotated[int, Query(ge=0)] = 0,
+    limit: Annotated[int, Query(ge=1, le=500)] = 50,
+) -> Response:
+    """A row for each entity whose name holds `q`, and a column for each relation. `sort` is `name` or a relation."""
+    folder, corrections = _folder(request), request.app.state.answerer.store.read_note(NOTE)
+    with _building:
+        browser = _browser(folder, min_confidence, KnowledgeBase(folder).current().path.name, corrections)
+    return reply(browser.page(relation, q, sort, descending, offset, limit))
+
+
+@router.get(
+    "/export",
+    response_class=StreamingResponse,
+    responses={200: {"content": {media_type: {} for media_type in MEDIA_TYPES.values()}}},
+)
+def export(
+    request: Request,
+    relation: Relations,
+    what: What = "facts",
+    format: Format = "jsonl",
+    min_confidence: Confidence = THRESHOLD,
+) -> Response:
+    """What `harvest export` writes, as an attachment. Neo4j's two files come as a zip archive."""
+    from harvest.exports.export import stream_of
+    from harvest.exports.selection import Selection
+
+    corrections = request.app.state.answerer.store.read_note(NOTE)
+    selection = Selection(KnowledgeBase(_folder(request)), relation, min_confidence, corrections)
+    name = "facts-neo4j.zip" if format == "neo4j" else f"{what}.{format}"
+    headers = {"Content-Disposition": f'attachment; filename="{name}"', "X-Content-Type-Options": "nosniff"}
+    return StreamingResponse(stream_of(selection, what, format), headers=headers, media_type=MEDIA_TYPES[format])

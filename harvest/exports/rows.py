@@ -1,0 +1,44 @@
+"""Each kind of record as rows with a schema."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import pyarrow as pa
+
+from harvest.errors import HarvestError
+from harvest.exports.schemas import FACTS, STORED
+from harvest.exports.selection import Selection
+
+Row: TypeAlias = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Rows:
+    """`batches` can be read once."""
+
+    schema: pa.Schema
+    batches: Iterable[list[Row]]
+
+    def arrow_batches(self) -> Iterator[pa.RecordBatch]:
+        return (pa.RecordBatch.from_pylist(rows, self.schema) for rows in self.batches)
+
+    def to_arrow(self) -> pa.Table:
+        return pa.Table.from_batches(self.arrow_batches(), self.schema)
+
+
+def fact_rows(selection: Selection) -> Rows:
+    return Rows(FACTS, ([fact.public() for fact in facts] for facts in selection.batches("facts")))
+
+
+def stored_rows(selection: Selection, what: str) -> Rows:
+    table, schema = STORED[what]
+    if selection.chosen:
+        raise HarvestError(f"Only facts and their table can be chosen by relation, not {what}.")
+    if what == "triples" and what not in selection.version.manifest().get("knowledge", ()):
+        raise HarvestError("The knowledge base has no triples. Build them with `harvest run --triples`.")
+
+    def row(record: Any, names: list[str] = schema.names) -> Row:
+        return {name: list(record.evidence) if name == "evidence" else getattr(record, name) for name in names}
+
+    return Rows(schema, (list(map(row, records)) for records in selection.batches(table)))

@@ -1,0 +1,59 @@
+"""The records that an export holds."""
+
+from collections.abc import Collection, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from harvest.corrections.notation import NOTE, parse_corrections
+from harvest.corrections.sieve import Sieve
+from harvest.errors import HarvestError
+from harvest.kb.folder import KnowledgeBase
+from harvest.kb.notes import Notes
+from harvest.kb.tables import scan
+from harvest.records import Fact
+from harvest.relations.relation import THRESHOLD
+from harvest.store.opening import is_search_url
+
+
+def exportable(location: str | Path) -> KnowledgeBase:
+    if is_search_url(str(location)):
+        raise HarvestError("Tables and exports are read from the knowledge base's folder, not from a search server.")
+    return KnowledgeBase(location)
+
+
+class Selection:
+    """The current version and corrections, fixed now so that every pass of an export sees the same records.
+
+    With no `relations`, it has the facts of all. `corrections` replaces the folder's own, for a search server's.
+    """
+
+    def __init__(
+        self,
+        kb: KnowledgeBase,
+        relations: Collection[str] = (),
+        min_confidence: float = THRESHOLD,
+        corrections: str | None = None,
+    ) -> None:
+        self.version, self.chosen, self.min_confidence = kb.current(), list(relations), min_confidence
+        self.relations = {relation.name: relation for relation in self.version.relations()}
+        if unknown := set(relations) - self.relations.keys():
+            raise HarvestError(f"There is no relation {min(unknown)}. There are: {', '.join(self.relations)}.")
+        if not 0 <= min_confidence <= 1:
+            raise HarvestError(f"The least confidence must be from 0 to 1, not {min_confidence}.")
+        self._sieve = Sieve(
+            parse_corrections(Notes(kb.path).read(NOTE) if corrections is None else corrections),
+            list(self.relations.values()),
+        )
+
+    def batches(self, table: str) -> Iterator[list[Any]]:
+        """The records of one of `records.TABLES`."""
+        relations = self.chosen if table == "facts" and self.chosen else None
+        for records in scan(self.version, table, self.min_confidence, relations):
+            if self._sieve:
+                raise HarvestError("Use `harvest export` on a knowledge base with corrections.")
+            yield records
+
+    def facts(self) -> Iterator[Fact]:
+        """Those of one entity are adjacent."""
+        return chain.from_iterable(self.batches("facts"))
