@@ -4,7 +4,7 @@ import json
 import logging
 import os
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from dataclasses import asdict
 from importlib.metadata import version
 from typing import Annotated
@@ -13,13 +13,20 @@ from fastapi import APIRouter, FastAPI, HTTPException, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from prometheus_client import CONTENT_TYPE_LATEST
 
+from harvest.errors import HarvestError
+from harvest.jobs.desk import Desk
+from harvest.jobs.settings import JobSettings
+from harvest.jobs.supervisor import Supervisor
 from harvest.questions.listing import list_facts
 from harvest.relations.relation import THRESHOLD
 from harvest.store.opening import is_search_url
 from harvest.store.protocol import StoreUnavailable
 
-from . import asking, knowledge, models, workbench
+from . import asking, exports, knowledge, models, teaching, workbench
 from .gate import Gate
+from .jobs import STATUSES, refused
+from .jobs import router as jobs_router
+from .jobs_models import Service
 from .metrics import Metrics
 from .reloading import Reloader
 from .replies import Text, reply
@@ -76,6 +83,14 @@ async def health(request: Request) -> Response:
     return reply({"status": "ok", "version": request.app.state.answerer.catalogue.manifest["version"]})
 
 
+@router.get("/service", response_model=Service)
+async def service(request: Request) -> Response:
+    """What this service offers. It replies even while there is no store."""
+    state = request.app.state
+    offers = {"may_edit": state.may_edit, "jobs": bool(state.desk), "exports": bool(state.kb)}
+    return reply({"ready": state.answerer is not None, **offers, "upload_bytes": state.upload_bytes})
+
+
 @router.get("/live")
 async def live() -> dict[str, str]:
     """Liveness: 200 for as long as the process replies."""
@@ -93,20 +108,48 @@ async def _invalid(_: Request, error: RequestValidationError) -> Response:
     return reply({"detail": [{name: fault[name] for name in ("loc", "msg", "type")} for fault in error.errors()]}, 422)
 
 
+def _open_desk(location: str, jobs: JobSettings | None, kb: str | None) -> Desk | None:
+    if jobs and not kb:
+        raise HarvestError("Jobs write a knowledge base before they load the search server. Name it with --kb KB.")
+    return Desk.open(jobs, kb, location if is_search_url(location) else None) if jobs and kb else None
+
+
 def create_app(
-    location: str, may_edit: bool = False, api_key: str | None = None, log_requests: bool = False
+    location: str,
+    may_edit: bool = False,
+    api_key: str | None = None,
+    log_requests: bool = False,
+    jobs: JobSettings | None = None,
+    kb: str | None = None,
 ) -> FastAPI:
+    """`kb` is the knowledge base behind a search server, for jobs, tables and exports."""
+
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        with reloader.polling():
+        with reloader.polling(), Supervisor(desk).running() if desk else nullcontext():
             yield
 
+    if kb and not is_search_url(location):
+        raise HarvestError("--kb names the knowledge base behind a search server, and this store is not one.")
     app = FastAPI(title="Harvest", version=version("fact-harvest"), docs_url=None, redoc_url=None, lifespan=lifespan)
     app.state.may_edit, app.state.api_key, app.state.metrics = may_edit, api_key, Metrics()
-    reloader = Reloader(location, app.state)
-    for routes in (asking.router, router, knowledge.router, workbench.router):
+    app.state.kb = kb if is_search_url(location) else location
+    app.state.desk = desk = _open_desk(location, jobs, app.state.kb)
+    app.state.upload_bytes = jobs.upload_bytes if jobs else 0
+    reloader = Reloader(location, app.state, may_wait=bool(desk))
+    for routes in (
+        asking.router,
+        router,
+        knowledge.router,
+        workbench.router,
+        exports.router,
+        jobs_router,
+        teaching.router,
+    ):
         app.include_router(routes)
     app.exception_handler(RequestValidationError)(_invalid)
+    for kind in STATUSES:
+        app.exception_handler(kind)(refused)
     app.add_middleware(asking.Shortcut, is_remote=is_search_url(location))
     app.add_middleware(Gate, log_requests=log_requests)
     return app
@@ -116,4 +159,6 @@ def worker_app() -> FastAPI:
     """The app of one process of `harvest serve`, which hands it its settings through the environment."""
     logging.basicConfig(format="%(message)s")
     logging.getLogger("harvest").setLevel(logging.INFO)
-    return create_app(**json.loads(os.environ[WORKER_SETTINGS]), api_key=os.environ.get(API_KEY, "").strip() or None)
+    settings = json.loads(os.environ[WORKER_SETTINGS])
+    settings["jobs"] = settings["jobs"] and JobSettings(**settings["jobs"])
+    return create_app(**settings, api_key=os.environ.get(API_KEY, "").strip() or None)

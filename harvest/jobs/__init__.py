@@ -1,0 +1,1 @@
+"""Runs and teaching sessions that the service carries out, in child processes, on the files of one folder."""

@@ -1,0 +1,78 @@
+"""The child process that learns for teaching sessions, so that the service goes on answering meanwhile."""
+
+import time
+from collections.abc import Callable
+from functools import lru_cache, partial
+from pathlib import Path
+
+from harvest.jobs import teaching
+from harvest.jobs.children import join_service, reason
+from harvest.jobs.desk import Desk
+from harvest.jobs.ledger import Record
+from harvest.teaching import Teacher, teach
+
+POLL_SECONDS, IDLE_SECONDS = 0.1, 900
+OPEN_DOUBTS = 10  # few, so that each is chosen in the light of the latest verdicts
+TEACHERS_KEPT = 3
+Opener = Callable[[Path, str, tuple[str, ...], str | None], Teacher]
+
+
+def _open(desk: Desk, folder: Path, name: str, inputs: tuple[str, ...], question: str | None) -> Teacher:
+    """From what the session has taught so far, or else from its seeds or its question."""
+    seeds = folder / name if (folder / name).exists() else next(folder.glob(f"{name}.*"), None)
+    return teach(desk.files.locate(inputs), seeds, question=question, name=name, keep_going=True)
+
+
+def _learn(desk: Desk, session: Record, open_teacher: Opener) -> tuple[Record, list[Record]]:
+    """The estimate after the pending verdicts, and new doubts."""
+    folder = teaching.workspace(desk, session)
+    teacher = open_teacher(folder, session["name"], tuple(session["inputs"]), session["question"])
+    for label in session["pending"]:
+        teacher.label(**label)
+    teacher.save(folder)
+    wanted = OPEN_DOUBTS - len(session["doubts"])
+    return teacher.estimate(), teacher.doubts(wanted) if wanted > 0 else []
+
+
+def _record(session: Record, learned: int, estimate: Record, doubts: list[Record]) -> None:
+    """More verdicts may have come while `learned` of them were learned."""
+    offered = {fact["id"] for fact in (*session["doubts"], *(label["fact"] for label in session["pending"]))}
+    session["doubts"] += [fact for fact in doubts if fact["id"] not in offered]
+    del session["pending"][:learned]
+    figures = {name: estimate[name] for name in ("precision", "yield")}
+    session["history"].append({"verdicts": session["verdicts"] - len(session["pending"]), **figures})
+    session |= {
+        **figures,
+        "seeds": estimate["seeds"],
+        "state": teaching.WORKING if session["pending"] else teaching.READY,
+    }
+
+
+def step(desk: Desk, session: Record, open_teacher: Opener) -> None:
+    try:
+        learned, failure = _learn(desk, session, open_teacher), None
+    except Exception as error:
+        learned, failure = None, reason(desk, error)
+    with desk.sessions.editing() as sessions:
+        latest = sessions.get(session["name"])
+        if not latest or latest["key"] != session["key"]:  # it was deleted meanwhile
+            return
+        if learned:
+            _record(latest, len(session["pending"]), *learned)
+        else:
+            latest |= {"state": teaching.FAILED, "error": failure}
+
+
+def serve(desk: Desk) -> None:
+    """Ends when it has long been idle, to free its memory. The supervisor starts another when there is work."""
+    open_teacher, last_busy = lru_cache(TEACHERS_KEPT)(partial(_open, desk)), time.monotonic()
+    while time.monotonic() - last_busy < IDLE_SECONDS:
+        for session in desk.sessions.read().values():
+            if session["state"] == teaching.WORKING:
+                step(desk, session, open_teacher)
+                last_busy = time.monotonic()
+        time.sleep(POLL_SECONDS)
+
+
+if __name__ == "__main__":
+    serve(join_service())

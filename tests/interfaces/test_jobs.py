@@ -1,0 +1,151 @@
+"""Uploads, jobs and teaching over HTTP, with real child processes."""
+
+import shutil
+import time
+
+import psutil
+import pytest
+from fastapi.testclient import TestClient
+from harvest_api.app import create_app
+
+from harvest.cli.demo import FILES
+from harvest.errors import HarvestError
+from harvest.jobs import runs
+from harvest.jobs.settings import JobSettings
+
+UPLOAD_BYTES = 2 << 20
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "files" / "docs").mkdir(parents=True)
+    shutil.copy(FILES / "corpus.jsonl", tmp_path / "files" / "docs")
+    return tmp_path / "files"
+
+
+@pytest.fixture
+def client_of(folder, tmp_path):
+    """A client that is not entered as a context starts no supervisor, so its jobs stay queued."""
+
+    def client_of(host="localhost", **options):
+        options.setdefault("jobs", JobSettings(folder, "local[1]", upload_bytes=UPLOAD_BYTES))
+        app = create_app(str(tmp_path / "kb"), **options)
+        return TestClient(app, base_url=f"http://{host}", client=("127.0.0.1", 50000))
+
+    return client_of
+
+
+def wait_for(client, path, is_done):
+    deadline = time.monotonic() + 400
+    while not is_done(found := client.get(path).json()):
+        assert time.monotonic() < deadline, found
+        time.sleep(0.1)
+    return found
+
+
+def ended(client, job):
+    return wait_for(client, f"/jobs/{job['id']}", lambda found: found["ended"])
+
+
+def runners():
+    children = psutil.Process().children()
+    return [child for child in children if "harvest.jobs.runner" in (child.as_dict(["cmdline"])["cmdline"] or ())]
+
+
+def test_from_nothing_to_answers_across_a_restart(client_of, folder):
+    with client_of() as client:
+        assert client.get("/service").json()["ready"] is False
+        assert client.get("/ask?q=Who is Ada Lovelace?").status_code == 503
+        assert client.put("/files?path=seeds/mouth.csv", content=(FILES / "mouth.csv").read_bytes()).status_code == 201
+        job = client.post("/jobs", json={"inputs": ["docs"], "seeds": ["seeds"]}).json()
+        wait_for(client, f"/jobs/{job['id']}", lambda found: found["state"] == "running")
+    assert not runners()
+    with client_of() as client:
+        assert [(j["id"], j["state"]) for j in client.get("/jobs").json()["jobs"]] == [(job["id"], "interrupted")]
+        assert client.post(f"/jobs/{job['id']}/resume").status_code == 202
+        assert client.post(f"/jobs/{job['id']}/resume").status_code == 409
+        wait_for(
+            client, f"/jobs/{job['id']}", lambda found: found["stage"] in ("learning", "matching") or found["ended"]
+        )
+        summary = (done := ended(client, job))["summary"]
+        assert (done["state"], done["error"]) == ("succeeded", None)
+        assert summary["taught"] == ["mouth"] and summary["documents"] == 17
+        wait_for(client, "/health", lambda found: found.get("version") == summary["version"])
+        assert "North Sea" in client.get("/ask?q=What does the Rhine flow into?").json()["answers"][0]["text"]
+
+
+def test_a_running_job_can_be_cancelled_and_a_failed_one_says_why(client_of, folder):
+    (folder / "mouth.csv").write_text("subject,object\n")
+    with client_of() as client:
+        first = client.post("/jobs", json={"inputs": ["docs"]}).json()
+        second = client.post("/jobs", json={"inputs": ["docs"], "seeds": ["mouth.csv"]}).json()
+        wait_for(client, f"/jobs/{first['id']}", lambda found: found["state"] == "running")
+        assert client.get(f"/jobs/{second['id']}").json()["state"] == "queued"
+        assert client.delete(f"/jobs/{first['id']}").json()["state"] == "cancelled"
+        assert ended(client, second)["error"].startswith("mouth.csv: no seeds found")
+        client.delete(f"/jobs/{second['id']}")
+        assert [job["state"] for job in client.get("/jobs").json()["jobs"]] == ["cancelled"]
+        assert client.get(f"/jobs/{second['id']}").status_code == 404
+        wait_for(client, "/live", lambda _: not runners())
+
+
+def test_jobs_are_off_by_default_and_guarded_as_editing_is(client_of, kb_copy):
+    request = {"inputs": ["docs"]}
+    assert "--jobs" in client_of(jobs=None).post("/jobs", json=request).json()["detail"]
+    for refused in (
+        client_of().post("/jobs", json=request, headers={"Sec-Fetch-Site": "cross-site"}),
+        client_of().get("/files", headers={"X-Forwarded-For": "192.0.2.1"}),
+        client_of("harvest.example.org").get("/teaching"),
+    ):
+        assert refused.status_code == 403
+    keyed = client_of("harvest.example.org", api_key="secret")
+    assert keyed.post("/jobs", json=request).status_code == 401
+    assert keyed.post("/jobs", json=request, headers={"X-API-Key": "secret"}).status_code == 202
+
+
+def test_a_request_names_only_files_under_the_folder(client_of, folder, tmp_path):
+    (outside := tmp_path / "outside.txt").write_text("Ida Holm is a spy.")
+    (folder / "linked").mkdir()
+    (folder / "linked" / "a.txt").symlink_to(outside)
+    (folder / "up").symlink_to(tmp_path)
+    (folder / "list.paths").write_text(f"{outside}\n")
+    client = client_of()
+    for path in (
+        str(outside),
+        "../outside.txt",
+        "docs/../../outside.txt",
+        "linked",
+        "up/outside.txt",
+        "list.paths",
+        ".",
+    ):
+        for role in ("inputs", "seeds", "patterns"):
+            assert client.post("/jobs", json={"inputs": ["docs"], role: [path]}).status_code == 400, (role, path)
+    for path in ("docs/*", "s3://bucket/key", "x" * 900):
+        assert client.post("/jobs", json={"inputs": [path]}).status_code == 404
+    for extra in ({"out": "x"}, {"options": {"master": "local"}}, {"options": {"conf": {}}}, {"options": {"to": "x"}}):
+        assert client.post("/jobs", json={"inputs": ["docs"], **extra}).status_code == 422
+    assert client.post("/jobs", json={"inputs": ["docs"], "options": {"format": "paths"}}).status_code == 400
+    assert "needs inputs" in client.post("/jobs", json={}).json()["detail"]
+    for path in ("../new.txt", "up/new.txt", ".harvest/x", ".taught/x/relation.json", "a\0b", "docs/corpus.jsonl/x"):
+        assert client.put("/files", params={"path": path}, content=b"x").status_code == 400, path
+    assert [file["name"] for file in client.get("/files").json()["files"]] == ["docs", "linked", "list.paths"]
+    assert client.get("/files?path=linked").json()["total"] == 0
+    assert client.get("/jobs").json() == {"jobs": []}
+
+
+def test_limits_and_overwriting(client_of, folder):
+    client, content = client_of(), b"a" * UPLOAD_BYTES
+    assert client.put("/files?path=a/é.txt", content=content + b"a").status_code == 413
+    assert client.put("/files?path=a/é.txt", content=content).json()["bytes"] == UPLOAD_BYTES
+    assert client.put("/files?path=a/é.txt", content=b"new").status_code == 409
+    assert (folder / "a" / "é.txt").read_bytes() == content
+    assert client.put("/files?path=a/é.txt&replace=true", content=b"new").json()["bytes"] == 3
+    assert not list(folder.glob(".upload*"))
+    statuses = [client.post("/jobs", json={"inputs": ["a"]}).status_code for _ in range(runs.MOST_WAITING + 1)]
+    assert statuses == [202] * runs.MOST_WAITING + [429]
+
+
+def test_the_knowledge_base_may_not_lie_in_the_folder(folder):
+    with pytest.raises(HarvestError, match="apart"):
+        create_app(str(folder / "kb"), jobs=JobSettings(folder))
