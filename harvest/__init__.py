@@ -1,25 +1,34 @@
-"""Harvest facts, with evidence, from English text: `extract` reads a string, and `open` a knowledge base."""
+"""Harvest facts, with evidence, from English text.
 
-from pathlib import Path
+`extract` gives the facts of some texts. `run` builds a knowledge base, and `open` opens one. `learn` and `teach` make
+new relations from examples. `spark.extract` works on a DataFrame. Bad input raises `HarvestError`.
+"""
+
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from harvest.errors import HarvestError
+
 if TYPE_CHECKING:
-    from harvest.extraction import extract as extract
-    from harvest.questions.answering import Answerer
+    from harvest import spark
+    from harvest.python.building import learn, run, teach
+    from harvest.python.extracting import extract
+    from harvest.python.opening import Harvested, open
 
-
-def open(store: str | Path) -> "Answerer":
-    """Something to `.ask` questions of."""
-    from harvest.questions.answering import Answerer
-    from harvest.store.opening import open_store
-
-    return Answerer(open_store(store))
+__all__ = ["HarvestError", "Harvested", "extract", "learn", "open", "run", "spark", "teach"]
+_HOMES = {"extract": "extracting", "open": "opening", "Harvested": "opening"} | dict.fromkeys(
+    ("learn", "run", "teach"), "building"
+)
 
 
 def __getattr__(name: str) -> Any:
-    """`extract` brings Numba with it, which answering questions has no need of."""
-    if name != "extract":
+    """Each name is imported when it is first used, since answering questions needs neither Numba nor PySpark."""
+    if name == "spark":
+        return import_module("harvest.spark")
+    if name not in _HOMES:
         raise AttributeError(f"module 'harvest' has no attribute {name!r}")
-    from harvest.extraction import extract
+    return getattr(import_module(f"harvest.python.{_HOMES[name]}"), name)
 
-    return extract
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,44 +1,52 @@
-"""Facts from a string, with no Spark."""
+"""Facts from batches of documents, one document at a time, with no Spark and no knowledge base."""
 
-from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from harvest.corpus import Tally
-from harvest.corpus.documents import Document, batch_documents
+import orjson
+import pyarrow as pa
+
+from harvest.exports.schemas import EVIDENCE, FACTS
 from harvest.facts.dates import iso_date
-from harvest.facts.grouping import EVIDENCE
 from harvest.matching.matcher import Matcher
 from harvest.matching.matches import find_matches
-from harvest.relations.relation import THRESHOLD, read_relations, shipped_relations
-from harvest.text.model import shipped_model
+from harvest.matching.vocabulary import model_for
+from harvest.relations.relation import Relation, shipped_relations
+
+_SAID = ("document", "subject", "relation", "object", "status")
+_EVIDENCE = [field.name for field in EVIDENCE.value_type]
+EXTRACTED = pa.schema(
+    [(name, pa.string()) for name in _SAID]
+    + [FACTS.field(name) for name in ("value", "unit", "confidence", "qualifiers", "evidence")]
+)
 
 
-@cache
-def _matcher(folders: tuple[Path, ...]) -> Matcher:
-    given = [relation for folder in folders for relation in read_relations(folder)]
-    return Matcher(
-        list({relation.name: relation for relation in (*shipped_relations(), *given)}.values()), shipped_model().lexicon
-    )
+class Extractor:
+    """The shipped relations and the given ones, which replace those of the same name."""
 
+    def __init__(self, given: Sequence[Relation], terms: bytes | None) -> None:
+        self._model = model_for(terms)
+        relations = {relation.name: relation for relation in (*shipped_relations(), *given)}
+        self._matcher = Matcher(list(relations.values()), self._model.lexicon)
 
-def extract(
-    text: str, title: str | None = None, patterns: Sequence[str | Path] = (), min_confidence: float = THRESHOLD
-) -> list[dict[str, Any]]:
-    """The facts that a text states, in its order. A fact stated twice is given once, as sure as its best sentence.
-
-    >>> [(f["subject"], f["relation"], f["object"]) for f in extract("Yara Mensah is a Ghanaian architect.")]
-    [('Yara Mensah', 'is_a', 'Ghanaian architect')]
-    """
-    matcher = _matcher(tuple(map(Path, patterns)))
-    batches = batch_documents([Document(title or "text", text, title)], Tally())
-    found = (find_matches(batch, matcher, shipped_model(), min_confidence) for batch in batches)
-    facts: dict[tuple[str, ...], dict[str, Any]] = {}
-    for match in (match for matches in found for match in matches.to_pylist()):
-        triple = {name: match[name] for name in ("subject", "relation", "object")}
-        value = iso_date(match["object"]) if match["object_kind"] == "date" else None
-        fact = facts.setdefault(tuple(triple.values()), {**triple, "value": value, "confidence": 0.0, "evidence": []})
-        fact["confidence"] = max(fact["confidence"], round(match["confidence"], 3))
-        fact["evidence"].append({name: match[name] for name in EVIDENCE})
-    return list(facts.values())
+    def facts(self, batches: Iterable[pa.RecordBatch], min_confidence: float) -> list[dict[str, Any]]:
+        """Rows of EXTRACTED. A fact that a document states twice is given once, as sure as its best sentence."""
+        facts: dict[tuple[str, ...], dict[str, Any]] = {}
+        for batch in batches:
+            matches = find_matches(batch, self._matcher, self._model, min_confidence)
+            said, rest, evidence = (
+                zip(*(matches[name].to_pylist() for name in names), strict=True)
+                for names in (_SAID, ("object_kind", "value", "unit", "confidence"), _EVIDENCE)
+            )
+            for key, (kind, value, unit, confidence), cells in zip(said, rest, evidence, strict=True):
+                if not (fact := facts.get(key)):
+                    fact = facts[key] = dict(zip(_SAID, key, strict=True))
+                    value = iso_date(fact["object"]) if kind == "date" else value
+                    fact.update(value=value, unit=unit, confidence=0.0, qualifiers=[], evidence=[])
+                item = dict(zip(_EVIDENCE, cells, strict=True))
+                item["fields"] = item["fields"] and orjson.loads(item["fields"])
+                item["qualifiers"] = orjson.loads(item["qualifiers"]) if item["qualifiers"] else []
+                fact["qualifiers"] += [each | {"evidence": len(fact["evidence"])} for each in item["qualifiers"]]
+                fact["confidence"] = max(fact["confidence"], round(confidence, 3))
+                fact["evidence"].append(item)
+        return list(facts.values())

@@ -19,6 +19,7 @@ from pyspark.sql import SparkSession
 
 from harvest.errors import HarvestError
 from harvest.kb.folder import Version
+from harvest.kb.places import Place
 from harvest.kb.receipts import code_fingerprint
 from harvest.spark.engines import Block, FrameBlocks, RddBlocks, Start
 from harvest.spark.failures import OTHER_RELEASE, version_advice
@@ -58,6 +59,13 @@ def slots(spark: Spark) -> int:
         return spark.defaultParallelism
     width = str(spark.conf.get("spark.sql.shuffle.partitions"))
     return int(width) if width.isdigit() else os.cpu_count() or 1
+
+
+def running_session() -> SparkSession | None:
+    """The session that the caller has started, if any. Spark allows a process only one context."""
+    if context := SparkContext._active_spark_context:
+        return SparkSession.getActiveSession() or SparkSession(context)
+    return SparkSession.getActiveSession()
 
 
 @contextmanager
@@ -174,10 +182,14 @@ def unpack(block: bytes) -> pa.Table:
     return pa.ipc.open_stream(block).read_all()
 
 
-def check_shared(version: Version) -> None:
+def check_visible(place: Place) -> None:
     """An executor must not write a part to a disk of its own, where nothing else would find it."""
-    if not version.patterns.exists():
+    if not place.exists():
         raise HarvestError(
-            f"An executor cannot see {version.path}. On a cluster, keep the knowledge base under s3:// "
+            f"An executor cannot see {place.parent}. On a cluster, keep the knowledge base under s3:// "
             "or in a folder that every machine mounts."
         )
+
+
+def check_shared(version: Version) -> None:
+    check_visible(version.patterns)
