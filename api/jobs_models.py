@@ -38,14 +38,14 @@ class Files(BaseModel):
 
 
 class JobOptions(Strict):
-    add: bool = Field(True, description="Keep the inputs and taught relations that the knowledge base has.")
+    add: bool = Field(default=True, description="Keep the inputs and taught relations that the knowledge base has.")
     keep_going: bool = False
     fresh: bool = False
     format: Text | None = None
     text_field: Text | None = None
     encoding: Text | None = None
-    keep_fields: list[Text] = Field([], max_length=50)
-    extras: list[Literal["triples", "concepts"]] = Field([], max_length=2)
+    keep_fields: list[Text] = Field(default=[], max_length=50)
+    extras: list[Literal["triples", "concepts"]] = Field(default=[], max_length=2)
 
 
 class JobRequest(Strict):
@@ -98,7 +98,7 @@ class Seed(Strict):
 class SessionRequest(Strict):
     name: str = Field(pattern=r"^[a-z][a-z0-9_]{0,49}$", description="The relation's name.")
     inputs: Paths = Field(min_length=1)
-    seeds: list[Seed] = Field([], max_length=2000)
+    seeds: list[Seed] = Field(default=[], max_length=2000)
     seed_file: FilePath | None = None
     question: Text | None = None
 

@@ -19,6 +19,7 @@ from harvest.kb.folder import KnowledgeBase, fresh_name
 from harvest.kb.places import Place, remove_folder
 from harvest.learning.options import LearningOptions
 from harvest.python.opening import Harvested, open
+from harvest.relations.lesson import read_lessons
 from harvest.relations.relation import Relation, write_relations
 
 if TYPE_CHECKING:
@@ -148,7 +149,7 @@ def learn(
         if job.corpus:
             relations = lessons.learn(job)
         else:
-            learned = learn_from(corpus, job.all_lessons(), options, text_field, given_terms(terms))
+            learned = learn_from(corpus, read_lessons(job.seeds), options, text_field, given_terms(terms))
             relations = lessons.with_patterns(learned, job)
     if out:
         write_relations(relations, Path(out).expanduser())

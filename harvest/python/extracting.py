@@ -12,6 +12,8 @@ from harvest.given.documents import Texts, document_batches
 from harvest.given.relations import FilePath, Patterns, given_relations, given_terms
 from harvest.relations.relation import THRESHOLD, Relation
 
+LONGEST_ID = 300  # characters of a title that stands in for one
+
 
 @dataclass(frozen=True)
 class _Same:
@@ -48,6 +50,8 @@ def extract(
     relations = given_relations(patterns)
     extractor = _extractor(_Same(tuple(map(id, relations)), relations), given_terms(terms))
     documents: Iterable[Any] = (
-        [Document(title or "text", text, title)] if isinstance(text, str) else document_batches(text, text_field, title)
+        [Document((title or "text")[:LONGEST_ID], text, title)]
+        if isinstance(text, str)
+        else document_batches(text, text_field, title)
     )
     return extractor.facts(batch_documents(documents, Tally()), min_confidence)

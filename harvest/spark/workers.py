@@ -36,6 +36,8 @@ class Shared(Protocol[V]):
     @property
     def value(self) -> V: ...
 
+    def __hash__(self) -> int: ...
+
 
 @dataclass(frozen=True)
 class _Carried:
