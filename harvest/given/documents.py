@@ -63,6 +63,8 @@ def _text_of(value: Any, is_text: bool) -> str | None:
         return None
     if is_text and not isinstance(value, str):
         raise HarvestError(f"A document's text must be a string, not {type(value).__name__}: {value!r:.80}")
+    if isinstance(value, float) and value.is_integer():  # a column of whole numbers with a gap in it
+        value = int(value)
     return str(value).encode("utf-8", "replace").decode()
 
 

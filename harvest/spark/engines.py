@@ -1,6 +1,6 @@
-"""Tasks and a shuffle, on a SparkContext's RDDs or on a bare session's DataFrames.
+"""Tasks and a shuffle, on a SparkContext's RDDs, on a bare session's DataFrames, or in this process.
 
-Both carry only blocks, which are pairs of a number and some bytes, so a stage cannot tell which it runs on.
+All carry only blocks, which are pairs of a number and some bytes, so a stage cannot tell which it runs on.
 """
 
 import pickle
@@ -20,6 +20,22 @@ Block: TypeAlias = tuple[int, bytes]
 Start: TypeAlias = Callable[[int, Any], Iterable[Block]]  # from a task's number and item
 Regroup: TypeAlias = Callable[[int, list[bytes]], Iterable[Block]]  # from a number and all the bytes that bear it
 _COLUMNS = "number long, content binary"
+
+
+@dataclass(frozen=True)
+class LocalBlocks:
+    blocks: list[Block]
+
+    @classmethod
+    def start(cls, work: Start, items: Sequence[Any]) -> "LocalBlocks":
+        return cls([block for number, item in enumerate(items) for block in work(number, item)])
+
+    def regroup(self, work: Regroup, count: int) -> "LocalBlocks":
+        groups = groupby(sorted(self.blocks, key=itemgetter(0)), itemgetter(0))
+        return LocalBlocks([block for number, some in groups for block in work(number, [each for _, each in some])])
+
+    def collect(self) -> list[Block]:
+        return self.blocks
 
 
 @dataclass(frozen=True)
@@ -74,3 +90,6 @@ class FrameBlocks:
 
     def collect(self) -> list[Block]:
         return [(number, bytes(content)) for number, content in self.frame.collect()]
+
+
+Blocks: TypeAlias = LocalBlocks | RddBlocks | FrameBlocks

@@ -21,7 +21,7 @@ from harvest.errors import HarvestError
 from harvest.kb.folder import Version
 from harvest.kb.places import Place
 from harvest.kb.receipts import code_fingerprint
-from harvest.spark.engines import Block, FrameBlocks, RddBlocks, Start
+from harvest.spark.engines import Block, Blocks, FrameBlocks, LocalBlocks, RddBlocks, Start
 from harvest.spark.failures import OTHER_RELEASE, version_advice
 from harvest.spark.failures import explain as explain
 from harvest.spark.progress import progress
@@ -29,7 +29,13 @@ from harvest.spark.progress import progress
 T = TypeVar("T")
 R = TypeVar("R")
 V = TypeVar("V", covariant=True)
-Spark: TypeAlias = SparkContext | SparkSession  # the context that we started, or the user's own session
+
+
+class InProcess:
+    """Stands in for Spark where the work would end before Java had started."""
+
+
+Spark: TypeAlias = SparkContext | SparkSession | InProcess  # our own context, the user's session, or neither
 
 
 class Shared(Protocol[V]):
@@ -59,6 +65,8 @@ def slots(spark: Spark) -> int:
     """How many tasks run at once. A session does not say, so there its own width for shuffles stands in."""
     if isinstance(spark, SparkContext):
         return spark.defaultParallelism
+    if isinstance(spark, InProcess):
+        return 1
     width = str(spark.conf.get("spark.sql.shuffle.partitions"))
     return int(width) if width.isdigit() else os.cpu_count() or 1
 
@@ -94,7 +102,9 @@ def admit_worker(expected: str) -> None:
     _settle()
 
 
-def _start(spark: Spark, work: Start, items: Sequence[Any]) -> RddBlocks | FrameBlocks:
+def _start(spark: Spark, work: Start, items: Sequence[Any]) -> Blocks:
+    if isinstance(spark, InProcess):
+        return LocalBlocks.start(work, items)
     expected = code_fingerprint()
 
     def admitted(number: int, item: Any) -> Iterable[Block]:
@@ -106,7 +116,7 @@ def _start(spark: Spark, work: Start, items: Sequence[Any]) -> RddBlocks | Frame
     return FrameBlocks.start(spark, admitted, items)
 
 
-def _results(spark: Spark, title: str, tasks: int, blocks: RddBlocks | FrameBlocks) -> list[Any]:
+def _results(spark: Spark, title: str, tasks: int, blocks: Blocks) -> list[Any]:
     shown: AbstractContextManager[None] = (
         progress(spark, title, tasks) if isinstance(spark, SparkContext) else nullcontext()
     )

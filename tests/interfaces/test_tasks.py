@@ -1,4 +1,4 @@
-"""Tasks give the same results on a context and on a bare session."""
+"""Tasks give the same results on a context, on a bare session and in this process."""
 
 import operator
 
@@ -8,7 +8,11 @@ from pyspark.sql import SparkSession
 from harvest.spark import workers
 
 
-@pytest.mark.parametrize("as_spark", [lambda context: context, SparkSession], ids=["context", "session"])
+@pytest.mark.parametrize(
+    "as_spark",
+    [lambda context: context, SparkSession, lambda _: workers.InProcess()],
+    ids=["context", "session", "process"],
+)
 def test_tasks_trees_and_shuffles(spark, as_spark):
     spark = as_spark(spark)
     factor = workers.share(spark, 10)
