@@ -3,34 +3,43 @@
 import numpy as np
 
 from harvest.matching.pairs import ANSWER_CUE, BOTH, SUBJECT_CUE
+from harvest.phrases.extents import EXTENT, EXTENTS, is_plural, measure_description, word_classes
+from harvest.phrases.features import (
+    ABSENT,
+    COUNT,
+    PATTERN,
+    SLOT,
+    WORD,
+    Spellings,
+    class_entry,
+    describe_slot,
+    record_of,
+)
 from harvest.text import notation as n
 from harvest.text.analysis import Analysis
 from harvest.text.kernel import Array, Record, kernel, scratch, step
 from harvest.text.model import Lexicon
 from harvest.text.symbols import is_name
 
-WORD, PATTERN, COUNT = "word", "pattern", "count"
-_SLOT: dict[str, str | tuple[str, ...]] = {
-    "kind": n.KINDS, "way": n.WAYS, "role": n.ROLES, "role_lead": COUNT, "gender": n.GENDERS, "word": WORD,
-    "cluster": COUNT, "class": WORD, "denotes": n.KINDS, "before": WORD, "second_before": WORD, "after": WORD,
-    "second_after": WORD, "opener": WORD, "first_word": WORD, "tokens": COUNT, "member": COUNT, "form": COUNT,
-    "governor": WORD,
+__all__ = ["ABSENT", "ALIKE", "COLUMNS", "COUNT", "MEASURES", "PATTERN", "STRENGTH_FLOOR", "WORD", "describe"]
+
+INITIALS = ("none", "differ", "open_alike", "spell")
+# A feature such as `pattern.if_plural` lets a linear model trust a pattern more in one case than in another.
+_PAIR: Spellings = {
+    "pattern": PATTERN, "answer.cue": PATTERN, "subject.cue": PATTERN, "distance": COUNT, "names_between": COUNT,
+    "verbs_between": COUNT, "sentence": COUNT, "agreement": COUNT, "life_span": COUNT, "doubted": COUNT,
+    "number": COUNT, "extent": EXTENTS, "verb_form": WORD, "commas_between": COUNT, "genders": COUNT,
+    "initials": INITIALS, "same_word": COUNT, "opening": COUNT, "roles": COUNT, "pattern.if_plural": PATTERN,
+    "pattern.if_noun": PATTERN, "pattern.if_person": PATTERN, "pattern.if_listed": PATTERN,
+    "pattern.if_unlike": PATTERN, "pattern.if_topic": PATTERN, "answer.word.if_person": WORD,
+    "answer.word.if_alone": WORD, "sentence.length": COUNT, "sentence.end": WORD, "sentence.capitals": COUNT,
+    "sentence.voice": COUNT,
 }  # fmt: skip
 MOST_BETWEEN = 6
 # The name of each column of features, and how its values are spelt. Columns of one name share their weights.
 COLUMNS: list[tuple[str, str | tuple[str, ...]]] = [
-    *((f"{slot}.{name}", values) for slot in ("subject", "answer") for name, values in _SLOT.items()),
-    ("pattern", PATTERN),
-    ("answer.cue", PATTERN),
-    ("subject.cue", PATTERN),
-    ("distance", COUNT),
-    ("names_between", COUNT),
-    ("verbs_between", COUNT),
-    ("sentence", COUNT),
-    ("agreement", COUNT),
-    ("life_span", COUNT),
-    ("doubted", COUNT),
-    ("number", COUNT),
+    *((f"{slot}.{name}", values) for slot in ("subject", "answer") for name, values in SLOT.items()),
+    *_PAIR.items(),
     *[("between", WORD)] * MOST_BETWEEN,
 ]
 MEASURES = (
@@ -40,69 +49,12 @@ MEASURES = (
 )
 # The words that a relation lists for: what its subjects are, its answers, wrong answers, its question, its context.
 ALIKE = ("subject", "answer", "rival", "question", "context")
-ABSENT = -1
-SLOT_COLUMNS = len(_SLOT)
+LIKE_SUBJECT, LIKE_ANSWER, LIKE_RIVAL, LIKE_QUESTION, LIKE_CONTEXT = range(5)
 STRENGTH_FLOOR = -3.0  # log odds at which a pattern is as good as none
-
-
-@step
-def class_entry(symbols: Array, entries: Array, i: int) -> int:
-    """The noun for what a chunk is: one that the text applies to it, or its own head if that is an ordinary word."""
-    named = symbols[symbols[i].ref]
-    if is_name(named.kind) and named.described:
-        return named.described
-    return named.entry if named.kind == n.NP or entries[named.entry].denotes in (n.PLACE, n.ORG, n.NAME) else 0
-
-
-@step
-def _sign(element: Record) -> int:
-    """An element's word, or its kind if its word is of no general use."""
-    return element.kind if element.kind >= n.NUMBER and element.kind != n.NP else element.word
-
-
-@step
-def _is_plural(symbol: Record, entries: Array) -> bool:
-    return symbol.kind == n.NP and entries[symbol.entry].base != symbol.entry and symbol.entry != 0
-
-
-@step
-def _describe_slot(
-    row: Array,
-    i: int,
-    at: int,
-    member: int,
-    view: Array,
-    symbols: Array,
-    tokens: Array,
-    entries: Array,
-) -> None:
-    symbol, head = symbols[i], symbols[view[at].symbol]
-    named, noun = symbols[symbol.ref], entries[class_entry(symbols, entries, i)]
-    before, after = view[at - 1], view[at + 1]
-    governor = at - 1
-    while view[governor].kind not in (n.VERB, n.NP, n.BOUNDARY):
-        governor -= 1
-    has_words = symbol.kind not in (n.DATE, n.NUMBER)
-    row[0], row[1], row[2], row[3], row[4] = symbol.kind, symbol.way, head.role, head.lead, named.gender
-    row[5], row[6] = (symbol.word, entries[symbol.entry].cluster) if has_words else (ABSENT, ABSENT)
-    row[7], row[8] = noun.lemma, noun.denotes
-    row[9], row[10] = _sign(before), _sign(view[at - 2] if before.kind != n.BOUNDARY else before)
-    row[11], row[12] = _sign(after), _sign(view[at + 2] if after.kind != n.BOUNDARY else after)
-    opener = symbols[i - 1]
-    row[13] = opener.word if opener.kind < n.NUMBER else opener.kind
-    row[14] = (
-        tokens[symbol.first].word
-        if symbol.kind == n.NP and symbol.last > symbol.first and tokens[symbol.first].entry
-        else ABSENT
-    )
-    row[15], row[16] = min(symbol.last - symbol.first, 4), min(member, 2) * 2 + (symbol.next != 0)
-    row[17] = (
-        _is_plural(symbol, entries)
-        + 2 * (symbol.tail != i)
-        + 4 * (symbol.flags & n.VAGUE != 0)
-        + 8 * (tokens[symbol.last].shape >= n.CAPITAL)
-    )
-    row[18] = _sign(view[governor])
+PERSONAL = tuple(map(n.word_hash, ("i", "we", "you", "my", "our", "your")))
+LOWER_CASE_BIT = 32
+_PARTS = record_of(SLOT), record_of(SLOT), record_of(_PAIR)
+_MEASURED = np.dtype([(name.replace(".", "_"), np.float32) for name in MEASURES])
 
 
 @step
@@ -111,9 +63,126 @@ def _life_span(symbols: Array, i: int) -> int:
     if symbols[i].kind == n.DATE:
         for way in (-1, 1):
             if symbols[i + way].word == n.DASH and symbols[i + 2 * way].kind == n.DATE:
-                years = abs(symbols[i].described - symbols[i + 2 * way].described)
+                years = abs(symbols[i].year - symbols[i + 2 * way].year)
                 return min(years // 10, 4) if years < 110 else 0
     return ABSENT
+
+
+@step
+def _initials(text: Array, tokens: Array, short: Record, long: Record) -> int:
+    """How well a word in capitals abbreviates a name, as a place in INITIALS."""
+    word = tokens[short.first]
+    if short.last > short.first or word.shape != n.UPPER:
+        return 0
+    if text[word.start] | LOWER_CASE_BIT != text[tokens[long.first].start] | LOWER_CASE_BIT:
+        return 1
+    capitals = 0
+    for token in tokens[long.first : long.last + 1]:
+        capitals += token.shape >= n.CAPITAL
+    return 2 + (capitals == word.end - word.start)
+
+
+@step
+def _strength(patterns: Array, pattern: int) -> float:
+    return max(patterns[pattern].strength - STRENGTH_FLOOR, 0) if pattern >= 0 else 0
+
+
+@step
+def _describe_patterns(row: Record, measure: Record, pair: Record, patterns: Array) -> None:
+    row.pattern, row.answer_cue = pair.patterns[BOTH], pair.patterns[ANSWER_CUE]
+    row.subject_cue = pair.patterns[SUBJECT_CUE]
+    measure.bias, measure.pattern_strength, measure.rarity = 1, _strength(patterns, row.pattern), 0
+    measure.answer_cue_strength = _strength(patterns, row.answer_cue)
+    measure.subject_cue_strength = _strength(patterns, row.subject_cue)
+    for pattern in (row.pattern, row.answer_cue, row.subject_cue):
+        if pattern >= 0:
+            measure.rarity = max(measure.rarity, patterns[pattern].rarity)
+
+
+@step
+def _describe_between(
+    row: Record, between: Array, measure: Record, pair: Record, alike: Array, levels: tuple[Array, ...]
+) -> None:
+    view, symbols, tokens, entries = levels
+    first, last = min(pair.subject_at, pair.answer_at), max(pair.subject_at, pair.answer_at)
+    names = verbs = words = commas = 0
+    between[:] = row.verb_form = ABSENT
+    measure.question_likeness = measure.context_likeness = 0
+    for at in range(last - 1, first, -1):
+        element = view[at]
+        names += is_name(element.kind) and not element.inserted
+        commas += element.word == n.COMMA
+        if element.kind == n.VERB:
+            verbs, row.verb_form = verbs + 1, tokens[symbols[element.symbol].last].word
+        if words < MOST_BETWEEN and (element.kind < n.NUMBER or element.kind == n.NP):
+            between[words], words = element.word, words + 1
+        if element.kind in (n.VERB, n.NP, n.PREP):
+            entry = entries[symbols[element.symbol].entry].base
+            measure.question_likeness = max(measure.question_likeness, alike[LIKE_QUESTION, entry])
+            measure.context_likeness = max(measure.context_likeness, alike[LIKE_CONTEXT, entry])
+    distance = last - first
+    row.distance = (min(distance, 4) + (distance > 6) + (distance > 10)) * 2 + (pair.answer_at < pair.subject_at)
+    row.names_between, row.verbs_between, row.commas_between = min(names, 3), min(verbs, 3), min(commas, 2)
+    measure.log_distance, measure.names_between_count = np.log(np.float32(distance)), row.names_between
+    measure.subject_leads = view[pair.subject_at].inserted or symbols[view[pair.subject_at].symbol].role == n.SUBJECT
+
+
+@step
+def _describe_sentence(row: Record, sentence: Record, tokens: Array) -> None:
+    """What sets prose apart from headlines, menus and chat."""
+    capitals = voice = 0
+    for token in tokens[sentence.first : sentence.end]:
+        capitals += token.shape >= n.CAPITAL
+        voice |= token.tag == n.PRON and token.word in PERSONAL
+    length, last = sentence.end - sentence.first, tokens[sentence.end - 1]
+    row.sentence, row.sentence_length = min(sentence.number, 3), min(length // 10, 7)
+    row.sentence_end = last.word if last.shape == n.MARK else n.WORD
+    row.sentence_capitals, row.sentence_voice = 5 * capitals // length, voice
+
+
+@step
+def _describe_fit(row: Record, pair: Record, levels: tuple[Array, ...], text: Array, sentence: Record) -> None:
+    """How the two slots go together."""
+    view, symbols, tokens, entries = levels
+    subject, answer = symbols[pair.subject], symbols[pair.answer]
+    named, answered = symbols[subject.ref], symbols[answer.ref]
+    denoted = entries[answer.entry].denotes if answer.kind == n.NP else answer.kind
+    is_list = pair.subject_member > 0 or (subject.next != 0 and not view[pair.subject_at].alone)
+    row.agreement, row.genders = subject.kind * 100 + denoted, named.gender * 10 + answered.gender
+    row.roles = symbols[view[pair.subject_at].symbol].role * 10 + symbols[view[pair.answer_at].symbol].role
+    row.life_span, row.doubted = _life_span(symbols, pair.answer), max(subject.status, answer.status) != n.STATED
+    row.number = 2 * (is_list + 2 * is_plural(subject, entries)) + is_plural(answer, entries)
+    row.initials = max(_initials(text, tokens, subject, answer), _initials(text, tokens, answer, subject))
+    row.same_word = 2 * (tokens[named.first].word == tokens[answered.first].word) + (named.word == answered.word)
+    row.opening = min(subject.first - sentence.first, 2) * 2 + (subject.kind == n.NP) + 6 * (sentence.number == 1)
+    row.pattern_if_plural = row.pattern if is_plural(answer, entries) else ABSENT
+    row.pattern_if_noun = row.pattern if subject.kind == n.NP else ABSENT
+    row.pattern_if_person = row.pattern if subject.kind == n.PERSON else ABSENT
+    row.pattern_if_listed = row.pattern if pair.subject_member or pair.answer_member else ABSENT
+    row.pattern_if_unlike = row.pattern if (subject.kind == n.PERSON) != (denoted == n.PERSON) else ABSENT
+    row.pattern_if_topic = row.pattern if subject.way in (n.BY_TITLE, n.BY_LEAD) else ABSENT
+    row.answer_word_if_person = answer.word if answer.kind == n.NP and subject.kind == n.PERSON else ABSENT
+
+
+@step
+def _measure_likeness(measure: Record, pair: Record, alike: Array, inside: bool, levels: tuple[Array, ...]) -> None:
+    """If the answer may be `inside` its chunk, this also chooses the pair's `modifier`."""
+    _, symbols, tokens, entries = levels
+    answer, named = symbols[pair.answer], symbols[symbols[pair.subject].ref]
+    head = symbols[answer.ref].entry if answer.kind != n.PERSON else 0
+    measure.subject_likeness = max(
+        alike[LIKE_SUBJECT, class_entry(symbols, entries, pair.subject)],
+        alike[LIKE_SUBJECT, named.entry if named.kind != n.PERSON else 0],
+    )
+    measure.answer_likeness, measure.answer_unlikeness = alike[LIKE_ANSWER, head], alike[LIKE_RIVAL, head]
+    if answer.kind == n.PLACE:  # a town that the lexicon lacks is known by its region
+        measure.answer_likeness = max(measure.answer_likeness, alike[LIKE_ANSWER, symbols[answer.tail].entry])
+    pair.modifier = 0
+    if answer.kind == n.NP and inside:
+        measure.answer_likeness *= answer.first == answer.last
+        for at in range(answer.first, answer.last):
+            if alike[LIKE_ANSWER, tokens[at].entry] > measure.answer_likeness:
+                measure.answer_likeness, pair.modifier = alike[LIKE_ANSWER, tokens[at].entry], at
 
 
 @kernel
@@ -121,63 +190,30 @@ def _describe(
     pairs: Array,
     patterns: Array,
     likeness: Array,
-    view: Array,
-    symbols: Array,
-    tokens: Array,
+    levels: tuple[Array, ...],
+    text: Array,
     sentences: Array,
-    entries: Array,
-    columns: Array,
-    measures: Array,
+    classes: Array,
+    extents: Array,
+    out: tuple[Array, ...],
 ) -> None:
+    view, symbols, tokens, entries = levels
+    subjects, answers, rows, between, measures = out
     for p, pair in enumerate(pairs):
-        subject, answer = symbols[pair.subject], symbols[pair.answer]
-        _describe_slot(columns[p], pair.subject, pair.subject_at, pair.subject_member, view, symbols, tokens, entries)
-        row = columns[p, SLOT_COLUMNS:]
-        _describe_slot(row, pair.answer, pair.answer_at, pair.answer_member, view, symbols, tokens, entries)
-        row, measure, alike = row[SLOT_COLUMNS:], measures[p], likeness[pair.relation]
-        measure[0], measure[4] = 1, 0
-        for sort in (BOTH, ANSWER_CUE, SUBJECT_CUE):
-            row[sort] = pair.patterns[sort]
-            measure[1 + sort] = 0
-            if row[sort] >= 0:
-                measure[1 + sort] = max(patterns[row[sort]].strength - STRENGTH_FLOOR, 0)
-                measure[4] = max(measure[4], patterns[row[sort]].rarity)
-        first, last = min(pair.subject_at, pair.answer_at), max(pair.subject_at, pair.answer_at)
-        names = verbs = words = 0
-        row[11:] = ABSENT
-        asked = context = np.float32(0)
-        for at in range(last - 1, first, -1):
-            element = view[at]
-            names += is_name(element.kind) and not element.inserted
-            verbs += element.kind == n.VERB
-            if words < MOST_BETWEEN and (element.kind < n.NUMBER or element.kind == n.NP):
-                row[11 + words], words = element.word, words + 1
-            if element.kind in (n.VERB, n.NP, n.PREP):
-                entry = entries[symbols[element.symbol].entry].base
-                asked, context = max(asked, alike[3, entry]), max(context, alike[4, entry])
-        distance = last - first
-        row[3] = (min(distance, 4) + (distance > 6) + (distance > 10)) * 2 + (pair.answer_at < pair.subject_at)
-        row[4], row[5], row[6] = min(names, 3), min(verbs, 3), min(sentences[answer.sentence].number, 3)
-        row[7] = subject.kind * 100 + (entries[answer.entry].denotes if answer.kind == n.NP else answer.kind)
-        row[8], row[9] = _life_span(symbols, pair.answer), max(subject.doubted, answer.doubted)
-        is_list = pair.subject_member > 0 or (subject.next != 0 and not view[pair.subject_at].alone)
-        row[10] = 2 * (is_list + 2 * _is_plural(subject, entries)) + _is_plural(answer, entries)
-        named, head = symbols[subject.ref], symbols[answer.ref].entry if answer.kind != n.PERSON else 0
-        measure[5] = max(
-            alike[0, class_entry(symbols, entries, pair.subject)],
-            alike[0, named.entry if named.kind != n.PERSON else 0],
-        )
-        measure[6], measure[7], measure[8], measure[9] = alike[1, head], alike[2, head], asked, context
-        if answer.kind == n.PLACE:  # a town that the lexicon lacks is known by its region
-            measure[6] = max(measure[6], alike[1, symbols[answer.tail].entry])
-        pair.modifier = 0
-        if answer.kind == n.NP and patterns[max(row[BOTH], row[ANSWER_CUE], row[SUBJECT_CUE])].inside:
-            measure[6] *= answer.first == answer.last
-            for at in range(answer.first, answer.last):
-                if alike[1, tokens[at].entry] > measure[6]:
-                    measure[6], pair.modifier = alike[1, tokens[at].entry], at
-        measure[10], measure[11] = np.log(np.float32(distance)), min(names, 3)
-        measure[12] = view[pair.subject_at].inserted or symbols[view[pair.subject_at].symbol].role == n.SUBJECT
+        row, measure, alike, answer = rows[p], measures[p], likeness[pair.relation], symbols[pair.answer]
+        describe_slot(subjects[p], pair.subject, pair.subject_at, pair.subject_member, view, symbols, tokens, entries)
+        describe_slot(answers[p], pair.answer, pair.answer_at, pair.answer_member, view, symbols, tokens, entries)
+        _describe_patterns(row, measure, pair, patterns)
+        _describe_between(row, between[p], measure, pair, alike, levels)
+        _describe_sentence(row, sentences[answer.sentence], tokens)
+        _describe_fit(row, pair, levels, text, sentences[answer.sentence])
+        inside = patterns[max(row.pattern, row.answer_cue, row.subject_cue)].inside
+        _measure_likeness(measure, pair, alike, inside, levels)
+        row.extent = row.answer_word_if_alone = ABSENT
+        if answer.kind == n.NP:
+            extent = extents[0]
+            measure_description(extent, pair, view[pair.answer_at].symbol, symbols, tokens, entries, classes)
+            row.extent, row.answer_word_if_alone = extent.state, answer.word if extent.last == answer.last else ABSENT
 
 
 def describe(
@@ -186,6 +222,10 @@ def describe(
     """The COLUMNS and MEASURES of each pair. `likeness` is indexed by relation, part of ALIKE and lexicon entry."""
     columns = scratch(len(pairs) * len(COLUMNS), np.dtype(np.int64)).reshape(-1, len(COLUMNS))
     measures = np.empty((len(pairs), len(MEASURES)), np.float32)
-    levels = analysis.view, analysis.symbols, analysis.tokens, analysis.sentences
-    _describe(pairs, patterns, likeness, *levels, lexicon.entries, columns, measures)
+    *parts, between = np.split(columns, np.cumsum([len(record) for record in _PARTS]), axis=1)
+    records = (part.view(record)[:, 0] for part, record in zip(parts, _PARTS, strict=True))
+    levels = analysis.view, analysis.symbols, analysis.tokens, lexicon.entries
+    out = *records, between, measures.view(_MEASURED)[:, 0]
+    classes, extents = word_classes(lexicon), np.empty(1, EXTENT)
+    _describe(pairs, patterns, likeness, levels, analysis.text, analysis.sentences, classes, extents, out)
     return columns, measures

@@ -8,7 +8,8 @@ import csv
 import io
 import re
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -76,12 +77,12 @@ def _is_about(label: MatchLabel, match: Match) -> bool:
     return False
 
 
+@dataclass(frozen=True)
 class MatchLabels:
     """One relation's labels. Of two that are about one match, the later holds."""
 
-    def __init__(self, labels: Iterable[MatchLabel] = (), by_sentence: Mapping[SentenceKey, bool] | None = None):
-        self.labels = list({label[:-1]: label for label in labels}.values())
-        self.by_sentence = dict(by_sentence or {})
+    labels: Sequence[MatchLabel] = ()
+    by_sentence: Mapping[SentenceKey, bool] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.labels) + len(self.by_sentence)
@@ -128,7 +129,7 @@ def labels_text(labels: MatchLabels) -> str:
     """The content of NAME.labels. Labels of format 1 keep their own columns, under a second header."""
     out = io.StringIO()
     writer = csv.writer(out, delimiter="\t", lineterminator="\n")
-    writer.writerows([[HEADING], MatchLabel._fields, *labels.labels])
+    writer.writerows([[HEADING], MatchLabel._fields, *{x[:-1]: x for x in labels.labels}.values()])
     if labels.by_sentence:
         writer.writerow(("document", "sentence", "mention", "object", "right"))
         writer.writerows((*key, int(is_right)) for key, is_right in labels.by_sentence.items())
@@ -157,4 +158,4 @@ def read_labels(path: Path) -> MatchLabels:
                 f"{path}, line {rows.line_num}: a label has the columns {', '.join(MatchLabel._fields)}, "
                 f"and its verdict is one of {', '.join(VERDICTS)}."
             )
-    return MatchLabels(labels, by_sentence)
+    return MatchLabels(tuple(labels), by_sentence)

@@ -1,0 +1,1 @@
+"""Rebuilding the shipped relations from their seeds and labels."""

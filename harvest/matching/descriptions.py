@@ -1,0 +1,75 @@
+"""The objects of matches that describe their subject: whole, and in the singular."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from harvest.phrases.extents import EXTENT, measure_description, measure_elaboration, word_classes
+from harvest.relations.relation import Relation
+from harvest.text import notation as n
+from harvest.text.analysis import Analysis
+from harvest.text.kernel import Array, kernel
+from harvest.text.model import Lexicon
+
+
+@kernel
+def _measure(
+    pairs: Array,
+    describes: Array,
+    view: Array,
+    symbols: Array,
+    tokens: Array,
+    entries: Array,
+    classes: Array,
+    extents: Array,
+) -> None:
+    for p, pair in enumerate(pairs):
+        if describes[p]:
+            measure_description(extents[p], pair, view[pair.answer_at].symbol, symbols, tokens, entries, classes)
+        else:
+            measure_elaboration(extents[p], pair, symbols, tokens)
+
+
+def _in_the_singular(analysis: Analysis, lexicon: Lexicon, extents: np.ndarray, nouns: np.ndarray) -> pa.Array:
+    """`Bishops of Varn` -> `Bishop of Varn`. `nouns` are the tokens of the plurals."""
+    tokens, noun = analysis.tokens, analysis.tokens.take(nouns)
+    single = lexicon.bases.take(noun["entry"])
+    opens_sentence = np.isin(nouns, analysis.sentences["first"])
+    single = pc.if_else((noun["shape"] >= n.CAPITAL) & ~opens_sentence, pc.utf8_capitalize(single), single)
+    before = analysis.cut(tokens["start"][extents["first"]], noun["start"])
+    return pc.binary_join_element_wise(before, single, analysis.cut(noun["end"], tokens["end"][extents["last"]]), "")
+
+
+def with_descriptions(
+    matches: pa.RecordBatch, pairs: np.ndarray, relations: Sequence[Relation], analysis: Analysis, lexicon: Lexicon
+) -> pa.RecordBatch:
+    """The matches of these pairs, with a new object and phrase where the relation `describes` or `elaborates`."""
+    describes, elaborates = (
+        np.array([trait in relation.traits for relation in relations], bool)[pairs["relation"]]
+        for trait in ("describes", "elaborates")
+    )
+    symbols, tokens = analysis.symbols, analysis.tokens
+    is_noun = symbols["kind"][pairs["answer"]] == n.NP
+    chosen = ((describes & is_noun) | elaborates) & (symbols["way"][pairs["answer"]] == n.ITSELF)
+    rows = np.flatnonzero(chosen)
+    pairs, extents = pairs.take(rows), np.empty(len(rows), EXTENT)
+    _measure(pairs, describes[rows], analysis.view, symbols, tokens, lexicon.entries, word_classes(lexicon), extents)
+
+    starts = tokens["start"][extents["first"]]
+    objects = analysis.cut(starts, tokens["end"][extents["last"]])
+    phrases = analysis.cut(tokens["start"][extents["phrase_first"]], tokens["end"][extents["phrase_last"]])
+    # The object starts a few words before or after the chunk, whose offset in characters is known.
+    chunk_starts = tokens["start"][symbols["first"][pairs["answer"]]]
+    moved = pc.utf8_length(analysis.cut(np.minimum(starts, chunk_starts), np.maximum(starts, chunk_starts))).to_numpy()
+    offsets = matches["object_start"].to_numpy()[rows] + np.sign(starts - chunk_starts) * moved
+    ends = offsets + pc.utf8_length(objects).to_numpy()
+
+    is_one_of = extents["is_one_of"] != 0
+    singles = _in_the_singular(analysis, lexicon, extents[is_one_of], symbols["last"][pairs["answer"][is_one_of]])
+    objects, phrases = (pc.replace_with_mask(texts, is_one_of, singles) for texts in (objects, phrases))
+    for name, values in {"object": objects, "phrase": phrases, "object_start": offsets, "object_end": ends}.items():
+        column = pc.replace_with_mask(matches[name], chosen, pa.array(values, matches[name].type))
+        matches = matches.set_column(matches.schema.get_field_index(name), matches.schema.field(name), column)
+    return matches
