@@ -113,6 +113,7 @@ def opensearch(prefix: Path, java: str = QUICK_JAVA) -> Iterator[tuple[Process, 
             "path.data": f"{folder}/data",
             "path.logs": f"{folder}/logs",
             "cluster.routing.allocation.disk.threshold_enabled": "false",
+            "node.attr.zone": "a",
         }
         command = [home / "bin" / "opensearch", *(f"-E{name}={value}" for name, value in settings.items())]
         env = {"OPENSEARCH_JAVA_HOME": str(prefix / "lib" / "jvm"), "OPENSEARCH_PATH_CONF": str(config)}

@@ -93,7 +93,8 @@ def synonyms(args: Namespace) -> None:
 
     store = open_store(args.store)
     if args.file:
-        store.write_note(NOTE, note := read_synonyms(args.file))
+        note = read_synonyms(args.file)
+        store.change_note(NOTE, lambda _: note)
         print(f"Loaded {len(note.splitlines()) - 1:,} lines of synonyms.")
     else:
         print(store.read_note(NOTE) or "", end="")

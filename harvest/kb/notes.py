@@ -1,7 +1,10 @@
 """Notes: small texts, such as corrections, that people change and that outlive versions."""
 
 import re
+from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
+from pathlib import Path
 
 from harvest.errors import HarvestError
 from harvest.kb.places import Place, write_text
@@ -30,5 +33,9 @@ class Notes:
         except FileNotFoundError:
             return None
 
-    def write(self, name: str, text: str) -> None:
-        write_text(self.folder / checked_name(name), text)
+    def change(self, name: str, change: Callable[[str | None], str]) -> None:
+        """On a disk, writers take turns."""
+        from filelock import FileLock
+
+        with FileLock(self.folder / ".notes.lock") if isinstance(self.folder, Path) else nullcontext():
+            write_text(self.folder / checked_name(name), change(self.read(name)))

@@ -1,6 +1,5 @@
 """The loading stage: executors send a version's parts straight to the search server."""
 
-import logging
 from collections.abc import Iterable, Mapping
 
 from pyspark import SparkContext
@@ -12,10 +11,8 @@ from harvest.kb.tables import catalogue_of, count_rows, parts_of, read_part
 from harvest.spark.progress import progress
 from harvest.spark.session import spark_context
 from harvest.spark.workers import check_shared, spread
-from harvest.store.search_index import check_destination, copy_notes, new_index
+from harvest.store.search_index import check_destination, new_index
 from harvest.store.search_server import Address
-
-log = logging.getLogger(__name__)
 
 
 def destination(url: str) -> Address:
@@ -34,12 +31,12 @@ def load_version(context: SparkContext, kb: KnowledgeBase, version: Version, add
         return [count_rows(part) for _, part in numbered]
 
     documents = int(spread(context, parts).coalesce(context.defaultParallelism).mapPartitions(rows).sum())
-    with new_index(address, catalogue_of(version), documents) as draft:
-        with progress(context, "Loading", len(parts)):
-            spread(context, parts).foreach(lambda part: draft.fill(f"{part[0]:x}", read_part(part[1])))
-        notes = Notes(kb.path)
-        for name in copy_notes(address, {name: notes.read(name) or "" for name in notes.names()}):
-            log.warning("%s was edited on the server, so the knowledge base's copy did not replace it.", name)
+    notes = Notes(kb.path)
+    with (
+        new_index(address, catalogue_of(version), documents, {n: notes.read(n) or "" for n in notes.names()}) as draft,
+        progress(context, "Loading", len(parts)),
+    ):
+        spread(context, parts).foreach(lambda part: draft.fill(f"{part[0]:x}", read_part(part[1])))
     return documents
 
 

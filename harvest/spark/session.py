@@ -30,6 +30,14 @@ _ALWAYS = {
     "spark.executorEnv.OPENBLAS_NUM_THREADS": "1",
     "spark.executorEnv.OMP_NUM_THREADS": "1",
 }
+_REDACTION = "spark.redaction.regex"
+_SECRETS = "(?i)secret|password|token|access[.]?key|credential|api[._]?key"  # Spark's own list lacks the last
+
+
+def _hide_keys(settings: SparkConf) -> SparkConf:
+    """Spark shows `spark.executorEnv` in its UI and event log, but for what this setting names."""
+    given = settings.get(_REDACTION)
+    return settings.set(_REDACTION, f"{given}|{_SECRETS}" if given else _SECRETS)
 
 
 def _check_java() -> None:
@@ -65,7 +73,7 @@ def _start(master: str | None, conf: Mapping[str, str], log: Path | None) -> Spa
     log = log or Path(tempfile.mkdtemp(prefix="harvest-")) / "spark.log"
     try:
         with _errors_to(log):
-            return SparkContext(master, "harvest", conf=SparkConf().setAll(list(settings.items())))
+            return SparkContext(master, "harvest", conf=_hide_keys(SparkConf().setAll(list(settings.items()))))
     except Exception as error:
         advice = "it needs Java 17 or later" if master.startswith("local") else f"check that {master} is running"
         raise HarvestError(f"Spark did not start; {advice}. See {shlex.quote(str(log))}.") from error
@@ -78,7 +86,7 @@ def _join(master: str | None, conf: Mapping[str, str]) -> SparkContext:
     settings = SparkConf().setAll(list(conf.items()))
     for name, value in _ALWAYS.items():
         settings.setIfMissing(name, value)
-    return SparkContext(master, conf=settings)
+    return SparkContext(master, conf=_hide_keys(settings))
 
 
 def _java_error(error: BaseException | None) -> Py4JError | None:

@@ -81,8 +81,8 @@ class CorrectedStore:
     def read_note(self, name: str) -> str | None:
         return self.uncorrected.read_note(name)
 
-    def write_note(self, name: str, text: str) -> None:
-        self.uncorrected.write_note(name, text)
+    def change_note(self, name: str, change: Callable[[str | None], str]) -> None:
+        self.uncorrected.change_note(name, change)
         self._read_at = -math.inf
 
     def is_current(self) -> bool:

@@ -1,6 +1,6 @@
 """What the questions need from a store. Ranking happens above it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -86,7 +86,9 @@ class Store(Protocol):
         """A small text, such as "corrections.txt", that outlives versions. Every call reads it afresh."""
         ...
 
-    def write_note(self, name: str, text: str) -> None: ...
+    def change_note(self, name: str, change: Callable[[str | None], str]) -> None:
+        """Replace a note by what `change` makes of it, losing no other writer's change. It may be called again."""
+        ...
 
     def is_current(self) -> bool:
         """A store stays with the version that it opened. Whether that is still the one to serve."""

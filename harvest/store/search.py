@@ -4,7 +4,7 @@ ALIAS points to the index of one version, which holds a document for each fact a
 ALIAS.previous points to the version before it, and the index ALIAS.notes holds the notes.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from operator import itemgetter
@@ -20,10 +20,10 @@ from harvest.relations.relation import THRESHOLD
 from harvest.store.protocol import CONDITIONS, NEAR_NAMES, Catalogue, FactQuery, StoreUnavailable
 from harvest.store.released.tables import ReleasedTables
 from harvest.store.round_trips import look_up
+from harvest.store.search_notes import ServerNotes
 from harvest.store.search_server import Address, cause_of, explained
 
 FORMAT = 1
-CATALOGUE = "catalogue"
 WINDOW = 10_000  # the most hits that a server gives for one search
 TIMEOUT = 5.0  # seconds
 _WANTED = [f"responses.{part}" for part in ("status", "error", "timed_out", "_shards.failed", "hits.hits._source")]
@@ -31,8 +31,9 @@ _WEIGHTIEST = [{"weight": "desc"}, {"id": "asc"}]
 _FACT, _ENTITY = itemgetter(*Fact._fields), itemgetter(*Entity._fields)
 
 
-def notes_index(alias: str) -> str:
-    return f"{alias}.notes"
+def catalogue_id(piece: int) -> str:
+    """The catalogue grows with the number of input files, so it is kept in pieces that no server finds too large."""
+    return f"catalogue.{piece}" if piece else "catalogue"
 
 
 def stamps(client: Elasticsearch, name: str) -> dict[str, dict[str, Any] | None]:
@@ -66,6 +67,7 @@ class SearchStore(ReleasedTables):
             raise HarvestError(f"{address} was not made by `harvest load`.")
         if stamp["format"] != FORMAT:
             raise HarvestError(f"{address} has format {stamp['format']}, and this release reads format {FORMAT}.")
+        self._pieces, self._notes = stamp.get("pieces", 1), ServerNotes(self._client, address.alias)
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
@@ -89,10 +91,11 @@ class SearchStore(ReleasedTables):
         return look_up(orjson.dumps(search | {"size": min(limit, WINDOW), "track_total_hits": False}), self._send)
 
     def catalogue(self) -> Catalogue:
+        pieces: list[str] = []
         with self._reading():
-            return Catalogue.from_json(
-                orjson.loads(self._client.get(index=self._index, id=CATALOGUE)["_source"]["text"])
-            )
+            for piece in range(self._pieces):
+                pieces.append(self._client.get(index=self._index, id=catalogue_id(piece))["_source"]["text"])
+        return Catalogue.from_json(orjson.loads("".join(pieces)))
 
     def entities(self, names: Sequence[str], limit: int) -> list[Entity]:
         own = {"constant_score": {"filter": {"terms": {"key": list(names)}}}}
@@ -144,13 +147,11 @@ class SearchStore(ReleasedTables):
     def read_note(self, name: str) -> str | None:
         name = checked_name(name)
         with self._reading():
-            reply = self._client.options(ignore_status=404).get(index=notes_index(self._alias), id=name)
-        return str(reply["_source"]["text"]) if reply.body.get("found") else None
+            return self._notes.read(name)
 
-    def write_note(self, name: str, text: str) -> None:
-        name = checked_name(name)
-        with self._reading():
-            self._client.index(index=notes_index(self._alias), id=name, document={"text": text})
+    def change_note(self, name: str, change: Callable[[str | None], str]) -> None:
+        with explained():
+            self._notes.change(name, change)
 
     def is_current(self) -> bool:
         with self._reading():

@@ -3,19 +3,21 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import count, islice
 from typing import Any
 
 import orjson
 import pyarrow as pa
-from elasticsearch import Elasticsearch
+from elasticsearch import BadRequestError, Elasticsearch
 
 from harvest.errors import HarvestError
 from harvest.facts.records import Entity, Fact
 from harvest.kb.folder import fresh_name
 from harvest.store.columns import first_patterns, values
 from harvest.store.protocol import CONDITIONS, Catalogue, StoreUnavailable
-from harvest.store.search import CATALOGUE, FORMAT, notes_index, stamps
+from harvest.store.search import FORMAT, catalogue_id, stamps
+from harvest.store.search_notes import ServerNotes, notes_index
 from harvest.store.search_server import PASSING, Address, cause_of, explained, patiently
 
 TIMEOUT = 120.0  # seconds
@@ -34,8 +36,9 @@ _FIELDS: dict[str, Any] = {
     "place": {"type": "long"},
     "weight": {"type": "double"},
 }
-_WHILE_LOADING = {"refresh_interval": "-1", "number_of_replicas": 0}
-_WHILE_SERVING = {"refresh_interval": None, "auto_expand_replicas": "0-1"}
+CATALOGUE_PIECE = 100_000  # characters
+# A cluster that spans zones wants a copy in each, and a serverless one takes no such setting at all.
+_COPIES = ({"auto_expand_replicas": "0-1"}, {"auto_expand_replicas": "0-2"}, {})
 
 
 def documents_of(batch: pa.RecordBatch) -> Iterator[dict[str, Any]]:
@@ -49,7 +52,8 @@ def documents_of(batch: pa.RecordBatch) -> Iterator[dict[str, Any]]:
 def _send(client: Elasticsearch, index: str, waiting: list[bytes]) -> None:
     """Leaves in `waiting` the documents that the server had no room for."""
     lines: Any = b"".join(waiting)
-    reply = client.bulk(index=index, operations=lines, filter_path=["errors", "items.*.status", "items.*.error"])
+    wanted = ["errors", "items.*.status", "items.*.error"]
+    reply = client.bulk(index=index, operations=lines, require_alias=True, filter_path=wanted)
     if not reply["errors"]:
         return
     failed = [(line, item["index"]) for line, item in zip(waiting, reply["items"], strict=True)]
@@ -63,10 +67,13 @@ def _send(client: Elasticsearch, index: str, waiting: list[bytes]) -> None:
 
 @dataclass(frozen=True)
 class Draft:
-    """An index that is being filled. It can be sent to other processes."""
+    """An index that is being filled. It can be sent to other processes.
+
+    Writes go through an alias that ends with the load, so a late task neither changes the index nor makes it again.
+    """
 
     address: Address
-    index: str
+    alias: str
 
     def fill(self, part: str, batches: Iterable[pa.RecordBatch]) -> None:
         """A document's id is its part and row, so sending a part again doubles nothing."""
@@ -77,11 +84,20 @@ class Draft:
         )
         with self.address.connect(TIMEOUT) as client:
             while waiting := list(islice(lines, DOCUMENTS_PER_REQUEST)):
-                patiently(lambda: _send(client, self.index, waiting))
+                patiently(lambda: _send(client, self.alias, waiting))
 
 
-def _mappings(address: Address, fields: Mapping[str, Any]) -> dict[str, Any]:
-    return {"dynamic": "strict", "_meta": {"harvest": {"format": FORMAT, "alias": address.alias}}, "properties": fields}
+def _create(
+    client: Elasticsearch, address: Address, index: str, fields: Mapping[str, Any], shards: int = 1, **stamp: Any
+) -> None:
+    """With the first of our layouts that the server takes, or else with its own."""
+    stamp |= {"format": FORMAT, "alias": address.alias}
+    mappings = {"dynamic": "strict", "_meta": {"harvest": stamp}, "properties": fields}
+    for copies in _COPIES:
+        with suppress(BadRequestError):
+            client.indices.create(index=index, settings={"number_of_shards": shards, **copies}, mappings=mappings)
+            return
+    client.indices.create(index=index, mappings=mappings)
 
 
 def _previous(address: Address) -> str:
@@ -97,11 +113,15 @@ def _ours(client: Elasticsearch, address: Address, name: str) -> str | None:
 
 
 def check_destination(address: Address) -> None:
-    """Raise now what would otherwise end a load."""
-    with address.connect(TIMEOUT) as client, explained():
-        client.info()
-        for name in (address.alias, _previous(address), notes_index(address.alias)):
-            _ours(client, address, name)
+    """Raise now what would otherwise end a load, by making one that is empty and never served."""
+    with address.connect(TIMEOUT) as client:
+        with explained():
+            client.info()
+            for name in (address.alias, _previous(address), notes_index(address.alias)):
+                _ours(client, address, name)
+        with _filling(client, address, index := _new_name(address), "{}", 0):
+            pass
+        patiently(lambda: client.indices.delete(index=index, ignore_unavailable=True))
 
 
 def _move_alias(client: Elasticsearch, address: Address, index: str) -> None:
@@ -134,51 +154,52 @@ def _count(client: Elasticsearch, index: str) -> int:
     return int(counted["count"])
 
 
-def _add_notes(client: Elasticsearch, address: Address, notes: Mapping[str, str]) -> list[str]:
-    """Gives the names of the notes that the server keeps its own text of."""
-    index, kept = notes_index(address.alias), []
-    if not _ours(client, address, index):
-        settings = {"number_of_shards": 1, "auto_expand_replicas": "0-1"}
-        client.indices.create(index=index, settings=settings, mappings=_mappings(address, {"text": _FIELDS["text"]}))
+def _add_notes(client: Elasticsearch, address: Address, notes: Mapping[str, str]) -> None:
+    if not _ours(client, address, index := notes_index(address.alias)):
+        _create(client, address, index, {"text": _FIELDS["text"]})
     for name, text in notes.items():
-        # A note that was edited through the service no longer equals the copy that the last load left beside it.
-        found = client.mget(index=index, ids=[name, f"{name}.loaded"])["docs"]
-        served, loaded = (document.get("_source", {}).get("text") for document in found)
-        if served not in (None, loaded, text):
-            kept.append(name)
-            continue
-        for key in (name, f"{name}.loaded"):
-            client.index(index=index, id=key, document={"text": text})
-    return kept
+        ServerNotes(client, address.alias).take(name, text)
+
+
+def _new_name(address: Address) -> str:
+    return f"{address.alias}.v{fresh_name().lower()}"
 
 
 @contextmanager
-def new_index(address: Address, catalogue: Catalogue, documents: int) -> Iterator[Draft]:
-    """An index to fill with this many documents. It is served if the block ends normally, and deleted if not."""
-    index = f"{address.alias}.v{fresh_name().lower()}"
-    settings = {**_WHILE_LOADING, "number_of_shards": 1 + documents // DOCUMENTS_PER_SHARD}
+def _filling(client: Elasticsearch, address: Address, index: str, catalogue: str, documents: int) -> Iterator[Draft]:
+    """The index is whole if the block ends normally, and is deleted if not."""
+    pieces = [catalogue[start : start + CATALOGUE_PIECE] for start in range(0, len(catalogue), CATALOGUE_PIECE)]
+    draft = Draft(address, f"{index}.filling")
+    with explained():
+        _create(client, address, index, _FIELDS, 1 + documents // DOCUMENTS_PER_SHARD, pieces=len(pieces))
+    try:
+        patiently(lambda: client.indices.put_alias(index=index, name=draft.alias))
+        patiently(lambda: client.indices.put_settings(index=index, settings={"refresh_interval": "-1"}))
+        for number, piece in enumerate(pieces):
+            patiently(partial(client.index, index=index, id=catalogue_id(number), document={"text": piece}))
+        yield draft
+        patiently(lambda: client.options(ignore_status=404).indices.delete_alias(index=index, name=draft.alias))
+        if (found := patiently(lambda: _count(client, index)) - len(pieces)) != documents:
+            raise HarvestError(f"{found:,} of {documents:,} documents arrived, so {address} was left as it was.")
+        patiently(lambda: client.indices.put_settings(index=index, settings={"refresh_interval": None}))
+    except BaseException:
+        with suppress(HarvestError), explained():  # otherwise the next load removes it
+            client.indices.delete(index=index, ignore_unavailable=True)
+        raise
+
+
+@contextmanager
+def new_index(
+    address: Address, catalogue: Catalogue, documents: int, notes: Mapping[str, str] | None = None
+) -> Iterator[Draft]:
+    """An index to fill with this many documents. It is served, once its notes are in force, if the block ends well."""
+    index = _new_name(address)
     with address.connect(TIMEOUT) as client:
-        with explained():
-            client.indices.create(index=index, settings=settings, mappings=_mappings(address, _FIELDS))
-        try:
-            stored = {"text": orjson.dumps(catalogue.to_json()).decode()}
-            patiently(lambda: client.index(index=index, id=CATALOGUE, document=stored))
-            yield Draft(address, index)
-            if (found := patiently(lambda: _count(client, index)) - 1) != documents:
-                raise HarvestError(f"{found:,} of {documents:,} documents arrived, so {address} was left as it was.")
-            patiently(lambda: client.indices.put_settings(index=index, settings=_WHILE_SERVING))
-        except BaseException:
-            with suppress(HarvestError), explained():  # otherwise the next load removes it
-                client.indices.delete(index=index, ignore_unavailable=True)
-            raise
+        with _filling(client, address, index, orjson.dumps(catalogue.to_json()).decode(), documents) as draft:
+            yield draft
+            patiently(lambda: _add_notes(client, address, notes or {}))
         patiently(lambda: _move_alias(client, address, index))
         patiently(lambda: _remove_unused(client, address, index))
-
-
-def copy_notes(address: Address, notes: Mapping[str, str]) -> list[str]:
-    """Gives the names of those not copied, because they were edited on the server since they were last loaded."""
-    with address.connect(TIMEOUT) as client:
-        return patiently(lambda: _add_notes(client, address, notes))
 
 
 def roll_back(address: Address) -> str:

@@ -8,6 +8,7 @@ import logging
 import os
 import random
 import re
+import ssl
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -30,6 +31,7 @@ PASSING = frozenset((429, 502, 503, 504))
 PATIENCE, FIRST_PAUSE, LONGEST_PAUSE = 300.0, 0.2, 5.0  # seconds
 CONNECTIONS = 40  # as many as the service has threads
 _ALIAS = re.compile(r"[a-z0-9][a-z0-9_-]{0,99}")
+_UNVERIFIED = re.compile(r"certificate verify failed: (.+?)\.? \(_ssl")
 _COMPATIBLE = re.compile(r"vnd\.elasticsearch\+([\w-]+); compatible-with=\d+")
 
 logging.getLogger("elastic_transport").setLevel(logging.ERROR)  # we report each failure once, without a stack trace
@@ -58,6 +60,13 @@ class _OpenSearch(_AnyVersion):
         response = super().perform_request(*arguments, **options)
         response.meta.headers["x-elastic-product"] = "Elasticsearch"
         return response
+
+
+def _trusting(authority: str) -> ssl.SSLContext:
+    """Chain, dates and name are verified. Python 3.13 would also want a key usage, which Elasticsearch 8's CA lacks."""
+    context = ssl.create_default_context(cafile=authority)
+    context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    return context
 
 
 @dataclass(frozen=True)
@@ -95,9 +104,9 @@ class Address:
             options["api_key"] = key
         elif user := os.environ.get(USER):
             options["basic_auth"] = (user, os.environ.get(PASSWORD, ""))
-        if self.server.startswith("https:") and (authority := os.environ.get(CA_FILE)):
-            options["ca_certs"] = authority
         try:
+            if self.server.startswith("https:") and (authority := os.environ.get(CA_FILE)):
+                options["ssl_context"] = _trusting(authority)
             return Elasticsearch(
                 self.server,
                 node_class=_OpenSearch if self.is_opensearch else _AnyVersion,
@@ -123,9 +132,11 @@ def explained() -> Iterator[None]:
     try:
         yield
     except TlsError as error:
-        if "CERTIFICATE_VERIFY_FAILED" not in str(error.message):
+        if not (reason := _UNVERIFIED.search(str(error.message))):
             raise StoreUnavailable("The TLS connection to the search server failed. Does it use https?") from None
-        raise HarvestError(f"The search server's certificate is not trusted for its name: set {CA_FILE}.") from None
+        raise HarvestError(
+            f"The search server's certificate is not trusted ({reason[1]}). {CA_FILE} names a private authority."
+        ) from None
     except TransportError as error:
         raise StoreUnavailable(f"The search server cannot be reached ({type(error).__name__}).") from None
     except ApiError as error:

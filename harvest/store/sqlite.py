@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import zstandard
@@ -128,8 +128,8 @@ class SqliteStore(ReleasedTables):
     def read_note(self, name: str) -> str | None:
         return self._notes.read(name)
 
-    def write_note(self, name: str, text: str) -> None:
-        self._notes.write(name, text)
+    def change_note(self, name: str, change: Callable[[str | None], str]) -> None:
+        self._notes.change(name, change)
 
     def is_current(self) -> bool:
         return self._kb.current().index == self._path

@@ -18,7 +18,6 @@ from harvest.facts.names import name_key
 from harvest.questions.entities import find_bearers
 from harvest.relations.relation import Relation
 from harvest.store.protocol import FactQuery, Store
-from harvest.workbench.notes import change_note
 
 SHOWN_OBJECTS = 8
 
@@ -78,7 +77,7 @@ def record(store: Store, corrections: Sequence[Correction]) -> None:
     """Adding a pattern undoes disabling it, and the other way round."""
     opposite = {ADD: DISABLE, DISABLE: ADD}
     undone = [Correction(opposite[c.action], c.arguments) for c in corrections if c.action in opposite]
-    change_note(store, NOTE, lambda text: edit_corrections(text, corrections, undone))
+    store.change_note(NOTE, lambda text: edit_corrections(text, corrections, undone))
 
 
 def correct(store: Store, correction: Correction) -> list[Correction]:
@@ -93,11 +92,11 @@ def correct(store: Store, correction: Correction) -> list[Correction]:
 def undo(store: Store, correction: Correction) -> None:
     if correction.identity not in (present.identity for present in corrections_of(store)):
         raise HarvestError(f"There is no such correction: {correction}. `harvest correct STORE list` shows them.")
-    change_note(store, NOTE, lambda text: edit_corrections(text, remove=[correction]))
+    store.change_note(NOTE, lambda text: edit_corrections(text, remove=[correction]))
 
 
 def replace_corrections(store: Store, text: str, name: str) -> list[Correction]:
     """Put a whole file, such as one from version control, in the place of the store's."""
     corrections = parse_corrections(text, name)
-    change_note(store, NOTE, lambda _: text)
+    store.change_note(NOTE, lambda _: text)
     return corrections

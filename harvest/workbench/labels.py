@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from harvest.errors import HarvestError
 from harvest.store.protocol import Store
-from harvest.workbench.notes import change_note
 from harvest.workbench.statistics import interval, kappa
 
 NOTE = "labels.txt"
@@ -59,7 +58,7 @@ def add_label(store: Store, label: Label) -> None:
         csv.writer(out, delimiter="\t", lineterminator="\n").writerows([Label._fields, *_parse(text), label])
         return f"{HEADING}\n{out.getvalue()}"
 
-    change_note(store, NOTE, added)
+    store.change_note(NOTE, added)
 
 
 def _by_fact(labels: Iterable[Label]) -> list[list[Label]]:

@@ -27,7 +27,7 @@ from harvest.kb.tables import catalogue_of, count_rows, index_version, parts_of,
 from harvest.relations.relation import Relation
 from harvest.spark import pipeline
 from harvest.store.search import stamps
-from harvest.store.search_index import copy_notes, new_index
+from harvest.store.search_index import new_index
 from harvest.store.search_server import CA_FILE, Address
 
 SYLLABLES = ("bar", "den", "fel", "gor", "hal", "lin", "mor", "tav")
@@ -77,13 +77,12 @@ def address(new_address) -> Address:
 def load():
     """Load a knowledge base as executors do, in this process."""
 
-    def load(kb, address):
+    def load(kb, address, notes=None):
         version = KnowledgeBase(kb).current()
         parts = [*parts_of(version.table("facts")), *parts_of(version.table("entities"))]
-        with new_index(address, catalogue_of(version), sum(map(count_rows, parts))) as draft:
+        with new_index(address, catalogue_of(version), sum(map(count_rows, parts)), notes) as draft:
             for number, part in enumerate(parts):
                 draft.fill(str(number), read_part(part))
-        copy_notes(address, {})
         return str(address)
 
     return load

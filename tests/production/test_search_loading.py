@@ -4,6 +4,7 @@ import json
 import os
 import ssl
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
 import pyarrow as pa
@@ -16,9 +17,9 @@ from harvest.kb.folder import KnowledgeBase
 from harvest.kb.tables import catalogue_of
 from harvest.store import search_index, search_server
 from harvest.store.opening import open_store, roll_back
-from harvest.store.protocol import FactQuery, StoreUnavailable
+from harvest.store.protocol import Catalogue, FactQuery, StoreUnavailable
 from harvest.store.search import stamps
-from harvest.store.search_index import check_destination, copy_notes, new_index
+from harvest.store.search_index import check_destination, new_index
 from harvest.store.search_server import API_KEY, CA_FILE
 
 
@@ -118,32 +119,134 @@ def test_partial_results_are_not_answers(kb, load, address, relay_to):
             store.facts(FactQuery())
 
 
-def test_the_command_loads_on_spark_and_keeps_notes_edited_on_the_server(kb, address):
-    (kb / "memo.txt").write_text("first")
+def test_the_command_loads_on_spark_and_joins_notes_changed_on_both_sides(kb, load, address):
+    (kb / "memo.txt").write_text("kept\nundone here\nundone there\n")
     assert main(["load", str(kb), "--to", str(address), "--master", "local[1]"]) == 0
     assert served_digest(str(address)) == digest_of(kb)
     store = open_store(str(address))
-    assert store.read_note("memo.txt") == "first"
-    assert copy_notes(address, {"memo.txt": "second"}) == []
-    store.write_note("memo.txt", "edited")
-    assert copy_notes(address, {"memo.txt": "third"}) == ["memo.txt"]
-    assert store.read_note("memo.txt") == "edited"
+    store.change_note("memo.txt", lambda text: text.replace("undone there", "added there"))
+    for _ in range(2):
+        load(kb, address, {"memo.txt": "kept\nundone there\nadded here\n"})
+        assert store.read_note("memo.txt") == "kept\nadded there\nadded here\n"
 
 
-def test_certificates_are_verified_and_the_key_is_never_shown(address, relay_to, tmp_path, monkeypatch):
-    certificate, key = tmp_path / "server.crt", tmp_path / "server.key"
-    making = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
-    subprocess.run([*making.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(certificate, key)
+@pytest.mark.parametrize("failure", [(503, b'{"error": {"type": "no_shard_available"}}'), (404, b"{}")])
+def test_notes_that_cannot_be_read_are_not_taken_for_none(kb, load, address, relay_to, monkeypatch, failure):
+    load(kb, address, {"memo.txt": "first\n"})
+    open_store(str(address)).change_note("memo.txt", lambda text: text + "made on the server\n")
+    monkeypatch.setattr(search_server, "PATIENCE", 0)
+    with relay_to(address) as (relay, relayed):
+        relay.meddle = lambda request: failure if request.command == "GET" and "/_doc/memo" in request.path else None
+        with pytest.raises(StoreUnavailable):
+            load(kb, relayed, {"memo.txt": "second\n"})
+        with pytest.raises(StoreUnavailable):
+            open_store(str(relayed)).read_note("memo.txt")
+    assert open_store(str(address)).read_note("memo.txt") == "first\nmade on the server\n"
+
+
+def test_writers_at_once_lose_nothing(kb, load, address):
+    def write(store, line):
+        open_store(store).change_note("memo.txt", lambda text: f"{text or ''}{line}\n")
+
+    for store in (load(kb, address), kb):
+        with ThreadPoolExecutor(6) as writers:
+            list(writers.map(write, [store] * 12, range(12)))
+        assert sorted(map(int, open_store(store).read_note("memo.txt").split())) == list(range(12))
+
+
+def test_a_late_task_neither_makes_an_index_again_nor_changes_one(kb, address, client):
+    catalogue, late = catalogue_of(KnowledgeBase(kb).current()), [pa.record_batch({"id": ["late"]})]
+    with pytest.raises(HarvestError, match="0 of 1"), new_index(address, catalogue, 1) as failed:
+        pass
+    with new_index(address, catalogue, 0) as served:
+        pass
+    before = stamps(client, f"{address.alias}*")
+    for draft in (failed, served):
+        with pytest.raises(HarvestError):
+            draft.fill("0", late)
+    assert stamps(client, f"{address.alias}*") == before
+    assert not client.exists(index=address.alias, id="0-0")
+
+
+def test_a_cluster_that_wants_a_copy_in_each_zone_takes_a_load(kb, load, address, client):
+    if os.environ.get("HARVEST_TEST_SEARCH_URL"):
+        pytest.skip("changes the settings of the whole cluster")
+    zones = {"attributes": "zone", "force.zone.values": "a,b,c", "balance": True}
+    zones = {f"cluster.routing.allocation.awareness.{name}": value for name, value in zones.items()}
+    client.cluster.put_settings(transient=zones)
+    try:
+        check_destination(address)
+        load(kb, address)
+    finally:
+        client.cluster.put_settings(transient=dict.fromkeys(zones))
+    assert served_digest(str(address)) == digest_of(kb)
+
+
+def test_a_serverless_project_takes_a_load_of_many_files(kb, address, relay_to):
+    def serverless(request):
+        if b"number_of_" in request.body or b"replicas" in request.body:
+            return 400, b'{"error": {"type": "illegal_argument_exception", "reason": "not available in serverless"}}'
+        return (413, b"{}") if len(request.body) > 1 << 20 else None
+
+    catalogue = Catalogue([], {"inputs": [{"path": f"s3://bucket/é/part-{n}.jsonl"} for n in range(50_000)]})
+    with relay_to(address) as (relay, relayed):
+        relay.meddle = serverless
+        check_destination(relayed)
+        with new_index(relayed, catalogue, 0):
+            pass
+    assert open_store(str(address)).catalogue().manifest == catalogue.manifest
+
+
+def test_a_server_that_will_not_be_written_to_is_found_out_first(address, client, relay_to):
+    with relay_to(address) as (relay, relayed):
+        relay.meddle = lambda request: (403, b"{}") if "/_doc/" in request.path else None
+        with pytest.raises(HarvestError, match="refused access"):
+            check_destination(relayed)
+    check_destination(address)
+    assert not stamps(client, f"{address.alias}*")
+
+
+@pytest.fixture
+def certified(tmp_path):
+    """Gives a server's TLS for a name, and its authority, which like Elasticsearch 8's states no key usage."""
+
+    def certified(name):
+        common = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-keyout"]
+        server = f"node.key -out node.crt -subj /CN=node -CA ca.crt -CAkey ca.key -addext subjectAltName={name}"
+        for arguments in ("ca.key -out ca.crt -subj /CN=authority", f"{server} -addext basicConstraints=CA:FALSE"):
+            subprocess.run([*common, *arguments.split()], cwd=tmp_path, check=True, capture_output=True)
+        tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        tls.load_cert_chain(tmp_path / "node.crt", tmp_path / "node.key")
+        return tls, os.fspath(tmp_path / "ca.crt")
+
+    return certified
+
+
+def test_certificates_are_verified_and_the_key_is_never_shown(address, relay_to, certified, monkeypatch):
+    def as_in_python_3_13(default=ssl.create_default_context, **options):
+        context = default(**options)
+        context.verify_flags |= ssl.VERIFY_X509_STRICT
+        return context
+
+    tls, authority = certified("IP:127.0.0.1")
     with relay_to(address, tls) as (relay, relayed), monkeypatch.context() as patch:
+        patch.setattr(ssl, "create_default_context", as_in_python_3_13)
         patch.setenv(API_KEY, "s3cret")
         relay.meddle = lambda request: (401, json.dumps({"error": {"reason": str(request.headers)}}).encode())
-        with pytest.raises(HarvestError, match="certificate is not trusted"):
+        with pytest.raises(HarvestError, match=r"not trusted \(unable to get local issuer"):
             check_destination(relayed)
         assert not relay.seen
-        patch.setenv(CA_FILE, os.fspath(certificate))
+        patch.setenv(CA_FILE, authority)
         with pytest.raises(HarvestError, match="refused access") as refusal:
             check_destination(relayed)
     assert relay.seen[0].headers["authorization"] == "ApiKey s3cret"
     assert "s3cret" not in str(refusal.value)
+
+
+def test_a_certificate_for_another_name_is_refused(address, relay_to, certified, monkeypatch):
+    tls, authority = certified("DNS:elsewhere.example")
+    with relay_to(address, tls) as (relay, relayed), monkeypatch.context() as patch:
+        patch.setenv(CA_FILE, authority)
+        with pytest.raises(HarvestError, match=r"not trusted \(IP address mismatch"):
+            check_destination(relayed)
+    assert not relay.seen

@@ -99,10 +99,10 @@ def test_yields(store, records, monkeypatch):
 def test_notes(store):
     assert store.read_note("memo.txt") is None
     for text in ("première\n", ""):
-        store.write_note("memo.txt", text)
+        store.change_note("memo.txt", lambda _, text=text: text)
         assert store.read_note("memo.txt") == text
     with pytest.raises(HarvestError, match="note's name"):
-        store.write_note("../harvest.json", "")
+        store.change_note("../harvest.json", lambda _: "")
 
 
 def test_the_server_gives_the_same_replies_in_two_round_trips(demo_kb, load, address, relay_to):

@@ -1,0 +1,67 @@
+"""The notes of a search server, in the index ALIAS.notes. Several machines may change them at once."""
+
+import random
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from elasticsearch import ConflictError, Elasticsearch, NotFoundError
+
+from harvest.kb.notes import checked_name
+from harvest.store.protocol import StoreUnavailable
+
+TRIES, LONGEST_PAUSE = 30, 0.2  # seconds
+
+
+def notes_index(alias: str) -> str:
+    return f"{alias}.notes"
+
+
+def merge_lines(base: str, served: str, loaded: str) -> str:
+    """What is served, less the lines that `loaded` has lost since `base`, and with those that it has gained."""
+    if served == base:
+        return loaded
+    before, after = set(base.splitlines()), set(loaded.splitlines())
+    kept = [line for line in served.splitlines() if line in after or line not in before]
+    known = before.union(kept)
+    return "".join(f"{line}\n" for line in [*kept, *(line for line in loaded.splitlines() if line not in known)])
+
+
+@dataclass(frozen=True)
+class ServerNotes:
+    client: Elasticsearch
+    alias: str
+
+    def _get(self, key: str) -> tuple[str | None, dict[str, Any]]:
+        """The text, and the condition under which to write over it. Only the server's own word means "none"."""
+        try:
+            found = self.client.get(index=notes_index(self.alias), id=key)
+        except NotFoundError as error:
+            if not isinstance(error.body, dict) or error.body.get("found") is not False:
+                raise StoreUnavailable(f"The index {notes_index(self.alias)} is missing. A load makes it.") from None
+            return None, {"op_type": "create"}
+        return found["_source"]["text"], {"if_seq_no": found["_seq_no"], "if_primary_term": found["_primary_term"]}
+
+    def _change(self, key: str, change: Callable[[str | None], str]) -> None:
+        for _ in range(TRIES):
+            text, unchanged = self._get(key)
+            try:
+                self.client.index(index=notes_index(self.alias), id=key, document={"text": change(text)}, **unchanged)
+                return
+            except ConflictError:
+                time.sleep(random.uniform(0, LONGEST_PAUSE))
+        raise StoreUnavailable(f"Too many others are changing {key}.")
+
+    def read(self, name: str) -> str | None:
+        return self._get(checked_name(name))[0]
+
+    def change(self, name: str, change: Callable[[str | None], str]) -> None:
+        """`change` is called again if someone else wrote first."""
+        self._change(checked_name(name), change)
+
+    def take(self, name: str, text: str) -> None:
+        """Join a knowledge base's note to the server's. The copy that the last load left tells who changed what."""
+        base = self._get(copy := f"{checked_name(name)}.loaded")[0] or ""
+        self._change(name, lambda served: text if served is None else merge_lines(base, served, text))
+        self._change(copy, lambda _: text)
