@@ -1,44 +1,60 @@
-"""Documents to symbols: the text kernels in their order."""
+"""Documents to the view: the stages of the text layer in their order, and what they leave behind."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from harvest.text import notation as n
+from harvest.text.abbreviations import expand_abbreviations, find_abbreviations
+from harvest.text.dates import LONGEST_RANGE
+from harvest.text.doubts import mark_doubts
 from harvest.text.kernel import Array, kernel
 from harvest.text.lists import link_lists
-from harvest.text.model import Lexicon, Model
+from harvest.text.model import Model
 from harvest.text.names import mend_names
+from harvest.text.quantities import mark_quantities
 from harvest.text.references import resolve_references
 from harvest.text.roles import assign_roles, classify_names
 from harvest.text.sentences import split_sentences
 from harvest.text.symbols import collapse
 from harvest.text.tagger import tag
-from harvest.text.tokens import tokenise
+from harvest.text.terms import mark_terms
+from harvest.text.tokens import QUALIFIER, Texts, read_tokens
 from harvest.text.view import build_view
 
-Texts: TypeAlias = pa.Array | Sequence[str]
-QUALIFIER = r"\s+\((?P<qualifier>[^()]*)\)$"  # "Mercury (planet)"
+__all__ = ["QUALIFIER", "STAGES", "Analysis", "Texts", "analyse", "read_tokens", "run_stages", "start"]
 
 
-def read_tokens(
-    texts: Texts, lexicon: Lexicon, titles: Texts | None = None
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The bytes of all documents, each after its title and a blank line; their tokens; each one's first token."""
-    heading = ""
-    if titles is not None:
-        heading = pc.replace_substring_regex(
-            pa.array(titles, pa.string()).fill_null(""), rf"{QUALIFIER}|[\n\x{{2029}}]", ""
-        )
-    joined = pc.binary_join_element_wise(heading, pa.array(texts, pa.string()), "\n\n")
-    offsets = np.frombuffer(joined.buffers()[1], np.int32)[: len(joined) + 1]
-    text = np.frombuffer(joined.buffers()[2], np.uint8)[: offsets[-1]]
-    return text, *tokenise(text, offsets, lexicon)
+class Stage(NamedTuple):
+    """A pass over a batch. It `takes` arrays by name, and `gives` a new one or `changes` fields of those it took."""
+
+    work: Callable[..., Any]
+    takes: str
+    gives: str = ""
+    changes: str = ""
+
+
+STAGES = (
+    Stage(split_sentences, "tokens firsts entries", gives="sentences"),
+    Stage(tag, "tokens sentences tag_weights", changes="tag"),
+    Stage(mend_names, "tokens sentences entries born_and_died", changes="tag shape entry"),
+    Stage(mark_terms, "tokens sentences entries term_table", changes="tag fixed term"),
+    Stage(mark_quantities, "tokens sentences", changes="tag fixed"),
+    Stage(find_abbreviations, "text tokens sentences entries", gives="abbreviations", changes="tag fixed"),
+    Stage(collapse, "tokens sentences entries", gives="symbols", changes="tag"),
+    Stage(classify_names, "symbols tokens entries kind_weights", changes="kind sign"),
+    Stage(assign_roles, "symbols role_weights", changes="role lead"),
+    Stage(link_lists, "symbols", changes="next tail rank kind role"),
+    Stage(expand_abbreviations, "symbols tokens sentences abbreviations", changes="ref way"),
+    Stage(resolve_references, "symbols tokens sentences entries", changes="ref way kind gender noun"),
+    Stage(mark_doubts, "symbols tokens", changes="status quoted"),
+    Stage(build_view, "symbols tokens sentences", gives="view"),
+)
 
 
 @dataclass(frozen=True)
@@ -50,6 +66,7 @@ class Analysis:
     sentences: np.ndarray
     symbols: np.ndarray
     view: np.ndarray
+    abbreviations: np.ndarray
 
     def cut(self, starts: np.ndarray, ends: np.ndarray) -> pa.Array:
         """The text between each pair of byte offsets."""
@@ -72,10 +89,14 @@ class Analysis:
 
     def with_era(self, texts: pa.Array, symbols: np.ndarray) -> pa.Array:
         """The texts of these symbols, with "480 BC" for the "480" of "480-406 BC"."""
-        dates = self.symbols.take(symbols)
-        written = self.tokens["flags"][dates["first"]] | self.tokens["flags"][dates["last"]]
-        lacks_era = (dates["year"] < 0) & (written & n.ERA == 0)
-        return pc.if_else(lacks_era, pc.binary_join_element_wise(texts, "BC", " "), texts) if lacks_era.any() else texts
+        dates, flags = self.symbols.take(symbols), self.tokens["flags"]
+        lacks_era = (dates["year"] < 0) & (flags[dates["last"]] & n.ERA == 0)
+        if not lacks_era.any():
+            return texts
+        ahead = np.minimum(dates["last"][lacks_era, None] + np.arange(LONGEST_RANGE), len(flags) - 1)
+        eras = self.tokens[ahead[:, 0] + (flags[ahead] & n.ERA != 0).argmax(1)]
+        whole = pc.binary_join_element_wise(texts.filter(lacks_era), self.cut(eras["start"], eras["end"]), " ")
+        return pc.replace_with_mask(texts, lacks_era, whole)
 
 
 @kernel
@@ -96,18 +117,25 @@ def _copy(text: Array, starts: Array, offsets: Array, pieces: Array) -> None:
             target[k] = max(source[k], 32)
 
 
-def analyse(texts: Texts, titles: Texts | None, model: Model) -> Analysis:
-    entries = model.lexicon.entries
+def start(texts: Texts, titles: Texts | None, model: Model) -> dict[str, Any]:
+    """All that the stages take and that none of them gives: the tokens, and the parts of the model."""
     text, tokens, firsts = read_tokens(texts, model.lexicon, titles)
-    sentences = split_sentences(tokens, firsts)
-    tag(tokens, sentences, model.tags)
-    mend_names(tokens, sentences, entries, model.lexicon.born_and_died)
-    symbols = collapse(tokens, sentences, entries)
-    classify_names(symbols, tokens, entries, model.kinds)
-    assign_roles(symbols, model.roles)
-    link_lists(symbols)
-    resolve_references(symbols, tokens, sentences, entries)
-    view = build_view(symbols, tokens, sentences)
+    words = {"entries": model.lexicon.entries, "born_and_died": model.lexicon.born_and_died}
+    weights = {"tag_weights": model.tags, "kind_weights": model.kinds, "role_weights": model.roles}
+    return {"text": text, "tokens": tokens, "firsts": firsts, "term_table": model.term_table} | words | weights
+
+
+def run_stages(stages: Sequence[Stage], arrays: dict[str, Any]) -> None:
+    for stage in stages:
+        given = stage.work(*(arrays[name] for name in stage.takes.split()))
+        if stage.gives:
+            arrays[stage.gives] = given
+
+
+def analyse(texts: Texts, titles: Texts | None, model: Model) -> Analysis:
+    arrays = start(texts, titles, model)
+    run_stages(STAGES, arrays)
+    symbols = arrays["symbols"]
     symbols["described"] = symbols["noun"] + symbols["inner"] + np.abs(symbols["year"])
-    symbols["doubted"] = (symbols["status"] > 0) * (1 + (symbols["status"] == n.DENIED))
-    return Analysis(text, tokens, sentences, symbols, view)
+    symbols["doubted"] = symbols["status"] > 0
+    return Analysis(*(arrays[field.name] for field in fields(Analysis)))

@@ -5,6 +5,8 @@ from harvest.text.kernel import Array, Record, step
 from harvest.text.tokens import token_at
 
 LONGEST_ORDINAL_DAY = 4  # "21st"
+LONGEST_RANGE = 9  # tokens
+SLASH = n.word_hash("/")
 
 
 @step
@@ -17,6 +19,19 @@ def _is_day(token: Record) -> bool:
 @step
 def _is_month(token: Record) -> bool:
     return token.flags & n.MONTH != 0 and token.shape >= n.CAPITAL
+
+
+@step
+def is_before_christ(tokens: Array, year: int, end: int) -> bool:
+    """Whether `BC` follows this year, or the range that it opens: `480 - 406 BC`, `c. 95 to 3 May 46 BCE`."""
+    for i in range(year + 1, min(end, year + LONGEST_RANGE)):
+        token = tokens[i]
+        if token.flags & n.ERA:
+            return token.flags & n.BEFORE_CHRIST != 0 and token.shape >= n.CAPITAL
+        is_link = token.word in (n.DASH, n.TO, n.OR, SLASH) or token.flags & (n.CIRCA | n.MONTH) != 0
+        if not is_link and (i == year + 1 or not n.SHORT_NUMBER <= token.shape <= n.OTHER_NUMBER):
+            break
+    return False
 
 
 @step
@@ -39,6 +54,8 @@ def date_end(tokens: Array, start: int, end: int) -> tuple[int, int]:
     number, after = token_at(tokens, year, end), token_at(tokens, year + 1, end)
     if number.shape in (n.SHORT_NUMBER, n.YEAR, n.OTHER_NUMBER) and after.flags & n.ERA and after.shape >= n.CAPITAL:
         return year + 2, year
+    if number.shape in (n.SHORT_NUMBER, n.YEAR) and not after.flags & n.MONTH and is_before_christ(tokens, year, end):
+        return year + 1, year
     if number.shape == n.YEAR:
         day = token_at(tokens, year + 4, end)
         if after.word == n.DASH == token_at(tokens, year + 3, end).word and day.gap == n.NO_GAP and _is_day(day):

@@ -4,7 +4,8 @@ from harvest.text import notation as n
 from harvest.text.kernel import Array, kernel, step
 from harvest.text.symbols import is_name, is_thing
 
-LONGEST_TAIL = 3  # chunks
+LONGEST_TAIL, LONGEST_PAIRED_LIST = 3, 12  # chunks
+RESPECTIVELY = n.word_hash("respectively")
 
 
 @step
@@ -48,7 +49,25 @@ def _noun_tail(symbols: Array, i: int) -> int:
         last = _past(symbols, last + 2)
         if symbols[last + 1].word == n.GENITIVE and is_thing(symbols[last + 2].kind):
             last += 2
+        if symbols[last].kind == n.NP and symbols[last].role == n.APPOSITION and is_name(symbols[last + 1].kind):
+            last += 1  # "unit of German carmaker BMW"
     return last
+
+
+@step
+def named_by(symbols: Array, i: int) -> int:
+    """The name in `Reed's brother, Hugo Reed,` or `the wife of Reed, Ida Holm,`, given the noun; else the noun."""
+    noun, at = symbols[i], symbols[i].tail + 2
+    if noun.kind != n.NP or noun.next or symbols[at - 1].word != n.COMMA:
+        return i
+    at += symbols[at].kind == n.NP and symbols[at].role == n.APPOSITION
+    name = symbols[at]
+    if not is_name(name.kind) or name.next or symbols[name.tail + 1].word != n.COMMA:
+        return i
+    if noun.denotes == n.PERSON:
+        is_unclear = noun.tail != i and symbols[noun.tail].kind == n.NP and symbols[noun.tail].denotes == n.PERSON
+        return at if name.kind == n.PERSON and not is_unclear else i
+    return at if noun.tail == i and name.role == n.APPOSITION and name.kind != n.PERSON else i
 
 
 @step
@@ -57,6 +76,19 @@ def _is_second_name(symbols: Array, i: int, at: int) -> bool:
     before = symbols[i - 1 - (symbols[i - 1].kind == n.DET)]
     opens = before.kind == n.BOUNDARY or (before.word == n.COMMA and symbols[i - 1].kind == n.DET)
     return opens and symbols[at + 1].word == n.IS and symbols[at + 2].kind == n.DET
+
+
+@step
+def _describes_tail(symbols: Array, i: int, noun: int) -> bool:
+    """In `son of Tom Reed, Count of Varn` and `head of Corvus, a bank`, the second noun describes the name."""
+    tail = symbols[symbols[i].tail]
+    if symbols[noun - 1].kind == n.DET and tail.kind in (n.PERSON, n.ORG):
+        return True
+    return (
+        is_name(tail.kind)
+        and (symbols[i].flags & n.VAGUE != 0 or (tail.kind == n.PERSON and tail.last > tail.first))
+        and (tail.kind != n.PLACE and symbols[noun].denotes == n.PERSON)
+    )
 
 
 @step
@@ -78,9 +110,8 @@ def _next_member(symbols: Array, i: int) -> int:
         return at
     if this.kind == n.NP and member.kind == n.NP:
         # "son of a judge and poet Tom Reed", "son of Tom Reed, a poet": the poet is the father.
-        describes_tail = has_comma and not has_conjunction and symbols[at - 1].kind == n.DET
         if this.tail != i and (
-            is_name(symbols[at + 1].kind) or (describes_tail and symbols[this.tail].kind in (n.PERSON, n.ORG))
+            is_name(symbols[at + 1].kind) or (not has_conjunction and _describes_tail(symbols, i, at))
         ):
             return 0
         if this.denotes == member.denotes == n.PERSON and member.role != n.SUBJECT:
@@ -90,6 +121,51 @@ def _next_member(symbols: Array, i: int) -> int:
     if is_name(this.kind) and is_name(member.kind):
         return at if member.role == n.CONJUNCT or (has_conjunction and member.role != n.SUBJECT) else 0
     return 0
+
+
+@step
+def _following_item(symbols: Array, i: int) -> int:
+    """The chunk of the same sort that a comma or `and` leads on to, whatever the roles say; or 0."""
+    at = i + 1 + (symbols[i].kind == n.NUMBER and symbols[i + 1].first <= symbols[i].last)  # past a unit
+    link = at
+    at += symbols[at].word == n.COMMA
+    at += symbols[at].flags & n.CONJUNCTION != 0
+    item = _past(symbols, at)
+    is_alike = symbols[item].kind == symbols[i].kind or (is_name(symbols[item].kind) and is_name(symbols[i].kind))
+    return item if at > link and is_alike else 0
+
+
+@step
+def _list_length(symbols: Array, i: int) -> int:
+    """How many items lead from `i` to one after `and`; 0 if none does."""
+    for length in range(2, LONGEST_PAIRED_LIST + 1):
+        i = _following_item(symbols, i)
+        if not i:
+            break
+        if symbols[i - 1 - (symbols[i - 1].kind == n.DET)].flags & n.CONJUNCTION:
+            return length
+    return 0
+
+
+@step
+def pair_off(symbols: Array, respectively: int) -> None:
+    """In `A, B and C died in X, Y and Z respectively`, rank the lists, even one that reads as a town and region."""
+    i, wanted = respectively, 0
+    while symbols[i - 1].kind != n.BOUNDARY and symbols[i - 1].word not in (n.SEMICOLON, RESPECTIVELY):
+        i -= 1
+    while symbols[i].kind != n.BOUNDARY and symbols[i].word != n.SEMICOLON and not symbols[i].rank:
+        length = _list_length(symbols, i) if symbols[i].kind >= n.NUMBER else 0
+        is_flat = length > 0 and (not wanted or length == wanted)
+        rank = 0
+        while (is_flat and rank < length) or (not is_flat and rank < LONGEST_PAIRED_LIST and (rank or symbols[i].next)):
+            item, rank = symbols[i], rank + 1
+            if is_flat:
+                item.next, item.tail = _following_item(symbols, i) if rank < length else 0, i
+            item.rank = rank
+            if not item.next:
+                break
+            i = item.next
+        wanted, i = rank or wanted, i + 1
 
 
 @kernel
@@ -106,3 +182,6 @@ def link_lists(symbols: Array) -> None:
                 symbol.kind = n.PLACE
         if is_thing(symbol.kind):
             symbol.next = _next_member(symbols, i)
+    for i in range(1, len(symbols)):
+        if symbols[i].word == RESPECTIVELY:
+            pair_off(symbols, i)

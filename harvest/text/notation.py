@@ -32,25 +32,31 @@ MALE, FEMALE = 1, 2
 MARK, LOWER, HYPHENATED, SHORT_NUMBER, YEAR, OTHER_NUMBER, ORDINAL, FOREIGN = range(8)
 CAPITAL, CAPITAL_HYPHENATED, UPPER, INITIAL = range(8, 12)
 
+OPENS, CONTINUES = 1, 2
+
 # What stands before a token.
 NO_GAP, SPACE_GAP, LINE_GAP, PARAGRAPH_GAP = range(4)
 
 # A flag says that a word is in one of the lists of words.txt, and no step changes it. There is room for 63.
-_UNFLAGGED = ("places", "compass", "plurals")
+_UNFLAGGED = ("places", "male", "plurals")
 FLAGS = {name: 1 << bit for bit, name in enumerate(name for name in word_lists() if name not in _UNFLAGGED)}
-ABBREVIATION, STARTER, MONTH, ERA, CIRCA, PARTICLE, HONORIFIC, COURTESY, SUFFIX, DEGREE, NUMERAL = (
-    FLAGS[name]
-    for name in "abbreviation starter month era circa particle honorific courtesy suffix degree numeral".split()  # noqa: SIM905
-)
-HE, SHE, IT, POSSESSIVE, NEGATION, HEDGE, REPORT, MODAL, ALLEGED, COPULA, RELATIVE, CONJUNCTION = (
-    FLAGS[name]
-    for name in "he she it possessive negation hedge report modal alleged copula relative conjunction".split()  # noqa: SIM905
-)
-INDEFINITE, QUOTE, STOP, JOINER, VAGUE, TRANSPARENT, WEEKDAY = (
-    FLAGS[name] for name in ("indefinite", "quote", "stop", "joiner", "vague", "transparent", "weekday")
-)
 
-QUANTIFIER, BIRTH, DEATH = FLAGS["quantifier"], FLAGS["birth"], FLAGS["death"]
+
+def _flags(names: str) -> list[int]:
+    return [FLAGS[name] for name in names.split()]
+
+
+ABBREVIATION, STARTER, LETTERED, QUOTE, STOP, JOINER = _flags("abbreviation starter lettered quote stop joiner")
+MONTH, WEEKDAY, ERA, BEFORE_CHRIST, CIRCA = _flags("month weekday era before_christ circa")
+TIME, TEMPORAL, TENURE, BIRTH, DEATH = _flags("time temporal tenure birth death")
+PARTICLE, HONORIFIC, JOB, COURTESY, SUFFIX, DEGREE = _flags("particle honorific job courtesy suffix degree")
+HE, SHE, IT, POSSESSIVE, RELATIVE, COPULA, MODAL = _flags("he she it possessive relative copula modal")
+CONJUNCTION, SUBORDINATOR, INDEFINITE, QUANTIFIER = _flags("conjunction subordinator indefinite quantifier")
+REPORT, PLAN, HEDGE, DENIAL, NEGATION = _flags("report plan hedge denial negation")
+BEFORE_CLAUSE, LORE, CONDITION, ALLEGED, NAMING = _flags("before_clause lore condition alleged naming")
+NUMERAL, FIGURE, SCALE, CURRENCY, ISSUER, UNIT = _flags("numeral figure scale currency issuer unit")
+VAGUE, TRANSPARENT, COMPASS = _flags("vague transparent compass")
+DOUBT = REPORT | PLAN | HEDGE | DENIAL | NEGATION
 OFFICE = 1 << len(FLAGS)  # a singular noun for a person, by what the lexicon knows of it
 
 HASH_START, HASH_FACTOR, HASH_MASK = 2166136261, 16777619, 0xFFFFFFFF
@@ -87,9 +93,12 @@ TOKEN = record(
     ending="u2",  # the last three letters, or the value of a short number
     cluster="u2", shape="u1", gap="u1", usual="u1", capital="u1", tag="u1",
     dotted="u1",  # whether it has taken the period after it, as "Dr." has
+    fixed="u1",  # OPENS or CONTINUES a chunk whose edges are certain: a quantity, a term or a long form
 )  # fmt: skip
 # Tokens `first` to `end` - 1. Sentence number 0 of each document is its title, which may be empty.
 SENTENCE = record(first="i4", end="i4", document="i4", number="i4")
+# The token of a short form in brackets, and tokens `first` to `last` of the long form before it.
+ABBREVIATED = record(short="i4", first="i4", last="i4")
 # Tokens `first` to `last`. `flags`, `word` and `entry` are the head's.
 SYMBOL = record(
     flags="i8", first="i4", last="i4", word="u4", entry="i4", sentence="i4",
@@ -103,6 +112,7 @@ SYMBOL = record(
     sign="u2",  # sums it up for the classifiers
     kind="u1", role="u1", lead="u1", way="u1", gender="u1", denotes="u1",
     status="u1",  # that of its clause
+    quoted="u1",  # whether that status holds for its very words, as in a quotation or a question
     rank="u1",  # its place, from 1, in a list that "respectively" pairs off with another
     described="i4", doubted="u1",
 )  # fmt: skip

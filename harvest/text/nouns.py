@@ -2,6 +2,7 @@
 
 from harvest.text import notation as n
 from harvest.text.kernel import Array, Record, step
+from harvest.text.tokens import token_at
 
 LONGEST_PHRASE, LONGEST_PORTFOLIO = 14, 3  # tokens
 
@@ -22,7 +23,7 @@ def is_place_noun(entry: Record) -> bool:
 
 
 @step
-def _is_given_name(token: Record, entries: Array) -> bool:
+def is_given_name(token: Record, entries: Array) -> bool:
     return token.shape == n.CAPITAL and token.capital == 3 and entries[token.entry].gender != 0
 
 
@@ -33,9 +34,40 @@ def _free_holder(tokens: Array, entries: Array, i: int, end: int) -> None:
         for k in range(i + 1, min(i + LONGEST_PORTFOLIO + 1, end - 1)):
             if tokens[k].tag != n.MORE_NAME or tokens[k + 1].tag != n.MORE_NAME:
                 break
-            if _is_given_name(tokens[k], entries) and not tokens[k - 1].flags & n.HONORIFIC:
+            if is_given_name(tokens[k], entries) and not tokens[k - 1].flags & n.HONORIFIC:
                 tokens[k].tag = n.NAME
                 break
+
+
+@step
+def _is_persons_name(tokens: Array, entries: Array, start: int, end: int, is_expected: bool) -> bool:
+    """Whether the rest of a name is a person's. A given name and a surname show it; less will if it `is_expected`."""
+    last = start
+    while token_at(tokens, last + 1, end).tag == n.MORE_NAME:
+        last += 1
+    opener, noun = tokens[start], entries[tokens[last].entry]
+    if tokens[last].flags & n.JOB or (noun.denotes in (n.PLACE, n.ORG) and noun.capital < 3 and last > start + 1):
+        return False
+    if last > start and is_given_name(opener, entries):
+        return True
+    is_personal = not opener.entry or entries[opener.entry].named == n.PERSON or opener.shape == n.INITIAL
+    return is_expected and is_personal and opener.shape >= n.CAPITAL and not (noun.denotes and noun.capital < 2)
+
+
+@step
+def free_job_holder(tokens: Array, entries: Array, i: int, end: int) -> None:
+    """In `Corvus Inc. Chief Executive Tom Reyes`, where `i` is at `Executive`, the name begins at `Tom`."""
+    token, after = tokens[i], token_at(tokens, i + 1, end)
+    if after.tag != n.MORE_NAME or after.flags & n.JOB or token.flags & n.HONORIFIC:
+        return
+    is_inside, is_job = token.tag == n.MORE_NAME, token.flags & n.JOB != 0
+    if not is_job and (not is_inside or token.capital > 1 or is_given_name(tokens[i - 1], entries)):
+        return
+    if _is_persons_name(tokens, entries, i + 1, end, is_job and (is_inside or token.dotted != 0)):
+        after.tag = n.NAME
+        while tokens[i].tag == n.MORE_NAME and tokens[i - 1].flags & n.JOB:
+            tokens[i].tag, i = n.MORE_NP, i - 1
+        tokens[i].tag = n.MORE_NP if tokens[i].tag == n.MORE_NAME else n.NP
 
 
 @step
@@ -64,7 +96,7 @@ def mend_noun(tokens: Array, entries: Array, i: int, first: int, end: int) -> No
     if not in_name(token):
         if tokens[i - 1].tag != n.MORE_NAME:
             _join_modifiers(tokens, i, first)
-        if after.tag == n.MORE_NP and _is_given_name(after, entries):
+        if after.tag == n.MORE_NP and is_given_name(after, entries):
             after.tag = n.NAME
             if i + 2 < end and tokens[i + 2].tag == n.MORE_NP and tokens[i + 2].shape >= n.CAPITAL:
                 tokens[i + 2].tag = n.MORE_NAME

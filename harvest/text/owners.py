@@ -2,6 +2,7 @@
 
 from harvest.text import notation as n
 from harvest.text.kernel import Array, Record, step
+from harvest.text.lists import named_by
 from harvest.text.symbols import is_possessive
 
 WHO = n.word_hash("who")
@@ -85,6 +86,7 @@ def note_verb(symbols: Array, i: int, before: Record, line: Record) -> None:
             line.latest = line.owner
     if not line.owner and verb.word == n.BORN:
         line.owner = line.opening if i == line.first else line.described * (symbols[i - 1].word == n.COMMA)
+    line.owner = named_by(symbols, line.owner) if line.owner and symbols[line.owner].tail + 2 < i else line.owner
     line.has_verb |= verb.kind == n.AUX or (verb.kind == n.VERB and verb.word != n.BORN)
 
 

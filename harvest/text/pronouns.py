@@ -2,18 +2,22 @@
 
 from harvest.text import notation as n
 from harvest.text.kernel import Array, Record, step
-from harvest.text.symbols import is_name, is_possessive
+from harvest.text.lists import named_by
+from harvest.text.symbols import is_name, is_possessive, is_verb
 
+NEAR = 10  # symbols between a name and the "and her" that follows it
 REACH = 2  # sentences over which a pronoun finds a subject other than the title
 
 # What a reader keeps in mind. All but the last four fields are symbols, or 0.
 MEMORY = n.record(
+    opening="i4",  # the boundary after the title
     title="i4",
     topic="i4",  # the title, once the text shows that it is about that
     lead="i4",  # the name under which the first sentence brings in the title
     person="i4",  # the latest subject that is a named person
     thing="i4",  # the latest subject that is another name
     rival="i4",  # the latest subject, unless that is the topic
+    relative="i4",  # the latest subject, if that is somebody's father, wife or the like
     names="i4",  # how many full names there have been
     namelike="u1",  # whether the title reads as a name
     seen_name="u1",  # whether a name has been a subject
@@ -47,18 +51,67 @@ def _learn_topic(symbols: Array, memory: Record, gender: int) -> None:
 
 
 @step
+def _partner(symbols: Array, i: int, gender: int) -> int:
+    """In `Vera Sack, a poet, and her husband`, the name before `and`; or 0."""
+    noun = symbols[i + 1]
+    if not symbols[i - 1].flags & n.CONJUNCTION or not noun.flags & n.VAGUE or noun.denotes != n.PERSON:
+        return 0
+    for k in range(i - 2, max(i - NEAR, 0), -1):
+        if symbols[k].kind == n.PERSON:
+            return k if _may_be(symbols, k, gender) else 0
+        if symbols[k].kind == n.BOUNDARY or is_verb(symbols[k].kind):
+            break
+    return 0
+
+
+@step
+def _is_nameless(symbols: Array, noun: int) -> bool:
+    is_title = is_name(symbols[noun + 1].kind) or symbols[noun].role in (n.APPOSITION, n.PREDICATE)
+    return not is_title and named_by(symbols, noun) == noun
+
+
+@step
+def _only_bearer(symbols: Array, i: int, gender: int, opening: int) -> int:
+    """The one person that this sentence and the last have named, apart from those of the other gender; or 0."""
+    found = 0
+    for k in range(i - 1, opening, -1):
+        symbol = symbols[k]
+        if not _is_within(symbols, i, k, 1):
+            break
+        if symbol.kind == n.PERSON and symbol.way != n.BY_UNSURE_PRONOUN and _may_be(symbols, k, gender):
+            if found and found != symbol.ref:
+                return 0
+            found = symbol.ref
+        elif symbol.kind == n.NP and symbol.gender == gender and _is_nameless(symbols, k):
+            return 0
+    return found
+
+
+@step
 def he_or_she(symbols: Array, i: int, memory: Record) -> None:
-    """The topic, else the latest person; unsure if someone else has just been the subject."""
+    """The topic, else the latest person, else the only one that fits. Unsure if another has just been the subject."""
     gender = n.MALE if symbols[i].flags & n.HE else n.FEMALE
+    partner = _partner(symbols, i, gender)
+    if partner:
+        refer(symbols, i, symbols[partner].ref, n.BY_PRONOUN)
+        return
+    may_be_relative = _is_within(symbols, i, memory.relative, REACH) and _may_be(symbols, memory.relative, gender)
+    if may_be_relative and not is_possessive(symbols, i):
+        return  # "His father was a farmer. He died in 1982."
     _learn_topic(symbols, memory, gender)
     topic, person, rival = memory.topic, memory.person, memory.rival
     contested = _is_within(symbols, i, rival, 1) and _may_be(symbols, rival, gender)
     contested = contested and n.PERSON in (symbols[rival].kind, symbols[rival].denotes)
+    has_person = _is_within(symbols, i, person, REACH)
     if topic and symbols[topic].kind == n.PERSON and _may_be(symbols, topic, gender):
         refer(symbols, i, topic, n.BY_UNSURE_PRONOUN if contested else n.BY_PRONOUN)
-    elif _is_within(symbols, i, person, REACH) and _may_be(symbols, person, gender):
+    elif has_person and _may_be(symbols, person, gender):
         unsure = (contested and rival != person) or symbols[person].way == n.BY_UNSURE_PRONOUN
         refer(symbols, i, symbols[person].ref, n.BY_UNSURE_PRONOUN if unsure else n.BY_PRONOUN)
+    elif not contested:
+        bearer = _only_bearer(symbols, i, gender, memory.opening)
+        if bearer and (has_person or symbols[bearer].gender == gender):
+            refer(symbols, i, bearer, n.BY_PRONOUN)
 
 
 @step
@@ -94,7 +147,22 @@ def resolve_pronoun(symbols: Array, entries: Array, i: int, memory: Record) -> N
 
 
 @step
-def note_subject(symbols: Array, i: int, memory: Record) -> None:
+def _is_relative(symbols: Array, entries: Array, i: int) -> bool:
+    """`his father`, `Reed's brother Hugo`, but not `his parents`."""
+    i -= is_name(symbols[i].kind) and symbols[i - 1].kind == n.NP
+    noun = symbols[i]
+    if noun.kind != n.NP or noun.denotes != n.PERSON or entries[noun.entry].base != noun.entry:
+        return False
+    return symbols[i - 1].word == n.GENITIVE or is_possessive(symbols, i - 1)
+
+
+@step
+def note_subject(symbols: Array, entries: Array, i: int, memory: Record) -> None:
+    if _is_relative(symbols, entries, i):
+        memory.relative = i - (symbols[i].kind != n.NP)
+    elif symbols[i].kind == n.PERSON:
+        memory.relative = 0
+    i = named_by(symbols, i)
     symbol = symbols[i]
     if symbol.way != n.BY_UNSURE_PRONOUN:
         memory.rival = 0 if memory.topic and symbol.ref == memory.topic else i

@@ -6,7 +6,7 @@ from harvest.text import notation as n
 from harvest.text.kernel import Array, Record, kernel, step
 from harvest.text.pronouns import MEMORY, note_subject, refer, resolve_pronoun
 from harvest.text.roles import describing_noun, line_end
-from harvest.text.symbols import is_name, is_possessive, is_thing
+from harvest.text.symbols import is_name, is_possessive, is_pronoun, is_thing
 from harvest.text.titles import is_namelike, way_to_title
 
 REFER = n.word_hash("refer")
@@ -68,7 +68,7 @@ def _is_defined(symbols: Array, i: int, end: int) -> bool:
 
 @step
 def _open_document(symbols: Array, tokens: Array, entries: Array, title: int, memory: Record) -> None:
-    memory.topic = memory.lead = memory.person = memory.thing = memory.rival = memory.names = 0
+    memory.topic = memory.lead = memory.person = memory.thing = memory.rival = memory.relative = memory.names = 0
     memory.title, memory.seen_name, memory.sexed = title, False, False
     memory.namelike = title != 0 and is_namelike(tokens, symbols[title])
     symbols[title].gender = _gender(tokens, entries, symbols[title]) if title else 0
@@ -128,14 +128,17 @@ def _resolve_symbol(
     is_subject, is_named = symbol.role == n.SUBJECT and not is_possessive(symbols, i), is_name(symbol.kind)
     if is_subject and sentence.number == 1 and not (memory.seen_name or memory.title) and _is_defined(symbols, i, end):
         symbol.way, memory.seen_name = n.BY_LEAD, True  # with no title, what the first sentence defines is the topic
-    if is_named:
+    if symbol.way == n.BY_ABBREVIATION:
+        symbol.ref = symbols[symbol.ref].ref
+        symbol.kind = symbols[symbol.ref].kind if is_name(symbols[symbol.ref].kind) else symbol.kind
+    elif is_named:
         resolve_name(symbols, tokens, entries, i, sentence, memory, names)
     else:
         resolve_pronoun(symbols, entries, i, memory)
-    if is_named or (is_subject and symbol.way > n.BY_SURNAME):
+    if is_named or (is_subject and is_pronoun(symbol)):
         _describe(symbols, entries, i, end)
     if is_subject:
-        note_subject(symbols, i, memory)
+        note_subject(symbols, entries, i, memory)
 
 
 @kernel
@@ -143,9 +146,11 @@ def _resolve(symbols: Array, tokens: Array, sentences: Array, entries: Array, me
     first, memory = 1, memories[0]
     while first < len(symbols):
         end, sentence = line_end(symbols, first), sentences[symbols[first - 1].sentence]
+        if sentence.number and tokens[sentence.first].gap >= n.LINE_GAP and symbols[first].way != n.BY_COPY:
+            memory.relative = 0  # a new paragraph comes back to the topic
         if sentence.number == 0:
             _open_document(symbols, tokens, entries, first if end > first else 0, memory)
-            first = end
+            first = memory.opening = end
         for i in range(first, end):
             symbol = symbols[i]
             if symbol.way == n.BY_COPY:

@@ -165,6 +165,7 @@ def classify_names(symbols: Array, tokens: Array, entries: Array, weights: Array
                 symbols[i].kind = symbols[symbols[i].ref].kind
             elif is_name(symbols[i].kind):
                 label = best_label(weights, kind_features(symbols, tokens, entries, i, end))[0] & 3
+                label *= not symbols[i].term or tokens[symbols[i].last].shape >= n.CAPITAL
                 symbols[i].kind = _evident_kind(symbols, tokens, entries, i) or n.NAME + label
                 symbols[i].sign = sign_of(symbols[i])
         first = end + 1

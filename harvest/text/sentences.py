@@ -3,15 +3,73 @@
 import numpy as np
 
 from harvest.text import notation as n
-from harvest.text.kernel import Array, kernel, scratch, step
+from harvest.text.kernel import Array, Record, kernel, scratch, step
 
 LONGEST_SENTENCE = 200  # tokens; a longer run is cut, which bounds all later work per sentence
 LONGEST_ASIDE = 50  # tokens for which an open bracket holds a sentence together
+LONGEST_DATELINE, LONGEST_CLAUSE, LONGEST_SUBJECT = 14, 16, 4  # tokens
+UNDERSCORE = n.word_hash("_")
 WRAPPED_LINE = (55, 100)  # bytes in a line that an editor, not the writer, ended
 
 
 @step
-def _opens_sentence(tokens: Array, i: int, line_bytes: int, in_brackets: bool) -> bool:
+def _is_finite(token: Record) -> bool:
+    return token.usual in (n.VERB, n.AUX) and token.shape == n.LOWER
+
+
+@step
+def _parts_two_clauses(tokens: Array, i: int, first: int, end: int) -> bool:
+    """Whether a clause ends before `i` and a name and its verb follow: `... by Elizabeth I. Oxford is a city`."""
+    verb = i
+    while verb < min(end - 1, i + LONGEST_SUBJECT) and tokens[verb].shape >= n.CAPITAL:
+        verb += 1
+    if not _is_finite(tokens[verb]):
+        return False
+    for k in range(i - 2, max(first, i - LONGEST_CLAUSE), -1):
+        token = tokens[k]
+        if token.flags & (n.DOUBT | n.RELATIVE | n.SUBORDINATOR | n.CONJUNCTION) or token.word == n.COMMA:
+            break
+        if _is_finite(token):
+            return k < i - 2 and (tokens[k - 1].shape >= n.CAPITAL or tokens[k - 1].usual in (n.NP, n.PRON, n.WORD))
+    return False
+
+
+@step
+def _ends_in_abbreviation(tokens: Array, i: int, first: int, end: int) -> bool:
+    """Whether the period of the abbreviation before token `i` is a full stop too."""
+    token, before, earlier = tokens[i], tokens[i - 1], tokens[i - 2]
+    if token.shape != n.CAPITAL or before.flags & n.COURTESY:
+        return False
+    if token.flags & n.STARTER or (before.shape == n.INITIAL and earlier.flags & n.LETTERED):
+        return True
+    is_numeral = before.flags & n.NUMERAL and earlier.shape == n.CAPITAL
+    if is_numeral and i > first + 3 and tokens[i - 3].flags & n.HONORIFIC:
+        return True  # "King Charles I."
+    may_end = is_numeral or before.flags & n.SUFFIX or before.shape == n.UPPER
+    return may_end != 0 and _parts_two_clauses(tokens, i, first, end)
+
+
+@step
+def dateline_end(tokens: Array, entries: Array, first: int, end: int) -> int:
+    """The first token after `SYDNEY (AAP) -`, `Denver, May 3 -` or `Rome (CNN)`, or `first` if there is none."""
+    opener = tokens[first]
+    is_place = (opener.shape == n.UPPER and opener.end - opener.start > 3) or opener.word == n.OPEN
+    for i in range(first, min(first + LONGEST_DATELINE, end - 1)):
+        token, after = tokens[i], tokens[i + 1]
+        opens = after.shape >= n.CAPITAL or after.flags & n.QUOTE != 0
+        is_credit = token.word == n.CLOSE and tokens[i - 1].shape >= n.CAPITAL and tokens[i - 2].word == n.OPEN
+        if token.word in (n.DASH, UNDERSCORE) and (token.gap or token.end - token.start > 1 or is_place):
+            return i + 1 if is_place and opens and (token.gap or after.gap or after.shape == n.CAPITAL) else first
+        if is_credit and opens and (not after.gap or after.flags & n.STARTER or is_place):
+            return i + 1
+        if token.shape in (n.LOWER, n.HYPHENATED) or token.flags & (n.QUOTE | n.STOP):
+            break
+        is_place |= is_credit or (entries[token.entry].named == n.PLACE and (i == first or token.shape == n.UPPER))
+    return first
+
+
+@step
+def _opens_sentence(tokens: Array, i: int, first: int, end: int, line_bytes: int, in_brackets: bool) -> bool:
     token, before = tokens[i], tokens[i - 1]
     if token.gap == n.PARAGRAPH_GAP:
         return True
@@ -29,7 +87,7 @@ def _opens_sentence(tokens: Array, i: int, line_bytes: int, in_brackets: bool) -
     if in_brackets or is_lower:
         return False
     if before.dotted:
-        return token.shape == n.CAPITAL and token.flags & n.STARTER != 0 and not before.flags & n.COURTESY
+        return _ends_in_abbreviation(tokens, i, first, end)
     if token.shape == n.MARK:
         return stopped != 0 and token.flags & n.QUOTE != 0
     word = tokens[i - 2 if before.gap < n.PARAGRAPH_GAP else 0]
@@ -37,11 +95,12 @@ def _opens_sentence(tokens: Array, i: int, line_bytes: int, in_brackets: bool) -
 
 
 @kernel
-def _split(tokens: Array, firsts: Array, sentences: Array) -> int:
+def _split(tokens: Array, firsts: Array, entries: Array, sentences: Array) -> int:
     count = 0
     for document in range(len(firsts) - 1):
         first, end = firsts[document], firsts[document + 1]
         number, bracket, line_start = 0, -LONGEST_ASIDE, 0
+        title_word = tokens[first].word if first < end and not tokens[first].gap else 0
         for i in range(first, end + 1):
             if i == end:
                 ends = True
@@ -50,10 +109,12 @@ def _split(tokens: Array, firsts: Array, sentences: Array) -> int:
             else:
                 line_bytes = tokens[i - 1].end - line_start
                 ends = i - first >= LONGEST_SENTENCE or _opens_sentence(
-                    tokens, i, line_bytes, i - bracket < LONGEST_ASIDE
+                    tokens, i, first, end, line_bytes, i - bracket < LONGEST_ASIDE
                 )
             if ends:
                 sentence = sentences[count]
+                if number and tokens[first].gap >= n.LINE_GAP and tokens[first].word != title_word:
+                    first = dateline_end(tokens, entries, first, i)
                 sentence.first, sentence.end, sentence.document, sentence.number = first, i, document, number
                 count, number, first, bracket = count + 1, number + 1, i, -LONGEST_ASIDE
             if i < end:
@@ -66,10 +127,12 @@ def _split(tokens: Array, firsts: Array, sentences: Array) -> int:
     return count
 
 
-def split_sentences(tokens: np.ndarray, firsts: np.ndarray) -> np.ndarray:
+def split_sentences(tokens: np.ndarray, firsts: np.ndarray, entries: np.ndarray) -> np.ndarray:
     """The sentences of documents that each begin with a title, which may be empty, and a blank line.
 
     `Dr. Okafor, Ph.D., spoke. She left` -> `Dr. Okafor, Ph.D., spoke.` and `She left`
+
+    A dateline belongs to no sentence.
     """
     sentences = scratch(len(tokens) + len(firsts), n.SENTENCE)
-    return sentences[: _split(tokens, firsts, sentences)]
+    return sentences[: _split(tokens, firsts, entries, sentences)]

@@ -3,11 +3,13 @@
 import numpy as np
 
 from harvest.text import notation as n
-from harvest.text.dates import date_end
+from harvest.text.dates import date_end, is_before_christ
 from harvest.text.kernel import Array, Int, Record, kernel, scratch, step
+from harvest.text.tokens import token_at
 
 IN = n.word_hash("in")
 MOST_GENERIC_WORDS = 3
+DISTANT_YEAR = 10_000  # stands for any year of five digits or more
 MOST_ASIDES = 8  # in one sentence
 
 
@@ -24,6 +26,12 @@ def is_thing(kind: int) -> bool:
 @step
 def is_verb(kind: int) -> bool:
     return n.VERB <= kind <= n.AUX
+
+
+@step
+def is_pronoun(symbol: Record) -> bool:
+    """Whether a symbol stands for a name by being `she` or `the company`."""
+    return n.BY_PRONOUN <= symbol.way <= n.BY_DESCRIPTION
 
 
 @step
@@ -50,7 +58,7 @@ def _put(symbols: Array, at: int, kind: int, first: int, last: int, head: Record
     symbol.denotes, symbol.gender = (entry.denotes, entry.gender) if kind == n.NP else (0, 0)
     symbol.ref, symbol.tail, symbol.sign = at, at, sign_of(symbol)
     symbol.next = symbol.noun = symbol.inner = symbol.term = symbol.year = 0
-    symbol.role = symbol.lead = symbol.way = symbol.status = symbol.rank = 0
+    symbol.role = symbol.lead = symbol.way = symbol.status = symbol.quoted = symbol.rank = 0
     return at + 1
 
 
@@ -64,7 +72,7 @@ def _chunk_end(tokens: Array, start: int, end: int) -> tuple[int, int]:
     """The end and kind of the chunk at `start`. A name that a noun continues is part of that noun's phrase."""
     kind = n.NAME if tokens[start].tag in (n.NAME, n.MORE_NAME) else n.NP
     i = start + 1
-    while i < end:
+    while i < end and not tokens[i].fixed:
         tag, stop = tokens[i].tag, i + 1
         if tag == n.NAME and kind == n.NP:
             while stop < end and tokens[stop].tag == n.MORE_NAME:
@@ -142,6 +150,70 @@ def _closes_early(tokens: Array, entries: Array, opening: int, close: int) -> bo
     return is_birth and tokens[close + 1].word == IN and tokens[close + 2].shape >= n.CAPITAL
 
 
+@step
+def _put_fixed(tokens: Array, entries: Array, i: int, end: int, symbols: Array, at: int) -> tuple[int, int]:
+    """A quantity, term or long form. A unit is repeated as a noun, so that a pattern can ask for it."""
+    last = i
+    while token_at(tokens, last + 1, end).fixed == n.CONTINUES:
+        last += 1
+    at = _put(symbols, at, tokens[i].tag, i, last, tokens[last], entries)
+    symbols[at - 1].term = tokens[i].term
+    if tokens[i].tag == n.NUMBER:
+        symbols[at - 1].flags = 0
+        if tokens[last].flags & n.UNIT:
+            at = _put(symbols, at, n.WORD if tokens[last].shape == n.MARK else n.NP, last, last, tokens[last], entries)
+    return at, last + 1
+
+
+@step
+def _date_end(tokens: Array, i: int, end: int) -> tuple[int, int]:
+    """As `date_end`, but a year that opens a longer chunk is no date: `the 1998 season`."""
+    stop, year = date_end(tokens, i, end)
+    after = token_at(tokens, stop, end)
+    opens_chunk = stop == i + 1 and tokens[i].tag >= n.NP and after.tag in (n.MORE_NP, n.MORE_NAME)
+    if (opens_chunk and not after.flags & n.MONTH and after.shape != n.MARK) or (stop and tokens[stop - 1].fixed):
+        return 0, 0
+    return stop, year
+
+
+@step
+def _put_date(tokens: Array, entries: Array, i: int, stop: int, year: int, end: int, symbols: Array, at: int) -> int:
+    if symbols[at - 1].kind == n.DATE and symbols[at - 1].year and symbols[at - 1].last == i - 1:
+        at = _put(symbols, at, n.WORD, i, i, tokens[0], entries)  # the dash went with a dropped template
+        symbols[at - 1].word = n.DASH
+    at = _put(symbols, at, n.DATE, i, stop - 1, tokens[year], entries)
+    value = np.int64(tokens[year].ending) if tokens[year].shape != n.OTHER_NUMBER else DISTANT_YEAR
+    symbols[at - 1].year = -value if year and is_before_christ(tokens, year, end) else value
+    return at
+
+
+@step
+def _is_time(tokens: Array, entries: Array, start: int, stop: int) -> bool:
+    """`in Spring`, `on Boxing Day` and `during the Middle Ages` name no thing, but `after Doris Day` does."""
+    before = tokens[start - 1 - (tokens[start - 1].word == n.THE)]
+    if not before.flags & n.TEMPORAL or not tokens[stop - 1].flags & (n.TIME | n.MONTH | n.WEEKDAY):
+        return False
+    return stop == start + 1 or entries[tokens[start].entry].gender == 0
+
+
+@step
+def _put_chunk(tokens: Array, entries: Array, i: int, end: int, symbols: Array, at: int) -> tuple[int, int]:
+    stop, kind = _chunk_end(tokens, i, end)
+    if stop == i + 1 and tokens[i].flags & n.WEEKDAY:
+        kind = n.DATE
+    elif _is_time(tokens, entries, i, stop):
+        kind = n.NP
+    elif kind == n.NP and _is_name_after_all(tokens, entries, i, stop, end):
+        kind = n.NAME
+    styled = kind == n.NAME and symbols[at - 1].flags & n.HONORIFIC and tokens[i - 1].shape == n.CAPITAL
+    start = i - 1 if styled else i
+    while kind == n.NP and symbols[at - 1].kind == n.ADJ and symbols[at - 1].last == start - 1:
+        if symbols[at - 1].flags & n.QUANTIFIER:
+            break
+        at, start = at - 1, start - 1
+    return _put(symbols, at, kind, start, stop - 1, tokens[stop - 1], entries), stop
+
+
 @kernel
 def _put_line(
     tokens: Array, entries: Array, i: int, end: int, symbols: Array, at: int, asides: Array
@@ -150,7 +222,7 @@ def _put_line(
     found = passed = 0
     while i < end:
         token = tokens[i]
-        if token.word in (n.OPEN, n.OPEN_SQUARE):
+        if token.word in (n.OPEN, n.OPEN_SQUARE) and not token.fixed:
             close = _bracket_end(tokens, i, end)
             if close + 2 < end and _closes_early(tokens, entries, i, close):
                 i, passed = i + 1, close
@@ -164,37 +236,21 @@ def _put_line(
                 found += 1
             i = close + 1
             continue
-        stop, year = date_end(tokens, i, end) if _may_open_date(token) else (0, 0)
-        opens_chunk = token.tag >= n.NP and stop < end and tokens[stop].tag in (n.MORE_NP, n.MORE_NAME)
-        if stop and not (
-            opens_chunk and stop == i + 1 and not tokens[stop].flags & n.MONTH and tokens[stop].shape != n.MARK
-        ):
-            if symbols[at - 1].kind == n.DATE and symbols[at - 1].year and symbols[at - 1].last == i - 1:
-                at = _put(symbols, at, n.WORD, i, i, tokens[0], entries)
-                symbols[at - 1].word = n.DASH
-            at = _put(symbols, at, n.DATE, i, stop - 1, tokens[year], entries)
-            symbols[at - 1].year = tokens[year].ending
+        if token.fixed:
+            at, i = _put_fixed(tokens, entries, i, end, symbols, at)
+            continue
+        stop, year = _date_end(tokens, i, end) if _may_open_date(token) else (0, 0)
+        if stop:
+            at, i = _put_date(tokens, entries, i, stop, year, end, symbols, at), stop
         elif token.flags & n.QUANTIFIER and token.tag == n.NP and i + 1 < end and tokens[i + 1].tag >= n.MORE_NP:
-            at, stop = _put(symbols, at, n.DET, i, i, token, entries), i + 1
+            at, i = _put(symbols, at, n.DET, i, i, token, entries), i + 1
         elif token.tag >= n.MORE_NP and token.tag != n.NUMBER and token.shape != n.MARK:
-            stop, kind = _chunk_end(tokens, i, end)
-            if stop == i + 1 and token.flags & n.WEEKDAY:
-                kind = n.DATE
-            elif kind == n.NP and _is_name_after_all(tokens, entries, i, stop, end):
-                kind = n.NAME
-            styled = kind == n.NAME and symbols[at - 1].flags & n.HONORIFIC and tokens[i - 1].shape == n.CAPITAL
-            start = i - 1 if styled else i
-            while kind == n.NP and symbols[at - 1].kind == n.ADJ and symbols[at - 1].last == start - 1:
-                if symbols[at - 1].flags & n.QUANTIFIER:
-                    break
-                at, start = at - 1, start - 1
-            at = _put(symbols, at, kind, start, stop - 1, tokens[stop - 1], entries)
+            at, i = _put_chunk(tokens, entries, i, end, symbols, at)
         else:
-            stop = i + 1
             if token.word != n.CLOSE_SQUARE and i != passed:
                 kind = n.WORD if token.shape == n.MARK and token.tag >= n.MORE_NP else token.tag
                 at = _put(symbols, at, kind, i, i, token, entries)
-        i = stop
+            i += 1
     return at, found
 
 

@@ -3,15 +3,38 @@
 from harvest.text import notation as n
 from harvest.text.kernel import Array, Record, step
 
-LONGEST_NAMELIKE_TITLE = 7  # tokens
+LONGEST_NAMELIKE_TITLE, LONGEST_TITLE = 7, 24  # tokens
+BAR = n.word_hash("|")
+
+
+@step
+def _is_ordinary(token: Record) -> bool:
+    return (
+        token.shape in (n.LOWER, n.CAPITAL) and token.entry != 0 and token.capital == 0 and not token.flags & n.JOINER
+    )
+
+
+@step
+def is_headline(tokens: Array, first: int, last: int) -> bool:
+    """Whether a title says something, as `Reyes, Holm poised for debate` and `Obituary: Tom Reyes` do."""
+    for i in range(first + 1, min(last, first + 2 * LONGEST_NAMELIKE_TITLE) + 1):
+        token = tokens[i]
+        if _is_ordinary(token) and token.usual in (n.VERB, n.PARTICIPLE, n.AUX):
+            return True
+        if token.word in (n.COLON, BAR) or (token.word == n.DASH and token.gap):
+            return True
+    return False
 
 
 @step
 def core_end(tokens: Array, first: int, last: int) -> int:
     """The last token of a title without its appendage, as in `Horatio Bisbee, Jr.` or `Springfield, Illinois`."""
-    for i in range(first + 1, last + 1):
+    for i in range(first + 1, min(last, first + LONGEST_TITLE) + 1):
         if tokens[i].word == n.COMMA or (i == last and tokens[i].flags & n.SUFFIX):
-            return i - 1
+            ordinary = 0
+            for k in range(i + 1, min(last, i + LONGEST_TITLE) + 1):
+                ordinary += _is_ordinary(tokens[k]) * (2 if tokens[k].shape == n.LOWER else 1)
+            return last if ordinary > 1 or is_headline(tokens, i, last) else i - 1
     return last
 
 
@@ -19,12 +42,16 @@ def core_end(tokens: Array, first: int, last: int) -> int:
 def is_namelike(tokens: Array, title: Record) -> bool:
     """Whether a title reads as a name rather than as a headline or topic."""
     ordinary, last = 0, core_end(tokens, title.first, title.last)
+    if last - title.first >= LONGEST_NAMELIKE_TITLE or is_headline(tokens, title.first, last):
+        return False
     for i in range(title.first, last + 1):
         token = tokens[i]
-        if token.shape == n.LOWER and not token.flags & n.PARTICLE and token.word not in (n.OF, n.THE):
+        if token.word == n.COMMA or (
+            token.shape == n.LOWER and not token.flags & n.PARTICLE and token.word not in (n.OF, n.THE)
+        ):
             return False
         ordinary += token.shape == n.CAPITAL and token.entry != 0 and token.capital == 0
-    return last - title.first < LONGEST_NAMELIKE_TITLE and ordinary <= (last > title.first)
+    return ordinary <= (last > title.first)
 
 
 @step
@@ -47,7 +74,7 @@ def _leads(symbols: Array, tokens: Array, i: int, title: Record, last: int, name
     defined = after.word in (n.IS, n.COMMA, n.BORN)
     if namelike and (name.word == tokens[last].word or (shared and defined)):
         return True
-    if not defined:
+    if not defined or (after.word != n.IS and is_headline(tokens, title.first, last)):
         return False
     if _shared(tokens, title.first, last, lead.first, lead.end - 1) == last - title.first + 1:
         return shared > 0 or name.kind == title.kind or (namelike and name.kind == n.PERSON)

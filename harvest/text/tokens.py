@@ -1,19 +1,28 @@
 """UTF-8 bytes to tokens."""
 
 import unicodedata
+from collections.abc import Sequence
+from typing import TypeAlias
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from harvest.text import notation as n
 from harvest.text.kernel import Array, Int, Record, kernel, scratch, step
-from harvest.text.model import Lexicon, find_entry
+from harvest.text.lexicon import Lexicon, find_entry
 from harvest.text.words import fold
 
+Texts: TypeAlias = pa.Array | Sequence[str]
+QUALIFIER = r"\s+\((?P<qualifier>[^()]*)\)$"  # "Mercury (planet)"
 SMALL, BIG, DIGIT, CASELESS, SILENT, BLANK, NEWLINE, PUNCTUATION = range(8)
 TABLED = 0x2200  # later code points count as caseless letters
 PERIOD, COMMA, HYPHEN, APOSTROPHE, GRAVE, QUOTE, AMPERSAND, SQUARE_OPEN, SQUARE_CLOSE = map(ord, ".,-'`\"&[]")
 LETTER_A, LETTER_N, LETTER_S, LETTER_T, LETTER_Z = map(ord, "anstz")
-SPACE = ord(" ")
+SPACE, DIGIT_0, DIGIT_9 = map(ord, " 09")
+BEFORE_YEAR = tuple(map(n.word_hash, ("in", "since", "until", "by", "of", "and", ",", "-")))
+LAST_YEAR = 2200
+LONGEST_FOOTNOTE = 3  # digits
 LONGEST_INSERTION = 48  # bytes
 LONGEST_CITATION = 18  # "[citation needed]"
 NEEDED = int.from_bytes(b"ded")
@@ -67,6 +76,35 @@ def _citation_end(text: Array, at: int, end: int) -> int:
         digits += 48 <= text[i] <= 57
         recent = (recent << 8 | text[i]) & 0xFFFFFF
     return 0
+
+
+@step
+def _footnote_end(text: Array, at: int, end: int, characters: Array) -> int:
+    """The end of the `4` or `3,12` that a sentence's last period has behind it at `at`, or 0."""
+    digits = 0
+    while True:
+        kind, code, size = _read(text, at, end, characters)
+        if DIGIT_0 <= code <= DIGIT_9 and digits < LONGEST_FOOTNOTE:
+            digits += 1
+        elif digits and code in (COMMA, HYPHEN):
+            digits = 0
+        else:
+            break
+        at += size
+    opens_sentence = _read(text, at + size, end, characters)[0] in (BIG, BLANK, NEWLINE)
+    is_unit = _read(text, at + size + 1, end, characters)[0] == BIG  # "1931.4 MHz"
+    return at if digits and (kind == NEWLINE or (kind == BLANK and opens_sentence and not is_unit)) else 0
+
+
+@step
+def _is_cited_year(text: Array, at: int, end: int, characters: Array, before: Record) -> bool:
+    """In `born in 1931.4 She`, the 4 is a footnote; in `closed at 1931.4 Friday` it is not."""
+    if at + 5 >= end or text[at + 4] != PERIOD or not (before.flags & n.MONTH or before.word in BEFORE_YEAR):
+        return False
+    year = 0
+    for k in range(at, at + 4):
+        year = year * 10 + text[k] - DIGIT_0 if DIGIT_0 <= text[k] <= DIGIT_9 else 0
+    return 1000 <= year < LAST_YEAR and _footnote_end(text, at + 5, end, characters) != 0
 
 
 @step
@@ -149,7 +187,7 @@ def _scan_word(text: Array, at: int, end: int, characters: Array, token: Record)
         ending = ending << 5 | code & 31
         before, length, run, at = kind, length + 1, run + 1, at + size
     if opening == DIGIT:
-        plain = n.SHORT_NUMBER if length <= 2 else n.YEAR if length <= 4 and value < 2200 else n.OTHER_NUMBER
+        plain = n.SHORT_NUMBER if length <= 2 else n.YEAR if length <= 4 and value < LAST_YEAR else n.OTHER_NUMBER
         token.shape = (
             plain if digits == length else n.HYPHENATED if hyphenated else n.ORDINAL if small else n.OTHER_NUMBER
         )
@@ -198,7 +236,7 @@ def _tokenise(
                 at, gap = at + size, max(gap, n.SPACE_GAP * (code == SQUARE_OPEN))
                 continue
             token = tokens[count]
-            token.start, takes_period = at, False
+            token.start, takes_period, resume = at, False, 0
             if kind == PUNCTUATION:
                 at += size
                 following, letter, width = _read(text, at, end, characters)
@@ -211,15 +249,19 @@ def _tokenise(
                     at, token.word = at + 1, n.GENITIVE
                 elif code == APOSTROPHE and following == BLANK and not gap and text[token.start - 1] == LETTER_S:
                     token.word = n.GENITIVE
+                elif code == PERIOD and not gap and tokens[count - 1].shape not in (n.SHORT_NUMBER, n.OTHER_NUMBER):
+                    resume = _footnote_end(text, at, end, characters) if following != BLANK else 0
             else:
-                at, takes_period = _scan_word(text, at, end, characters, token)
+                is_cited = kind == DIGIT and _is_cited_year(text, at, end, characters, tokens[count - 1])
+                at, takes_period = _scan_word(text, at, at + 4 if is_cited else end, characters, token)
             token.entry = find_entry(slots, entries, token.word)
             entry = entries[token.entry]
             token.flags |= entry.flags
             token.cluster, token.usual, token.capital = entry.cluster, entry.usual, entry.capital
             token.dotted = at < end and text[at] == PERIOD and (takes_period or entry.flags & n.ABBREVIATION != 0)
             at += token.dotted
-            token.end, token.gap, token.tag, token.term = at, gap, n.WORD, 0
+            token.end, token.gap, token.tag, token.term, token.fixed = at, gap, n.WORD, 0, 0
+            at = max(at, resume)
             gap = n.SPACE_GAP if at < end and text[at] == SPACE else n.NO_GAP
             count, at = count + 1, at + (gap != n.NO_GAP)
     firsts[len(offsets) - 1] = count
@@ -238,3 +280,18 @@ def tokenise(text: np.ndarray, offsets: np.ndarray, lexicon: Lexicon) -> tuple[n
     firsts = np.empty(len(offsets), np.int32)
     count = _tokenise(text, offsets, CHARACTERS, lexicon.slots, lexicon.entries, tokens, firsts)
     return tokens[:count], firsts
+
+
+def read_tokens(
+    texts: Texts, lexicon: Lexicon, titles: Texts | None = None
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The bytes of all documents, each after its title and a blank line; their tokens; each one's first token."""
+    heading = ""
+    if titles is not None:
+        heading = pc.replace_substring_regex(
+            pa.array(titles, pa.string()).fill_null(""), rf"{QUALIFIER}|[\n\x{{2029}}]", ""
+        )
+    joined = pc.binary_join_element_wise(heading, pa.array(texts, pa.string()), "\n\n")
+    offsets = np.frombuffer(joined.buffers()[1], np.int32)[: len(joined) + 1]
+    text = np.frombuffer(joined.buffers()[2], np.uint8)[: offsets[-1]]
+    return text, *tokenise(text, offsets, lexicon)

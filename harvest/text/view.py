@@ -3,13 +3,14 @@
 import numpy as np
 
 from harvest.text import notation as n
-from harvest.text.doubts import QUOTED, is_alleged, is_bearing, is_listed_apart, is_term_of_office, mark_doubts
 from harvest.text.kernel import Array, Record, kernel, scratch, step
 from harvest.text.owners import LINE, note_chunk, note_verb, open_line
 from harvest.text.roles import line_end
-from harvest.text.symbols import is_name, is_possessive, is_thing, is_verb
+from harvest.text.semblances import is_alleged, is_bearing, is_listed_apart, is_name_calling, is_term_of_office
+from harvest.text.symbols import is_name, is_possessive, is_pronoun, is_thing, is_verb
 
 FOR_EXAMPLE, INCLUDE = map(n.word_hash, ("e.g.", "include"))
+CUT = n.REPORTED  # the status from which a verb is a boundary
 MOST_EXTRAS = 16  # titles and inner names in one line
 
 
@@ -19,6 +20,13 @@ def _add(view: Array, at: int, symbol: int, kind: int, word: int) -> int:
     element.symbol, element.kind, element.word, element.other = symbol, kind, word, word
     element.inserted = element.alone = element.barrier = element.status = 0
     return at + 1
+
+
+@step
+def _add_symbol(view: Array, at: int, symbols: Array, i: int) -> int:
+    at = _add(view, at, i, symbols[i].kind, symbols[i].word)
+    view[at - 1].status = symbols[i].status * symbols[i].quoted
+    return at
 
 
 @step
@@ -44,41 +52,38 @@ def _add_subject(view: Array, at: int, symbols: Array, subject: int) -> int:
         back -= 1
     if view[back - 1].symbol == subject and view[back - 1].kind == symbols[subject].kind:
         return back
-    at = _add(view, at, subject, symbols[subject].kind, symbols[subject].word)
+    at = _add_symbol(view, at, symbols, subject)
     view[at - 1].inserted = 1
     return at
 
 
 @step
-def _verb_group(symbols: Array, i: int) -> tuple[int, bool]:
-    """The main verb of `had never been born`, and whether the group asserts it."""
-    main, asserted = i, True
+def _verb_group(symbols: Array, i: int) -> tuple[int, int]:
+    """The main verb of `had never been born`, and the status of the group."""
+    main, status = i, n.STATED
     while is_verb(symbols[i].kind) or symbols[i].kind == n.ADV or symbols[i].flags & n.NEGATION:
         if is_verb(symbols[i].kind):
             if i > main and symbols[main].kind != n.AUX:
                 break
             main = i
-        asserted &= not symbols[i].status and not (symbols[i].kind == n.AUX and symbols[i].flags & n.MODAL)
+        status = max(status, symbols[i].status)
         i += 1
-    return main, asserted
-
-
-@step
-def _add_symbol(view: Array, at: int, symbols: Array, i: int) -> int:
-    return _add(view, at, i, symbols[i].kind, symbols[i].word)
+    return main, status
 
 
 @step
 def _add_verb(symbols: Array, i: int, view: Array, at: int, line: Record) -> tuple[int, int]:
     """`had been born` becomes its subject and `born`. Each of these steps gives the view's end and its last symbol."""
-    main, asserted = _verb_group(symbols, i)
+    main, status = _verb_group(symbols, i)
     note_verb(symbols, i, view[at - 1], line)
-    if not asserted:
+    if status >= CUT:
         line.owner = 0
         return _add_boundary(view, at, i), main
-    if is_thing(symbols[line.owner].kind) and symbols[line.owner].status != QUOTED:
+    if is_thing(symbols[line.owner].kind):
         at = _add_subject(view, at, symbols, line.owner)
-    return _add(view, at, main, n.VERB, symbols[main].word), main
+    at = _add(view, at, main, n.VERB, symbols[main].word)
+    view[at - 1].status = status
+    return at, main
 
 
 @step
@@ -94,12 +99,14 @@ def _add_chunk(
     """A list becomes its first member, and a title is set aside for a line of its own."""
     chunk, last = symbols[i], _last_member(symbols, i)
     stop = symbols[last].tail if is_name(chunk.kind) else last
-    titled = chunk.kind == n.NP and is_name(symbols[stop + 1].kind) and symbols[stop + 1].way < n.BY_PRONOUN
-    is_no_title = titled and chunk.flags & n.VAGUE and chunk.denotes != n.PERSON  # "last night Peter"
+    titled = chunk.kind == n.NP and is_name(symbols[stop + 1].kind) and not is_pronoun(symbols[stop + 1])
+    is_no_title = titled and chunk.flags & (n.VAGUE | n.TIME) and chunk.denotes != n.PERSON  # "last night Peter"
     has_room, is_owned = line.extras < len(extras), view[at - 1].word == n.GENITIVE
     if chunk.role == n.SUBJECT and (line.has_verb or not line.latest or symbols[i - 1].kind != n.PREP):
         line.latest = i
-    if chunk.kind == n.NP and (is_no_title or is_alleged(tokens, chunk) or is_listed_apart(symbols, i)):
+    if chunk.kind == n.NP and (
+        is_no_title or is_alleged(symbols, tokens, i) or is_name_calling(symbols, i) or is_listed_apart(symbols, i)
+    ):
         return _add(view, at, i, n.WORD, 0), stop
     if titled and has_room and not is_owned and (chunk.role == n.APPOSITION or chunk.denotes == n.PERSON):
         _note_extra(extras, line, i, 0)
@@ -107,7 +114,7 @@ def _add_chunk(
     at = _add_symbol(view, at, symbols, i)
     view[at - 1].other = symbols[last].word
     view[at - 1].barrier = is_owned and chunk.denotes == n.PERSON and not titled
-    if chunk.kind == n.NP and chunk.inner and has_room and is_thing(symbols[line.owner].kind):
+    if chunk.kind == n.NP and chunk.inner and not chunk.status and has_room and is_thing(symbols[line.owner].kind):
         _note_extra(extras, line, i, line.owner)
     note_chunk(symbols, i, last, line)
     return _add(view, at, i, n.WORD, n.GENITIVE) if is_possessive(symbols, i) else at, stop
@@ -148,7 +155,7 @@ def _add_next(
     symbols: Array, tokens: Array, i: int, view: Array, at: int, line: Record, extras: Array
 ) -> tuple[int, int]:
     symbol = symbols[i]
-    if symbol.status == QUOTED or symbol.flags & n.NEGATION:
+    if (symbol.status == n.DENIED and symbol.flags & n.NEGATION) or (symbol.quoted and symbol.status >= CUT):
         return _add_boundary(view, at, i), i
     if is_bearing(symbols, i):
         at = _add(view, at, i, n.WORD, symbol.word)
@@ -205,10 +212,8 @@ def _add_line(
 def _build(symbols: Array, tokens: Array, sentences: Array, view: Array, lines: Array, extras: Array) -> int:
     at, first = _add(view, 0, 0, n.BOUNDARY, 0), 1
     while first < len(symbols):
-        end = line_end(symbols, first)
-        is_text = sentences[symbols[first - 1].sentence].number and end > first + 1
-        if is_text and not is_term_of_office(symbols, tokens, first, end):
-            mark_doubts(symbols, tokens, first, end)
+        end, sentence = line_end(symbols, first), sentences[symbols[first - 1].sentence]
+        if sentence.number and end > first + 1 and not is_term_of_office(symbols, tokens, first, end, sentence):
             at = _add_line(symbols, tokens, first, end, view, at, lines[0], extras)
         first = end + 1
     return at
@@ -218,7 +223,7 @@ def build_view(symbols: np.ndarray, tokens: np.ndarray, sentences: np.ndarray) -
     """`Born in Brno, the painter Pavel Dorn was not rich` -> `| PERSON born in PLACE , PERSON | ADJ | NP PERSON |`
 
     Lists fold into their first member. Adverbs, auxiliaries, ages and "the" go. A title moves to a line of its own.
-    A verb that the sentence does not assert becomes a boundary, which no pattern can cross.
+    A verb that the sentence denies becomes a boundary, which no pattern can cross.
     """
     view = scratch(3 * len(symbols), n.ELEMENT)
     return view[: _build(symbols, tokens, sentences, view, np.zeros(1, LINE), np.empty((MOST_EXTRAS, 2), np.int64))]

@@ -1,0 +1,92 @@
+"""What is known of each common word."""
+
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from harvest.text.kernel import Array, kernel, step
+from harvest.text.notation import ENTRY, FLAGS, MALE, NAME, OFFICE, PERSON, PLACE, word_hash
+from harvest.text.words import word_lists
+
+SLOTS = 1 << 18
+VECTOR_LENGTH = 64  # of each word vector that is not zero
+
+
+@step
+def find_entry(slots: Array, entries: Array, word: int) -> int:
+    """The lexicon row of a word's hash, or 0."""
+    slot = word & (SLOTS - 1)
+    while slots[slot] and entries[slots[slot]].word != word:
+        slot = (slot + 1) & (SLOTS - 1)
+    return slots[slot]
+
+
+@kernel
+def _fill_slots(slots: Array, entries: Array) -> None:
+    for row in range(1, len(entries)):
+        slot = entries[row].word & (SLOTS - 1)
+        while slots[slot]:
+            slot = (slot + 1) & (SLOTS - 1)
+        slots[slot] = row
+
+
+@kernel
+def _entry(slots: Array, entries: Array, word: int) -> int:
+    return find_entry(slots, entries, word)
+
+
+class Lexicon:
+    """What is known of each common word. Row 0 stands for all other words."""
+
+    def __init__(self, spellings: list[str], entries: np.ndarray, vectors: np.ndarray) -> None:
+        self.spellings, self.entries, self.vectors = spellings, entries, vectors
+        self.slots = np.zeros(SLOTS, np.int32)
+        _fill_slots(self.slots, entries)
+        entries["flags"] = 0
+        for name, flag in FLAGS.items():
+            entries["flags"][[self.entry(word) for word in word_lists()[name]]] |= flag
+        entries["denotes"][[self.entry(word) for word in word_lists()["places"]]] = PLACE
+        entries["gender"][[self.entry(word) for word in word_lists()["male"]]] = MALE
+        entries["flags"][0] = entries["denotes"][0] = entries["gender"][0] = 0
+        listed = [self.entry(word) for word in word_lists()["plurals"]]
+        entries["base"][listed[::2]], entries["lemma"][listed[::2]] = listed[1::2], entries["word"][listed[1::2]]
+        is_noun = (entries["capital"] < 3) & (entries["named"] != PERSON) & (entries["base"] == np.arange(len(entries)))
+        is_noun &= (entries["usual"] != NAME) | (entries["calling"] > 0)
+        entries["flags"][is_noun & (entries["denotes"] == PERSON)] |= OFFICE
+
+    def entry(self, word: str) -> int:
+        return _entry(self.slots, self.entries, word_hash(word))
+
+    def lemma(self, word: str) -> int:
+        """The hash that all forms of this word share."""
+        row = self.entry(word)
+        return int(self.entries[row]["lemma"]) if row else word_hash(word)
+
+    @cached_property
+    def born_and_died(self) -> tuple[int, int]:
+        return self.entry("born"), self.entry("died")
+
+    @cached_property
+    def callings(self) -> dict[str, float]:
+        """From 0 to 1, how often each noun for a person is used to say what someone is."""
+        rows = np.flatnonzero(self.entries["denotes"] == PERSON)
+        return {self.spellings[row]: self.entries["calling"][row] / 255 for row in rows}
+
+    @cached_property
+    def lemma_spellings(self) -> dict[int, str]:
+        return dict(zip(self.entries["word"].tolist(), self.spellings, strict=True))
+
+    @cached_property
+    def bases(self) -> pa.Array:
+        """The spelling of each row's base form: "composers" -> "composer"."""
+        return pa.array(self.spellings).take(self.entries["base"])
+
+
+def with_listed_words(spellings: list[str], entries: np.ndarray, vectors: np.ndarray) -> Lexicon:
+    """A word that was put in a list after training gets a row too, so that it can carry its flags."""
+    listed = {word_hash(word): word for words in word_lists().values() for word in words}
+    added = np.zeros(len(hashes := np.setdiff1d(list(listed), entries["word"])), ENTRY)
+    added["word"], added["lemma"], added["base"] = hashes, hashes, len(entries) + np.arange(len(added))
+    spellings += [listed[word] for word in hashes.tolist()]
+    return Lexicon(spellings, np.concatenate([entries, added]), np.pad(vectors, ((0, len(added)), (0, 0))))

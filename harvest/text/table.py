@@ -1,0 +1,45 @@
+"""A hash table from non-zero integers to numbers that kernels can read."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from harvest.text.kernel import Array, Record, kernel, row_of, step
+
+SLOT = np.dtype([("key", "i8"), ("value", "f8")])
+
+
+@step
+def _slot(table: Array, key: int) -> Record:
+    row = row_of(key, 0, len(table))
+    while table[row].key != key and table[row].key:
+        row = (row + 1) & (len(table) - 1)
+    return table[row]
+
+
+@step
+def look_up(table: Array, key: int) -> float:
+    """The value under a key, or 0."""
+    return _slot(table, key).value
+
+
+@step
+def put(table: Array, key: int, value: float) -> None:
+    slot = _slot(table, key)
+    slot.key, slot.value = key, value
+
+
+@kernel
+def _fill(table: Array, keys: Array, values: Array) -> None:
+    for i in range(len(keys)):
+        put(table, keys[i], values[i])
+
+
+def empty_table(most_keys: int) -> np.ndarray:
+    return np.zeros(2 << most_keys.bit_length(), SLOT)
+
+
+def make_table(values: Mapping[int, float]) -> np.ndarray:
+    table = empty_table(2 * len(values))
+    _fill(table, np.fromiter(values, np.int64), np.fromiter(values.values(), np.float64))
+    return table
