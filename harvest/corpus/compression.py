@@ -27,11 +27,12 @@ _MAGIC = re.compile(
     rb"(?P<gzip>\x1f\x8b)|(?P<bzip2>BZh[1-9](?:1AY&SY|\x17rE8P\x90))|(?P<xz>\xfd7zXZ\0)"
     rb"|(?P<zstd>\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18)"
 )
+_DICTIONARY_FRAME = b"\x5d\x2a\x4d\x18"
 _LONG_WINDOW = {int(zstd.DecompressionParameter.window_log_max): 31}  # for files made with `zstd --long=31`
 _OPENERS: dict[str, Callable[[Any], io.BufferedIOBase]] = {
     "bzip2": bz2.BZ2File,
     "xz": lzma.LZMAFile,
-    "zstd": lambda file: zstd.ZstdFile(file, options=_LONG_WINDOW),
+    "zstd": lambda file: zstd.ZstdFile(file, options=_LONG_WINDOW, zstd_dict=_dictionary(file)),
 }
 
 
@@ -51,7 +52,21 @@ def decompress(file: BinaryIO, codec: str) -> Iterator[bytes]:
     except EOFError as error:
         raise HarvestError(f"the {codec} data is cut short; download or copy the file again") from error
     except (OSError, isal_zlib.IsalError, lzma.LZMAError, zstd.ZstdError) as error:  # type: ignore[misc]
+        if isinstance(error, OSError) and error.errno:  # the disk's fault
+            raise
         raise HarvestError(f"the {codec} data is corrupt ({error})") from error
+
+
+def _dictionary(file: BinaryIO) -> zstd.ZstdDict | None:
+    """The dictionary, itself compressed or not, that a .warc.zst file has in its first frame."""
+    start = file.read(8)
+    if not start.startswith(_DICTIONARY_FRAME):
+        file.seek(0)
+        return None
+    content = file.read(min(int.from_bytes(start[4:], "little"), limits.PAGE_BYTES))
+    if codec_of(content):
+        content = zstd.ZstdDecompressor().decompress(content, limits.PAGE_BYTES)
+    return zstd.ZstdDict(content)
 
 
 def _read_all(stream: io.BufferedIOBase) -> Iterator[bytes]:

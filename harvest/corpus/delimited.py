@@ -8,41 +8,31 @@ from collections.abc import Iterator
 from itertools import islice
 
 from harvest.corpus import limits
-from harvest.corpus.documents import Document, digest_of
-from harvest.corpus.fields import NoTextField, choose_fields
+from harvest.corpus.documents import Document
+from harvest.corpus.fields import NoTextField, has_sentences
 from harvest.corpus.source import TOO_LARGE, Source, suffix_of
+from harvest.corpus.tables import HEADER_WITHIN, Table, find_header
 from harvest.errors import HarvestError
 
 MISSHAPEN = "row that does not fit the header"
-HEADER_WITHIN = 20  # lines; spreadsheets often have a title above the table
 NO_DELIMITER = "\x1f"  # in a table of one column, commas are text
-ROLES = ("id", "text", "title", "url", "date")
 
 
 def read(source: Source) -> Iterator[Document]:
     csv.field_size_limit(limits.RECORD_BYTES)
     delimiter, header_line, header = _find_header(source)
-    layout = choose_fields([(name,) for name in header], source.options.text_field)
-    width = len(header)
-    id_, text, title, url, date = (header.index(layout[role][0]) if role in layout else width for role in ROLES)
+    table, width = Table(source, header), len(header)
     read_any = skipped_any = False
-    for line, cells in _rows(source, delimiter if width > 1 else NO_DELIMITER, header_line):
+    rows = _rows(source, delimiter if width > 1 else NO_DELIMITER, header_line)
+    for row, (line, cells) in enumerate(rows, header_line + 1):
         if not any(cells) or cells == header:
             continue
-        if len(cells) <= text or any(cells[width:]):
+        if len(cells) <= table.text_column or any(cells[width:]):
             source.skip(MISSHAPEN, line)
             skipped_any = True
             continue
-        cells += [""] * (width + 1 - len(cells))
         read_any = True
-        yield Document(
-            cells[id_].strip() or f"{source.name}:{line}",
-            cells[text].strip(),
-            cells[title].strip() or None,
-            cells[url].strip() or None,
-            cells[date].strip() or None,
-            digest=None if cells[id_].strip() else digest_of(cells[text].strip()),
-        )
+        yield table.document(cells, f"{source.name}:{line}", f"row {row}")
     if skipped_any and not read_any:
         raise HarvestError(f"no row fits its header of {width} columns; put quotes around cells with {delimiter!r}")
 
@@ -52,20 +42,14 @@ def _find_header(source: Source) -> tuple[str, int, list[str]]:
     tabs_first = source.options.format == "tsv" or suffix_of(source.path) in (".tsv", ".tab")
     lines = [line.decode("utf-8", "replace") for line in source.head.splitlines()[:HEADER_WITHIN]]
     candidates = [
-        (delimiter, number, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), []))
+        ((delimiter, number), next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), []))
         for number, line in enumerate(lines, 1)
         for delimiter in ("\t,;|" if tabs_first else ",\t;|")
     ]
-    headers = [
-        candidate
-        for candidate in candidates
-        if "text" in choose_fields([(name,) for name in candidate[2]], source.options.text_field)
-    ]
-    if not headers:
-        first = next((cells for _, _, cells in candidates if len(cells) > 1), lines[:1])
-        raise NoTextField(first, source.options.text_field)
-    # A title such as "Articles" or "Text" is not the header if a wider row follows that could be.
-    return next((header for header in headers if sum(map(bool, header[2])) > 1), headers[0])
+    if not (header := find_header(candidates, source.options.text_field)):
+        first = next((cells for _, cells in candidates if len(cells) > 1), lines[:1])
+        raise NoTextField(first, source.options.text_field, has_sentences(source.head))
+    return *header[0], header[1]
 
 
 def _rows(source: Source, delimiter: str, header_line: int) -> Iterator[tuple[int, list[str]]]:

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +11,10 @@ import pyarrow.compute as pc
 
 from harvest.corpus import limits
 from harvest.corpus.tally import Tally
+from harvest.corpus.tidying import REPLACEMENT, readable, tidy, untidy_rows
 
 NO_TEXT = "document without text"
+UNREADABLE = "sentence with an unreadable character"
 ROW_OVERHEAD = 64  # so that rows with little or no text still fill a batch
 
 
@@ -51,13 +53,26 @@ def digest_of(content: bytes | memoryview | str) -> str:
     return hashlib.sha256(data).hexdigest()[:16]
 
 
+def in_parts(document: Document, paragraphs: Iterable[str]) -> Iterator[Document]:
+    """The document with these paragraphs as its text, in parts that each fit a row."""
+    lines: list[str] = []
+    size = 0
+    for line in filter(None, paragraphs):
+        if lines and size + len(line) > limits.ROW_BYTES // 2:
+            yield document._replace(text="\n".join(lines))
+            document, lines, size = document._replace(continued=True), [], 0
+        lines.append(line)
+        size += len(line) + 1
+    yield document._replace(text="\n".join(lines))
+
+
 def batch_documents(items: Iterable[Document | pa.RecordBatch], tally: Tally) -> Iterator[pa.RecordBatch]:
     """Clean, count and regroup documents, which come one by one or as batches with the columns of `DOCUMENTS`."""
     pending: list[pa.RecordBatch] = []
     room = limits.BATCH_BYTES
     for batch in _as_batches(items, tally):
-        batch = _cut_long_rows(_clean(batch))
-        offsets = _offsets(batch.column(TEXT))
+        batch = _cut_long_rows(_clean(batch, tally))
+        offsets = offsets_of(batch.column(TEXT))
         tally.text_bytes += int(offsets[-1] - offsets[0])
         costs = offsets + ROW_OVERHEAD * np.arange(len(offsets))
         first = 0
@@ -106,35 +121,63 @@ def _strings(values: Sequence[str | None]) -> pa.Array:
         return pa.array([value and _SURROGATE.sub("\ufffd", value) for value in values], pa.string())
 
 
-def _offsets(column: pa.Array) -> np.ndarray:
+def offsets_of(column: pa.Array) -> np.ndarray:
     return np.frombuffer(column.buffers()[1], np.int32, len(column) + 1, column.offset * 4)
 
 
+def _clean(batch: pa.RecordBatch, tally: Tally) -> pa.RecordBatch:
+    """Tidy texts and titles. In other fields turn NUL into a space, and shorten overlong ones."""
+
+    def clean_text(row: int, text: str) -> str:
+        text = tidy(text)
+        if REPLACEMENT not in text:
+            return text
+        count = sum(REPLACEMENT in line for line in text.split("\n"))
+        tally.skip(UNREADABLE, batch["id"][row].as_py(), count=count)
+        return readable(text)
+
+    def clean_name(row: int, name: str) -> str | None:
+        return None if REPLACEMENT in (name := tidy(name)) else name
+
+    columns = dict(zip(_COLUMNS, batch.columns, strict=True))
+    columns["text"] = _changed(columns["text"], clean_text)
+    for name in ("id", "title", "url", "date", "redirect"):
+        if (column := columns[name]).null_count == len(column):
+            continue
+        if name in ("title", "redirect"):
+            column = _changed(column, clean_name)
+        elif b"\0" in _content(column):
+            column = pc.replace_substring(column, "\0", " ")
+        is_long = _longest(column) > limits.FIELD_CHARACTERS
+        columns[name] = pc.utf8_slice_codeunits(column, 0, limits.FIELD_CHARACTERS) if is_long else column
+    return pa.record_batch(list(columns.values()), schema=DOCUMENTS)
+
+
 def _content(column: pa.Array) -> bytes:
-    offsets = _offsets(column)
-    return column.buffers()[2][offsets[0] : offsets[-1]].to_pybytes()
+    offsets = offsets_of(column)
+    return column.buffers()[2][offsets[0] : offsets[-1]].to_pybytes() if offsets[-1] else b""
 
 
-def _clean(batch: pa.RecordBatch) -> pa.RecordBatch:
-    """Turn NUL into a space, and every kind of line end into a newline. Shorten overlong fields."""
-    columns = batch.columns
-    for index, column in enumerate(columns):
-        content = _content(column) if column.null_count < len(column) else b""
-        if b"\0" in content or b"\r" in content:
-            values = column.cast(pa.binary()).to_pylist()
-            cleaned = [v and v.replace(b"\0", b" ").replace(b"\r\n", b"\n").replace(b"\r", b"\n") for v in values]
-            columns[index] = pa.array(cleaned, pa.string())
-        if (
-            _COLUMNS[index] not in ("text", "place", "fields")
-            and np.diff(_offsets(column)).max(initial=0) > limits.FIELD_CHARACTERS
-        ):
-            columns[index] = pc.utf8_slice_codeunits(columns[index], 0, limits.FIELD_CHARACTERS)
-    return pa.record_batch(columns, schema=DOCUMENTS)
+def _longest(column: pa.Array) -> int:
+    offsets = offsets_of(column)
+    return int((offsets[1:] - offsets[:-1]).max(initial=0))
+
+
+def _changed(column: pa.Array, change: Callable[[int, str], str | None]) -> pa.Array:
+    """The column with its untidy rows changed."""
+    content, offsets = _content(column), offsets_of(column) - offsets_of(column)[0]
+    parts, done = [], 0
+    for row in untidy_rows(content, offsets):
+        old = content[offsets[row] : offsets[row + 1]].decode()
+        if (new := change(row, old)) != old and column[row].is_valid:
+            parts += [column.slice(done, row - done), pa.array([new], pa.string())]
+            done = row + 1
+    return pa.concat_arrays([*parts, column.slice(done)]) if parts else column
 
 
 def _cut_long_rows(batch: pa.RecordBatch) -> pa.RecordBatch:
     """Give a long document several rows, alike in all but their text."""
-    if np.diff(_offsets(batch.column(TEXT))).max(initial=0) <= limits.ROW_BYTES:
+    if _longest(batch.column(TEXT)) <= limits.ROW_BYTES:
         return batch
     parts = [list(_cut_text(text)) for text in batch.column(TEXT).cast(pa.binary()).to_pylist()]
     rows = np.repeat(np.arange(len(parts)), [len(each) for each in parts])

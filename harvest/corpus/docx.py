@@ -1,39 +1,109 @@
-"""Word documents: the paragraphs of the body and its tables, with tracked changes accepted."""
+"""Word documents as they would be printed with all changes accepted: body, tables, text boxes and notes."""
 
-import zipfile
 from collections.abc import Iterator
 
-from harvest.corpus import limits
-from harvest.corpus.documents import Document
-from harvest.corpus.source import Source
-from harvest.errors import HarvestError
+from lxml import etree
 
-_WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_TEXT = _WORD + "t"
-_MARKS = {_WORD + "p": "\n", _WORD + "br": "\n", _WORD + "tab": " ", _WORD + "noBreakHyphen": "-"}
+from harvest.corpus.documents import Document, in_parts
+from harvest.corpus.packages import Element, Package, inherited, open_package
+from harvest.corpus.source import Source
+from harvest.corpus.typography import LINE_BREAK, paragraph, raised
+
+_NAMESPACES = (
+    "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}",
+    "{http://purl.oclc.org/ooxml/wordprocessingml/main}",
+)
+_FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"  # repeats a text box
+
+
+def _tags(*names: str) -> dict[str, str]:
+    return {namespace + name: name for namespace in _NAMESPACES for name in names}
+
+
+_PARAGRAPH, _RUN, _TEXT, _FORMAT = (_tags(name) for name in ("p", "r", "t", "rPr"))
+_REMOVED = _tags("del", "moveFrom", "rt") | {_FALLBACK: "Fallback"}
+_SETTINGS = _tags("strike", "dstrike", "vanish", "vertAlign", "position", "rStyle")
+_MARKS = {"br": LINE_BREAK, "cr": LINE_BREAK, "tab": " ", "ptab": " ", "noBreakHyphen": "-"}
+_MARKS = {tag: _MARKS[name] for tag, name in _tags(*_MARKS).items()}
+_BODY, _PARAGRAPH_FORMAT, _NOTES = _tags("body"), _tags("pPr"), _tags("footnote", "endnote")
 
 
 def read(source: Source) -> Iterator[Document]:
-    try:
-        import docx
-    except ImportError as error:
-        raise HarvestError("reading DOCX needs the `documents` extra: pip install '.[documents]'") from error
-    with source.seekable() as file:
-        try:
-            _check_size(zipfile.ZipFile(file).infolist())
-        except zipfile.BadZipFile as error:
-            raise HarvestError("it is cut short, needs a password, or is not a DOCX file") from error
-        document = docx.Document(file)
-    elements = document.element.body.iter(_TEXT, *_MARKS)
-    text = "".join(element.text or "" if element.tag == _TEXT else _MARKS[element.tag] for element in elements)
-    lines = filter(None, map(str.strip, text.split("\n")))
-    yield Document(source.name, "\n".join(lines), document.core_properties.title or None)
+    with open_package(source, "a DOCX file") as package:
+        top = package.links()
+        main = top.get("officeDocument", "word/document.xml")
+        links, title = package.links(main), package.title(top.get("core-properties"))
+        reader = _Paragraphs(package, links.get("styles"))
+        texts = map(reader.text, package.stream(main, list(_PARAGRAPH)))
+        yield from in_parts(Document(source.name, "", title, digest=package.digest), texts)
+        for kind in ("footnote", "endnote"):  # each is read alone, since its pronouns point into the body
+            notes = package.stream(links[f"{kind}s"], list(_NOTES)) if f"{kind}s" in links else ()
+            for number, note in enumerate((note for note in notes if not _attribute(note, "type")), 1):
+                text = "\n".join(map(reader.text, list(note.iter(*_PARAGRAPH))))
+                yield Document(source.name, text, place=f"{kind} {number}", digest=package.digest, continued=True)
 
 
-def _check_size(members: list[zipfile.ZipInfo]) -> None:
-    markup = sum(member.file_size for member in members if member.filename.endswith((".xml", ".rels")))
-    if markup > limits.RECORD_BYTES or sum(member.file_size for member in members) > limits.PACKAGE_BYTES:
-        raise HarvestError(
-            f"unpacked, it is over the limit of {limits.RECORD_BYTES // limits.MB} MB of markup "
-            f"or {limits.PACKAGE_BYTES // limits.MB} MB in all"
+def _attribute(element: Element, name: str = "val") -> str:
+    return "" if element is None else element.get(element.tag[: element.tag.index("}") + 1] + name, "")
+
+
+class _Paragraphs:
+    """A text box's paragraphs end, and are emptied, before the paragraph that anchors it."""
+
+    def __init__(self, package: Package, styles: str | None) -> None:
+        self._styles: dict[str, tuple[str | None, dict[str, bool]]] = {}
+        for style in package.parse(styles).iterchildren("{*}style") if styles else ():
+            parent, settings = _attribute(style.find("{*}basedOn")), self._settings(style.find("{*}rPr"))
+            self._styles[_attribute(style, "styleId")] = (parent, settings)
+        self._unfinished: list[str] = []
+
+    def _settings(self, format_: Element) -> dict[str, bool]:
+        settings = {}
+        for element in () if format_ is None else format_:
+            if name := _SETTINGS.get(element.tag):
+                value = _attribute(element)
+                if name == "rStyle":
+                    settings |= inherited(self._styles, value)
+                elif name in ("vertAlign", "position"):
+                    settings[name] = value == "superscript" or (value.isdecimal() and int(value) > 3)
+                else:
+                    settings[name] = value not in ("0", "false", "off")
+        return settings
+
+    def text(self, element: Element) -> str:
+        if element.getparent().tag not in _BODY and any(map(self._is_removed, element.iterancestors())):
+            return ""
+        usual, runs_on = {}, False
+        if len(element) and (format_ := element[0]).tag in _PARAGRAPH_FORMAT:
+            usual = inherited(self._styles, _attribute(format_.find("{*}pStyle")))
+            runs_on = next(format_.iter(*_REMOVED), None) is not None  # the paragraph's end was deleted
+        etree.strip_elements(element, *_REMOVED)
+        parts = self._unfinished
+        for run in element.iter(*_RUN):
+            settings, text = usual, ""
+            for child in run:
+                if (tag := child.tag) in _TEXT:
+                    text += child.text or ""
+                elif tag in _FORMAT:
+                    settings = usual | self._settings(child)
+                else:
+                    text += _MARKS.get(tag, "")
+            if not any(settings.values()):
+                parts.append(text)
+            elif not _is_unseen(settings):
+                parts.append(raised("".join(parts[-3:]), text))
+        if runs_on and element.getnext() is not None and element.getnext().tag not in _PARAGRAPH:
+            runs_on = False
+        self._unfinished = parts if runs_on else []
+        return "" if runs_on else paragraph(parts)
+
+    def _is_removed(self, ancestor: Element) -> bool:
+        if ancestor.tag in _RUN:
+            return _is_unseen(self._settings(ancestor.find("{*}rPr")))
+        return ancestor.tag in _REMOVED or (
+            ancestor.tag.endswith("}tr") and ancestor.find("{*}trPr/{*}del") is not None
         )
+
+
+def _is_unseen(settings: dict[str, bool]) -> bool:
+    return any(map(settings.get, ("strike", "dstrike", "vanish")))

@@ -1,11 +1,14 @@
 """Finding the text, id, title, URL and date among the fields of a record or the columns of a table."""
 
 import functools
-from collections.abc import Iterable, Iterator
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from harvest.corpus import limits, wikimedia
 from harvest.corpus.documents import Document, digest_of
-from harvest.corpus.source import Source
+from harvest.corpus.source import ReadOptions, Source
 from harvest.errors import HarvestError
 
 # In order of preference. They cover C4, Dolma, FineWeb, the Pile, RedPajama, OSCAR and news collections.
@@ -24,15 +27,40 @@ FIELDS_SHOWN = 20
 RECORDS_TRIED = 10_000  # before concluding that a file has no text field
 LAYOUTS_KEPT = 1000
 
+_SENTENCE = re.compile(rb"[a-zA-Z] [a-z]{2,}+ \w")
+
 FieldPath = tuple[str, ...]
 Layout = dict[str, FieldPath]
 
 
 class NoTextField(HarvestError):
-    def __init__(self, found: Iterable[str], wanted: str | None) -> None:
+    """Among other inputs, a file that has no sentences in any field either is no loss."""
+
+    def __init__(self, found: Iterable[str], wanted: str | None, has_sentences: bool = True) -> None:
+        self.has_sentences = has_sentences
         names = ", ".join(name[:40] for name in list(found)[:FIELDS_SHOWN]) or "none"
         missing = f"no field named {wanted!r}" if wanted else "no text field"
         super().__init__(f"{missing} (fields found: {names}); name the one with the text with --text-field")
+
+
+def has_sentences(sample: bytes) -> bool:
+    return bool(_SENTENCE.search(sample))
+
+
+def choose_kept(paths: Iterable[FieldPath], options: ReadOptions) -> Layout:
+    """Map each field to keep that is present, under the name that the user gave it."""
+    present = {_plain(".".join(path)): path for path in paths} if options.keep_fields else {}
+    return {name: present[_plain(name)] for name in options.keep_fields if _plain(name) in present}
+
+
+def kept_json(values: Mapping[str, Any]) -> str | None:
+    """The fields as a JSON object of strings, so that a record gives the same in every format."""
+
+    def text(value: Any) -> str | None:
+        value = value if value is None or isinstance(value, str) else _as_text(value) or json.dumps(value)
+        return value[: limits.FIELD_CHARACTERS] if value else None
+
+    return json.dumps({name: text(value) for name, value in values.items()}) if values else None
 
 
 def choose_fields(paths: Iterable[FieldPath], text_field: str | None) -> Layout:
@@ -64,24 +92,29 @@ class RecordReader:
 
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._layouts: dict[tuple[str, ...], tuple[FieldPath, ...]] = {}
+        self._layouts: dict[tuple[str, ...], tuple[list[FieldPath], Layout]] = {}
         self._fields_seen: dict[str, None] = {}
         self._without_text = 0
         self.found_text = False
 
-    def document(self, record: Any, default_id: str) -> Document | None:
-        """The record's document, or None if it has no text field."""
+    def documents(self, record: Any, default_id: str) -> list[Document]:
+        """The record's document, with any redirects to it; nothing if it has no text field."""
         if isinstance(record, str):
             self.found_text = True
-            return Document(default_id, record, digest=digest_of(record))
+            return [Document(default_id, record, digest=digest_of(record))]
         if not isinstance(record, dict):
-            return None
+            return []
         shape = tuple(record)
         for parent in METADATA:
             if isinstance(record.get(parent), dict):
                 shape += (parent, *record[parent])
+        paths, kept = self._layouts.get(shape) or self._learn(shape, record)
+        fields = kept_json({name: follow(record, path) for name, path in kept.items()}) if kept else None
+        if wikimedia.is_article(record) and not self._source.options.text_field:
+            self.found_text = True
+            return [document._replace(fields=fields) for document in wikimedia.read_article(record, default_id)]
         values: list[Any] = []
-        for path in self._layouts.get(shape) or self._learn(shape, record):
+        for path in paths:
             value = record.get(path[0]) if len(path) == 1 else follow(record, path)
             values.append(value if value is None or type(value) is str else _as_text(value))
         text, id_, title, url, date, redirect = values
@@ -89,30 +122,33 @@ class RecordReader:
             self._without_text += 1
             if self._without_text == RECORDS_TRIED:
                 self.finish()
-            return None
+            return []
         self.found_text = True
         if title and url and "?curid=" in url and text.startswith(title + "\n\n"):
             text = text[len(title) + 2 :]  # older WikiExtractor output repeats the title
-        if redirect and not text.strip():
-            return Document(id_ or default_id, "", title or None, url or None, date or None, redirect)
+        text, redirect = ("", redirect) if redirect and not text.strip() else (text, None)
         digest = None if id_ else digest_of(text)
-        return Document(id_ or default_id, text, title or None, url or None, date or None, digest=digest)
+        return [
+            Document(id_ or default_id, text, title or None, url or None, date or None, redirect, None, fields, digest)
+        ]
 
     def finish(self) -> None:
         """Raise if the file starts with records and none had text."""
         if self._fields_seen and not self.found_text and not self._source.piece.start:
-            raise NoTextField(self._fields_seen, self._source.options.text_field)
+            raise NoTextField(self._fields_seen, self._source.options.text_field, has_sentences(self._source.head))
 
-    def _learn(self, shape: tuple[str, ...], record: dict[str, Any]) -> tuple[FieldPath, ...]:
+    def _learn(self, shape: tuple[str, ...], record: dict[str, Any]) -> tuple[list[FieldPath], Layout]:
         if len(self._fields_seen) < FIELDS_SHOWN:
             self._fields_seen |= dict.fromkeys(record)
         if len(self._layouts) >= LAYOUTS_KEPT:
             self._layouts.clear()
         text_field = self._source.options.text_field
-        layout = choose_fields(field_paths(record), text_field)
+        paths = list(field_paths(record))
+        layout, kept = choose_fields(paths, text_field), choose_kept(paths, self._source.options)
+        self._source.note_fields(paths, {} if wikimedia.is_article(record) else layout)
         if text_field:
             layout.setdefault("text", tuple(text_field.split(".")))
-        self._layouts[shape] = tuple(layout.get(role, ("\0",)) for role in NAMES)
+        self._layouts[shape] = [layout.get(role, ("\0",)) for role in NAMES], kept
         return self._layouts[shape]
 
 

@@ -3,46 +3,58 @@
 import re
 from collections.abc import Iterator
 
-from resiliparse.extract.html2text import extract_plain_text
 from resiliparse.parse.encoding import map_encoding_to_html5
 from resiliparse.parse.html import HTMLTree
 
 from harvest.corpus import limits
-from harvest.corpus.documents import Document
+from harvest.corpus.documents import Document, digest_of
 from harvest.corpus.html_nesting import is_tangled
-from harvest.corpus.source import Source
+from harvest.corpus.html_text import visible_text
+from harvest.corpus.source import Source, marked_encoding
+from harvest.corpus.tidying import REPLACEMENT
 from harvest.corpus.web_text import keep_prose
 from harvest.errors import HarvestError
 
 TANGLED = "HTML nested too deeply"
 
 _ASIDES = ("figure", "h1", "sup.reference", ".mw-editsection", ".reflist", ".references", ".infobox", ".hatnote")
-# Guessing an undeclared encoding garbles UTF-8 pages that have few accents, so those are read as UTF-8.
-_CHARSET = re.compile(rb"<meta\b[^<>]*?charset\s*=[\s\"']*(?!utf-16)([\w-]+)", re.IGNORECASE)
+_CHARSET = re.compile(rb"<(?:meta\b[^<>]*?charset|\?xml[^<>]*?encoding)\s*=[\s\"']*(?!utf-16)([\w-]+)", re.IGNORECASE)
 _SITE_NAME = re.compile(r" [-|–—·:»]+ ")
 
 
 def read(source: Source) -> Iterator[Document]:
     page = source.content(limits.PAGE_BYTES)
-    if is_tangled(page):
+    encoding = encoding_of(page) or source.options.encoding or "utf-8"
+    markup = page.decode(encoding, "replace")
+    if is_tangled(markup.encode() if marked_encoding(page) else page):
         raise HarvestError(TANGLED)
-    document = extract(page, source.name)
+    document = extract(markup, source.name)
+    if REPLACEMENT in document.text:  # a stray byte in a script is no loss
+        source.decode(page, encoding)
     if text := keep_prose(document.text, source):
-        yield document._replace(text=text)
+        yield document._replace(text=text, digest=digest_of(page))
 
 
-def extract(page: bytes, name: str, charset: str | None = None) -> Document:
+def codec_named(label: str | None) -> str | None:
+    """The codec that browsers use for a label: pages that say "latin1" mean cp1252."""
+    return map_encoding_to_html5(label, fallback_utf8=False) if label else None
+
+
+def encoding_of(page: bytes, served_as: str | None = None) -> str | None:
+    """The encoding that is declared for a page, in the HTML standard's order. Nothing is guessed."""
+    if encoding := marked_encoding(page) or codec_named(served_as):
+        return encoding
+    declared = _CHARSET.search(page, 0, limits.HEAD_BYTES)
+    return codec_named(declared[1].decode()) if declared else None
+
+
+def extract(markup: str, name: str) -> Document:
     """The page's main text, with the title, URL and date that it declares."""
-    if not charset and (declared := _CHARSET.search(page, 0, limits.HEAD_BYTES)):
-        charset = declared[1].decode()
-    tree = HTMLTree.parse_from_bytes(page, map_encoding_to_html5(charset or "utf-8") or "utf-8", "replace")
+    tree = HTMLTree.parse(markup)
     title = _title(tree)
     url = _declared(tree, 'link[rel="canonical"]', "href") or _declared(tree, 'meta[property="og:url"]')
     date = _declared(tree, 'meta[property="article:published_time"], meta[itemprop="datePublished"], meta[name="date"]')
-    text = extract_plain_text(
-        tree, main_content=True, list_bullets=False, alt_texts=False, comments=False, skip_elements=_ASIDES
-    )
-    return Document(name, text, title, url, date)
+    return Document(name, visible_text(tree, True, _ASIDES), title, url, date)
 
 
 def _declared(tree: HTMLTree, selector: str, attribute: str = "content") -> str | None:

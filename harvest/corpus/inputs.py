@@ -10,8 +10,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from harvest.corpus.formats import FORMATS, PATH_LIST, is_path_list
+from harvest.corpus.s3 import S3
 from harvest.corpus.source import Piece, ReadOptions, Source
-from harvest.corpus.storage import S3, Input, describe, walk
+from harvest.corpus.storage import Input, describe, walk
 from harvest.corpus.tally import Tally
 from harvest.errors import HarvestError
 
@@ -99,7 +100,8 @@ def _matches(names: list[str], parts: list[str]) -> bool:
 def _listed(listing: Input) -> Iterator[Input]:
     tally = Tally()
     try:
-        lines = Source(Piece.all_of(listing), ReadOptions(), tally).content(LIST_BYTES).decode("utf-8-sig").splitlines()
+        source = Source(Piece.all_of(listing), ReadOptions(), tally).as_text()
+        lines = source.content(LIST_BYTES).decode("utf-8-sig").splitlines()
     except (HarvestError, UnicodeDecodeError) as error:
         raise HarvestError(f"{listing.path}: cannot read this list of paths: {error}") from error
     for cause in tally.damaged.values():

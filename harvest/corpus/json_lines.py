@@ -14,9 +14,9 @@ import pyarrow.json
 
 from harvest.corpus import limits
 from harvest.corpus.blocks import Block
-from harvest.corpus.columns import to_documents
+from harvest.corpus.columns import Columns
 from harvest.corpus.documents import Document
-from harvest.corpus.fields import NO_FIELD, RecordReader, choose_fields, field_paths, follow
+from harvest.corpus.fields import NO_FIELD, RecordReader, choose_fields, choose_kept, field_paths, follow
 from harvest.corpus.source import TOO_LARGE, Source
 from harvest.errors import HarvestError
 
@@ -46,12 +46,11 @@ def read(source: Source) -> Iterator[Document | pa.RecordBatch]:
                 if line.isspace():
                     continue
                 try:
-                    document = records.document(_parse_line(source, line), f"{source.name}{mark}{place}")
-                    last_bad = b""
+                    record, last_bad = _parse_line(source, line), b""
                 except (ValueError, RecursionError):
-                    document, last_bad = None, line
-                if document:
-                    yield document
+                    record, last_bad = None, line
+                if documents := records.documents(record, f"{source.name}{mark}{place}"):
+                    yield from documents
                 else:
                     source.tally.skip(NOT_JSON if last_bad else NO_FIELD, f"{source.path}{mark}{place}")
     records.finish()
@@ -95,14 +94,15 @@ def _parse_block(
         return None
     try:
         first = orjson.loads(data[: data.index(b"\n")])
-        document = records.document(first, "")
-        if not document or not isinstance(first, dict):
+        documents = records.documents(first, "")
+        if not documents or not isinstance(first, dict):
             return None
         paths = list(field_paths(first))
         layout = choose_fields(paths, source.options.text_field)
-        if len(paths) > MOST_FIELDS or "text" not in layout or document.text != follow(first, layout["text"]):
+        if len(paths) > MOST_FIELDS or "text" not in layout or documents[0].text != follow(first, layout["text"]):
             return None
-        if any(type(follow(first, path)) not in (str, int, type(None)) for path in layout.values()):
+        used = (*layout.values(), *choose_kept(paths, source.options).values())
+        if any(type(follow(first, path)) not in (str, int, type(None)) for path in used):
             return None
         table = pyarrow.json.read_json(
             pa.BufferReader(data),
@@ -114,7 +114,7 @@ def _parse_block(
     batches = table.to_batches()
     if len(batches) != 1 or len(table) != len(places) or table.column(layout["text"][0]).null_count:
         return None
-    return to_documents(source, batches[0], layout, mark, places)
+    return Columns(source, table.schema).documents(batches[0], mark, places)
 
 
 def _type_of(value: Any) -> pa.DataType:

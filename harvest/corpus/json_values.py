@@ -9,7 +9,7 @@ from typing import Any
 from harvest.corpus import limits
 from harvest.corpus.documents import Document
 from harvest.corpus.fields import NO_FIELD, RecordReader
-from harvest.corpus.source import NOT_UTF8, REPLACEMENT, Source
+from harvest.corpus.source import Source, why_undecodable
 from harvest.errors import HarvestError
 
 LONGEST_TOKEN = 16  # an error this near the end of what has been read may only mean that more is to come
@@ -21,12 +21,12 @@ def read(source: Source) -> Iterator[Document]:
     records = RecordReader(source)
     for number, value in enumerate(_values(source), 1):
         name = f"{source.name}:{number}"
-        if document := records.document(value, name):
-            yield document
+        if documents := records.documents(value, name):
+            yield from documents
         elif inner := _wrapped_records(value):
             for index, record in enumerate(inner, 1):
-                if document := records.document(record, f"{name}.{index}"):
-                    yield document
+                if documents := records.documents(record, f"{name}.{index}"):
+                    yield from documents
                 else:
                     source.skip(NO_FIELD)
         else:
@@ -45,7 +45,7 @@ def _wrapped_records(value: Any) -> list[Any]:
 def _values(source: Source) -> Iterator[Any]:
     """Each value that is not inside an object. Arrays around them are stepped into, never built."""
     decoder = json.JSONDecoder(strict=False)
-    texts = codecs.iterdecode(source.chunks(), "utf-8-sig", "replace")
+    texts = codecs.iterdecode(source.chunks(), "utf-8-sig")
     text, position, lines_before, open_arrays, more = "", 0, 0, 0, True
     while True:
         gap = _BETWEEN_VALUES.match(text, position)
@@ -71,7 +71,6 @@ def _values(source: Source) -> Iterator[Any]:
             raise HarvestError(f"one JSON value is over {limits.RECORD_BYTES // limits.MB} MB; save it as JSON Lines")
         # Doubling keeps the time spent on parsing an unfinished value again linear.
         fresh = _take(texts, max(limits.BLOCK_BYTES, min(len(rest), limits.RECORD_BYTES - len(rest))))
-        source.skip(NOT_UTF8, count=fresh.count(REPLACEMENT))
         text, position, more = rest + fresh, 0, bool(fresh)
     if position < len(text) or open_arrays > 0:
         raise HarvestError("its JSON is cut short")
@@ -79,9 +78,10 @@ def _values(source: Source) -> Iterator[Any]:
 
 def _take(texts: Iterator[str], size: int) -> str:
     parts = []
-    for part in texts:
-        parts.append(part)
-        size -= len(part)
-        if size <= 0:
-            break
+    try:
+        while size > 0 and (part := next(texts, "")):
+            parts.append(part)
+            size -= len(part)
+    except UnicodeDecodeError as error:
+        raise HarvestError(why_undecodable(error)) from error
     return "".join(parts)

@@ -10,7 +10,10 @@ FIELD_CHARACTERS = 4000  # kept of an id, title, URL or date, which every match 
 
 RECORD_BYTES = 128 * MB  # one JSON record, CSV row, wiki page or WET record
 PAGE_BYTES = 32 * MB  # one HTML page, whose tree takes many times its size
-PACKAGE_BYTES = 1024 * MB  # one PDF or DOCX file
+PACKAGE_BYTES = 1024 * MB  # a PDF, one sheet, or a file that needs its index and is inside another
+NESTING = 3  # archives and messages inside one another
+FORWARDS = 20  # messages attached to one another
+STYLE_DEPTH = 20  # styles based on one another
 
 # Prose compresses 3 to 10 times and revision histories up to about 200 times.
 MAX_EXPANSION = 500

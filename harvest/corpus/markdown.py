@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from harvest.corpus import limits
-from harvest.corpus.documents import Document
-from harvest.corpus.entities import unescape
+from harvest.corpus.documents import Document, digest_of
 from harvest.corpus.source import Source
+from harvest.corpus.tidying import tidy
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(\w[\w -]*[:=].{0,20000}?)\n\1[ \t]*(?:\n|$)", re.DOTALL)
 _PROPERTY = re.compile(r"^(title|url|date) *[:=](.*)", re.MULTILINE | re.IGNORECASE)
@@ -15,11 +15,12 @@ _LINE = re.compile(
     r"|(?P<other>\||\[[^\]]{1,200}+\]:|(?:[-*_|:][ \t]*+){3,}+$)|(?P<item>[-*+]|\d{1,2}[.)])\s+(?:\[[ xX]\] )?)?"
 )
 # No part can run over the character that starts another match, so that unbalanced marks cost linear time.
-_HIDDEN = re.compile(r"!\[[^\[\]]*+\](?:\([^()]*+\)|\[[^\[\]]*+\])|\[\^[^\[\]]*+\]|</?[a-zA-Z][^<>]*+>")
+_HIDDEN = re.compile(r"!\[[^\[\]]*+\](?:\([^()]*+\)|\[[^\[\]]*+\])|\[\^[^\[\]]*+\]")
+_TAG = re.compile(r"</?[a-zA-Z][^<>]*+>")
 _LINK = re.compile(
     r"\[\[(?:[^\[\]|]*+\|)?([^\[\]]*+)\]\]|\[([^\[\]]*+)\](?:\((?:[^()]++|\([^()]*+\))*+\)|\[(?!\d+\])[^\[\]]*+\])"
 )
-_MARKS = re.compile(r"\\([!-/:-@\[-`{-~])|`+|~~|(?<![\w*])[*_]++(?=\S)|(?<=[^\s*_])[*_]++(?!\w)")
+_MARKS = re.compile(r"\\([!-/:-@\[-`{-~])|`+|(?<![\w*])[*_]++(?=\S)|(?<=[^\s*_])[*_]++(?!\w)")
 _HAS_MARKUP = re.compile(r"[\[<\\`~*_&]")
 
 
@@ -31,9 +32,8 @@ def read(source: Source) -> Iterator[Document]:
         properties = {name.lower(): value.strip().strip("\"'") for name, value in _PROPERTY.findall(front[2])}
         text = text[front.end() :]
     heading, prose = render(text)
-    yield Document(
-        source.name, prose, properties.get("title") or heading, properties.get("url"), properties.get("date")
-    )
+    title, url, date = (properties.get(name) for name in ("title", "url", "date"))
+    yield Document(source.name, prose, title or heading, url, date, digest=digest_of(text))
 
 
 def render(text: str) -> tuple[str | None, str]:
@@ -76,7 +76,7 @@ def _without_comments(text: str) -> str:
 def _inline(text: str) -> str:
     if not _HAS_MARKUP.search(text):
         return text
-    text = _HIDDEN.sub(lambda match: " " if match[0].startswith("<br") else "", text)
+    text = _TAG.sub("", tidy(_HIDDEN.sub("", text)))
     for pattern in (_LINK, _MARKS):
         text = "".join(filter(None, pattern.split(text)))
-    return " ".join(unescape(text.removesuffix("\\")).split())
+    return " ".join(text.removesuffix("\\").split())

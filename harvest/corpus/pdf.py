@@ -1,4 +1,4 @@
-"""The text layer of a PDF, with its lines joined into paragraphs."""
+"""The text layer of a PDF, as one text whose place tells where each page starts."""
 
 import atexit
 import importlib.util
@@ -6,21 +6,26 @@ import pickle
 import re
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
-from harvest.corpus import limits
-from harvest.corpus.documents import Document
-from harvest.corpus.plain import typical_width, unwrap
+from harvest.corpus import limits, places
+from harvest.corpus.documents import Document, digest_of, in_parts
+from harvest.corpus.pdf_layout import Line, Margins, Run, lines_of
+from harvest.corpus.pdf_paragraphs import HYPHENS, Hyphens, paragraphs
 from harvest.corpus.source import Source
+from harvest.corpus.tidying import tidy
+from harvest.corpus.typography import real_title
 from harvest.errors import HarvestError
 
 NO_TEXT_LAYER = "PDF page without text"
+PAGES_COMPARED = 40  # at a time, to find running heads
 
 _WORKER = Path(__file__).with_name("pdf_worker.py")
-_PAGE_NUMBER = re.compile(r"(?i)\s*(?:page )?\d{1,4}(?: of \d+)?\s*")
-_PLACEHOLDER_TITLE = re.compile(r"(?i)untitled|microsoft word.*|.*\.(?:docx?|pdf|dvi|tex|indd)")
-_SOFT_HYPHEN = re.compile("[\x02\u00ad\ufffe](?:\r?\n)?")  # PDFium's marks for a word broken across lines
+_PAGE_MARK = re.compile("\f(\\d+)\f")  # keeps a page's start in place while the text is tidied
+_STRAY = re.compile("[\0-\x1f\ufffe\uf0a7\uf0b7]")
 
 _idle: list[subprocess.Popen[bytes]] = []
 
@@ -28,27 +33,57 @@ _idle: list[subprocess.Popen[bytes]] = []
 def read(source: Source) -> Iterator[Document]:
     if not importlib.util.find_spec("pypdfium2"):
         raise HarvestError("reading PDF needs the `documents` extra: pip install '.[documents]'")
-    title = ""
-    lines: list[str] = []
-    messages = _extract(source.content(limits.PACKAGE_BYTES))
-    try:
-        title = next(messages).strip()
-        for number, text in enumerate(messages, 1):
-            page = _SOFT_HYPHEN.sub("", text).strip().splitlines()
-            source.skip(NO_TEXT_LAYER, number, count=int(not page))
-            edges = (0, len(page) - 1)
-            lines += [line for at, line in enumerate(page) if at not in edges or not _PAGE_NUMBER.fullmatch(line)]
-    except HarvestError as error:
-        source.report_damage(str(error))
-    if not lines:
-        raise HarvestError("the PDF has no text layer; if it is a scan, run OCR on it first")
-    yield Document(
-        source.name, unwrap(lines, typical_width(lines)), None if _PLACEHOLDER_TITLE.fullmatch(title) else title or None
-    )
+    content, hyphens = source.content(limits.PACKAGE_BYTES), Hyphens()
+    messages = _extract(content)
+    document = Document(source.name, "", real_title(next(messages)), digest=digest_of(content))
+    texts = _texts(paragraphs(_lines(source, messages, hyphens)), hyphens)
+    page = 1
+    for part in in_parts(document, texts):
+        if not part.text:
+            raise HarvestError("the PDF has no text layer; if it is a scan, run OCR on it first")
+        first, *rest = _PAGE_MARK.split(tidy(part.text))
+        starts, offset = [(0, f"page {page}")] * bool(first), len(first)
+        for page, text in zip(rest[::2], rest[1::2], strict=True):
+            starts.append((offset, f"page {page}"))
+            offset += len(text)
+        yield part._replace(text="".join([first, *rest[1::2]]), place=places.several(starts))
 
 
-def _extract(content: bytes) -> Iterator[str]:
-    """The title and then each page's text, from a worker that is kept for the next file if all went well."""
+def _lines(source: Source, pages: Iterator[list[Run]], hyphens: Hyphens) -> Iterator[Line]:
+    def with_text() -> Iterator[list[Line]]:
+        try:
+            for number, runs in enumerate(pages, 1):
+                if lines := lines_of(runs, number):
+                    yield lines
+                else:
+                    source.skip(NO_TEXT_LAYER, number)
+        except HarvestError as error:
+            source.report_damage(str(error))
+
+    margins, remaining = Margins(), with_text()
+    while group := list(islice(remaining, PAGES_COMPARED)):
+        for lines in group:
+            margins.note(lines)
+            hyphens.note(lines)
+        for lines in group:
+            yield from margins.body(lines)
+
+
+def _texts(groups: Iterable[list[Line]], hyphens: Hyphens) -> Iterator[str]:
+    page = 0
+    for lines in groups:
+        parts = []
+        for line, following in zip(lines, [*lines[1:], None], strict=True):
+            text = hyphens.join(line.text, following.text) if following else line.text
+            if not text.isprintable():
+                text = _STRAY.sub(lambda stray: "-" if stray[0] in HYPHENS else " ", text)
+            parts.append(text if line.page == page else f"\f{line.page}\f{text}")
+            page = line.page
+        yield "".join(parts)
+
+
+def _extract(content: bytes) -> Iterator[Any]:
+    """The title and then each page's runs, from a worker that is kept for the next file if all went well."""
     pipe = subprocess.PIPE
     command = [sys.executable, "-P", str(_WORKER)]
     worker = _idle.pop() if _idle else subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
@@ -57,7 +92,7 @@ def _extract(content: bytes) -> Iterator[str]:
     try:
         pickle.dump(content, worker.stdin)
         worker.stdin.flush()
-        while isinstance(message := pickle.load(worker.stdout), str):
+        while isinstance(message := pickle.load(worker.stdout), str | list):
             yield message
         sound = True
         if message:

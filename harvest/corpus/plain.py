@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from harvest.corpus import limits
-from harvest.corpus.documents import Document
+from harvest.corpus.documents import Document, digest_of
 from harvest.corpus.source import Source
 
 WRAP_WIDTHS = range(30, 133)
 SAMPLE_LINES = 2000
 
-_SENTENCE_END = re.compile(r"""[.!?:]["'”’)\]]*$""")
+SENTENCE_END = re.compile(r"""[.!?:]["'”’)\]]*$""")
 _ITEM = re.compile(r"[-*+•]\s|\d{1,2}[.)]\s")
 
 
@@ -22,9 +22,10 @@ def _separator(head: bytes) -> bytes:
 
 def read(source: Source) -> Iterator[Document]:
     width = wrap_width(source.head.decode("utf-8", "ignore").splitlines())
-    continued = source.piece.start > 0
+    continued, digest = source.piece.start > 0, digest_of(source.head)  # all that every piece of the file sees
     for text in _decoded_blocks(source):
-        yield Document(source.name, unwrap(text.splitlines(), width) if width else text, continued=continued)
+        joined = unwrap(text.splitlines(), width) if width else text
+        yield Document(source.name, joined, digest=digest, continued=continued)
         continued = continued or bool(text.strip())
 
 
@@ -57,9 +58,9 @@ def wrap_width(lines: list[str]) -> int | None:
         if following and _is_full(line, following.lstrip(), width)
     ]
     # Lists have long lines without full stops too, but wrapped prose also has sentences that end.
-    broken = sum(not _SENTENCE_END.search(line) for line, _ in full)
+    broken = sum(not SENTENCE_END.search(line) for line, _ in full)
     continued = sum(following[0].islower() for _, following in full)
-    ended = sum(bool(_SENTENCE_END.search(line)) for line in lines)
+    ended = sum(bool(SENTENCE_END.search(line)) for line in lines)
     return width if broken and broken * 2 >= len(full) and max(continued, ended) * 4 >= broken else None
 
 

@@ -3,36 +3,69 @@
 from collections.abc import Iterable, Iterator
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from harvest.corpus import formats
-from harvest.corpus.documents import NO_TEXT, Document, batch_documents, digest_of
-from harvest.corpus.source import Piece, ReadOptions, Source
+from harvest.corpus import formats, places
+from harvest.corpus.documents import DOCUMENTS, NO_TEXT, Document, batch_documents
+from harvest.corpus.fields import NoTextField
+from harvest.corpus.s3 import Unavailable
+from harvest.corpus.source import Member, Piece, ReadOptions, Source
 from harvest.corpus.tally import Tally
 from harvest.errors import HarvestError
+
+NO_SENTENCES = "table or JSON file without sentences"
+
+Items = Iterator[Document | pa.RecordBatch]
 
 
 def read_documents(pieces: Iterable[Piece], options: ReadOptions, tally: Tally) -> Iterator[pa.RecordBatch]:
     """Batches with the schema `DOCUMENTS` and up to 2 MB of text. A document over 1 MB takes several rows.
 
     No file raises: one that cannot be read to its end, or has no text field, is named in `tally.damaged`.
+    Storage that stops answering does raise.
     """
-    return batch_documents((item for piece in pieces for item in _read(Source(piece, options, tally))), tally)
+    return batch_documents((item for piece in pieces for item in read_source(Source(piece, options, tally))), tally)
 
 
-def _read(source: Source) -> Iterator[Document | pa.RecordBatch]:
+def read_source(source: Source) -> Items:
     try:
-        if reason := formats.reason_to_ignore(source):
-            source.skip(reason)
-            return
-        for item in formats.reader(formats.recognise(source)).read(source):
-            if isinstance(item, Document) and not item.redirect and (not item.text or item.text.isspace()):
-                source.skip(NO_TEXT, count=int(not item.continued))
-            elif isinstance(item, Document):
-                digest = digest_of(source.head) if item.id == source.name else item.digest
-                yield item._replace(digest=digest, file=source.name)
-            else:
+        for item in _read(source):
+            if not isinstance(item, Document):
                 yield item
+            elif item.redirect or (item.text and not item.text.isspace()):
+                yield item._replace(file=source.file)
+            else:
+                source.skip(NO_TEXT, count=int(not item.continued))
+    except Unavailable:
+        raise
     except HarvestError as error:
-        source.report_damage(str(error))
+        if isinstance(error, NoTextField) and not error.has_sentences:
+            source.skip(NO_SENTENCES)
+        else:
+            source.report_damage(str(error))
     except Exception as error:  # each library has its own errors for a broken file, and none may end the run
         source.report_damage(f"{type(error).__name__}: {error}")
+
+
+def read_member(member: Member, place: str) -> Items:
+    """The documents of a file inside another, with their places inside this `place`."""
+    for item in read_source(member):
+        if isinstance(item, Document):
+            yield item._replace(place=places.inside(place, item.place))
+        else:
+            column = pc.binary_join_element_wise(places.inside(place, None), item["place"], ", ", null_handling="skip")
+            yield item.set_column(DOCUMENTS.get_field_index("place"), "place", column)
+
+
+def _read(source: Source) -> Items:
+    """A file that was split by its name, and proves not to be of a kind that splits, falls to its first piece."""
+    piece = source.piece
+    if reason := formats.reason_to_ignore(source):
+        source.skip(reason, count=int(not piece.start))
+        return
+    name, source = formats.recognise(source)
+    if piece.size < piece.file.size and not formats.can_split(name, source):
+        if piece.start:
+            return
+        source.piece = Piece.all_of(piece.file)
+    yield from formats.reader(name).read(source)

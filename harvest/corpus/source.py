@@ -4,22 +4,30 @@ from __future__ import annotations
 
 import codecs
 import io
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePosixPath
-from typing import BinaryIO
+from typing import IO, BinaryIO, cast
 
 from harvest.corpus import compression, limits
 from harvest.corpus.blocks import Block, cut_blocks
 from harvest.corpus.bzip2_blocks import decompress_range
+from harvest.corpus.s3 import Unavailable
 from harvest.corpus.storage import Input, open_file
+from harvest.corpus.streams import Replay
 from harvest.corpus.tally import Tally
 from harvest.errors import HarvestError
 
 TOO_LARGE = "record over the size limit"
-NOT_UTF8 = "bytes that are not UTF-8"
-REPLACEMENT = "\ufffd"
+
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF8: "utf-8-sig",
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
 
 
 @dataclass(frozen=True)
@@ -36,6 +44,10 @@ class ReadOptions:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "keep_fields", tuple(self.keep_fields))  # JSON and argparse give a list
+        try:
+            b"x\0\0\0".decode(self.encoding or "utf-8", "ignore")
+        except LookupError as error:
+            raise HarvestError(f"unknown encoding {self.encoding!r}; usual ones are cp1252 and utf-16-le") from error
 
 
 @dataclass(frozen=True)
@@ -65,8 +77,25 @@ def suffix_of(path: str) -> str:
     return (name.with_suffix("") if name.suffix in compression.SUFFIXES else name).suffix
 
 
+def marked_encoding(start: bytes) -> str | None:
+    """The encoding that a byte-order mark declares."""
+    return next((name for mark, name in _BYTE_ORDER_MARKS.items() if start.startswith(mark)), None)
+
+
+def why_undecodable(error: UnicodeDecodeError) -> str:
+    near = error.object[max(error.start - 20, 0) : error.end + 10].decode("ascii", "backslashreplace")
+    return (
+        f"it is not {'UTF-8' if error.encoding == 'utf-8' else 'in the encoding that was named'} near "
+        f'"{" ".join(near.split())}"; save it as UTF-8, or name its encoding with --encoding '
+        "(Excel and Notepad on Windows often write cp1252)"
+    )
+
+
 class Source:
     """A stream that fails part of the way simply ends, with the cause in the tally, so readers keep what they had."""
+
+    has_positions = True  # whether reading can start at any byte
+    depth = 0  # how many archives and messages it is inside
 
     def __init__(self, piece: Piece, options: ReadOptions, tally: Tally) -> None:
         self.piece = piece
@@ -74,7 +103,10 @@ class Source:
         self.tally = tally
         self.path = _printable(piece.path)
         self.name = _printable(piece.file.name or PurePosixPath(piece.path).name)
+        self.file = self.name  # the input, of which this may be a member
         self.broken = False
+        self._outer: Source | None = None
+        self._expanded = 0
 
     def skip(self, reason: str, line: int | None = None, count: int = 1) -> None:
         self.tally.skip(reason, self.path, line, count)
@@ -83,15 +115,49 @@ class Source:
         """Name the file as damaged. The first cause stands, since later ones follow from it."""
         self.tally.damaged.setdefault(self.path, cause)
 
-    def decode(self, data: bytes, line: int | None = None) -> str:
-        text = data.decode("utf-8", "replace")
-        if REPLACEMENT in text:
-            self.skip(NOT_UTF8, line, text.count(REPLACEMENT) - data.count(REPLACEMENT.encode()))
-        return text
+    def note_fields(self, found: Iterable[tuple[str, ...]], chosen: Mapping[str, tuple[str, ...]]) -> None:
+        """Readers say which fields they found and chose, for a source that is being inspected."""
+        if self._outer:
+            self._outer.note_fields(found, chosen)
+
+    def check_expansion(self, size: int) -> None:
+        """Raise if this many more bytes would be too many. All that is inside one input shares one allowance."""
+        if self._outer:
+            self._outer.check_expansion(size)
+        else:
+            compression.check_expansion(self._expanded + size, self.piece.file.size)
+
+    def count_expansion(self, size: int) -> None:
+        if self._outer:
+            self._outer.count_expansion(size)
+        else:
+            self._expanded += size
+            self.check_expansion(0)
+
+    def check_nesting(self) -> None:
+        if self.depth >= limits.NESTING:
+            raise HarvestError(f"archives and messages are nested more than {limits.NESTING} deep; unpack it first")
+
+    def decode(self, data: bytes, encoding: str | None = None) -> str:
+        """Bytes that do not fit the encoding make the file damaged, and their sentences are left out later."""
+        encoding = encoding or self.options.encoding or "utf-8"
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError as error:
+            self.report_damage(why_undecodable(error))
+            return data.decode(encoding, "replace")
+
+    def as_text(self, declared: bool = False) -> Source:
+        """This source in UTF-8. If its format has encodings `declared`, only a byte-order mark calls for a change."""
+        encoding = marked_encoding(self._start) or (None if declared else self.options.encoding)
+        return _Transcoded(self, encoding) if encoding else self
+
+    def _open(self) -> BinaryIO:
+        return open_file(self.piece.path)
 
     @cached_property
     def _stored_head(self) -> bytes:
-        with open_file(self.piece.path) as file:
+        with self._open() as file:
             return file.read(limits.HEAD_BYTES)
 
     @cached_property
@@ -101,6 +167,10 @@ class Source:
     @cached_property
     def head(self) -> bytes:
         """The start of the whole file, decompressed and without a byte-order mark."""
+        return self._start.removeprefix(codecs.BOM_UTF8)
+
+    @cached_property
+    def _start(self) -> bytes:
         head = b"" if self.codec else self._stored_head
         if self.codec:
             try:
@@ -108,15 +178,17 @@ class Source:
                     head += chunk
                     if len(head) >= limits.HEAD_BYTES:
                         break
-            except HarvestError:
-                if not head:  # otherwise it is reported when reading reaches it
+            except HarvestError as error:
+                if not head or isinstance(error, Unavailable):  # otherwise it is reported when reading reaches it
                     raise
-        return head[: limits.HEAD_BYTES].removeprefix(codecs.BOM_UTF8)
+        return head[: limits.HEAD_BYTES]
 
     def chunks(self, start: int = 0, end: int | None = None) -> Iterator[bytes]:
         try:
             if not self.broken:
                 yield from self._read(start, self.piece.file.size if end is None else end)
+        except Unavailable:
+            raise
         except (HarvestError, OSError) as error:
             self.broken = True
             self.report_damage(str(error))
@@ -146,16 +218,17 @@ class Source:
             raise HarvestError(f"it is cut short: it does not end with {(closing or end_tag).decode()}")
 
     def content(self, limit: int) -> bytes:
-        content = io.BytesIO()
+        """The whole file, or its whole lines if the stream breaks off."""
+        content, known = io.BytesIO(), 0 if self.codec else self.piece.file.size
         for chunk in self.chunks():
             content.write(chunk)
-            if content.tell() > limit:
+            if max(content.tell(), known) > limit:
                 raise HarvestError(f"it is over the limit of {limit // limits.MB} MB for one file of its format")
-        return content.getvalue()
+        return content.getvalue().rpartition(b"\n")[0] if self.broken else content.getvalue()
 
     def seekable(self) -> BinaryIO:
         """The whole file, for formats with an index at their end."""
-        return io.BytesIO(self.content(limits.PACKAGE_BYTES)) if self.codec else open_file(self.piece.path)
+        return self._open() if self.has_positions and not self.codec else io.BytesIO(self.content(limits.PACKAGE_BYTES))
 
     def _read(self, start: int, end: int) -> Iterator[bytes]:
         if start >= end:
@@ -163,7 +236,7 @@ class Source:
         if not self.codec and end <= len(self._stored_head):
             yield self._stored_head[start:end]
             return
-        with open_file(self.piece.path) as file:
+        with self._open() as file:
             if not self.codec:
                 file.seek(start)
                 while start < end:
@@ -176,6 +249,51 @@ class Source:
                 yield from compression.decompress(file, self.codec)
             else:
                 yield from decompress_range(file, start, end)
+
+
+class Member(Source):
+    """A file inside an archive or a message. Its name goes on from `under`, which is usually the outer file's name."""
+
+    has_positions = False
+
+    def __init__(
+        self, outer: Source, name: str, size: int, stream: IO[bytes], under: str = "", encoding: str | None = None
+    ) -> None:
+        file = Input(f"{outer.path}/{name}", size, 0.0, f"{under or outer.name}/{name}")
+        options = replace(outer.options, encoding=encoding) if encoding else outer.options
+        # `--format` says what an archive's members are, but not what is attached to a message.
+        super().__init__(Piece.all_of(file), replace(options, format=None) if under else options, outer.tally)
+        self.file, self.depth, self._outer = outer.file, outer.depth + 1, outer
+        self._stream = Replay(stream)
+
+    def _open(self) -> BinaryIO:
+        self._stream.seek(0)
+        return cast(BinaryIO, self._stream)
+
+    def _read(self, start: int, end: int) -> Iterator[bytes]:
+        for chunk in super()._read(start, end):
+            self.count_expansion(len(chunk))
+            yield chunk
+
+
+class _Transcoded(Source):
+    """A text file in another encoding, as UTF-8."""
+
+    def __init__(self, stored: Source, encoding: str) -> None:
+        super().__init__(stored.piece, replace(stored.options, encoding=None), stored.tally)
+        self.file, self.depth, self._outer = stored.file, stored.depth, stored
+        self._stored, self._encoding = stored, encoding
+        self._is_utf8 = codecs.lookup(encoding).name in ("utf-8", "utf-8-sig")
+        self.has_positions = stored.has_positions and self._is_utf8
+        self.codec = stored.codec
+        self._start = codecs.getincrementaldecoder(encoding)("replace").decode(stored._start).encode()
+
+    def _read(self, start: int, end: int) -> Iterator[bytes]:
+        chunks = self._stored._read(start, end)
+        try:
+            yield from chunks if self._is_utf8 else map(str.encode, codecs.iterdecode(chunks, self._encoding))
+        except UnicodeDecodeError as error:
+            raise HarvestError(why_undecodable(error)) from error
 
 
 def _printable(path: str) -> str:

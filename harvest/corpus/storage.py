@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import io
 import os
 import stat
@@ -12,12 +11,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from harvest.corpus import limits
-from harvest.errors import HarvestError
+from harvest.corpus.s3 import S3, S3Object, explained, s3_client
 
 if TYPE_CHECKING:
-    from pyarrow.fs import FileInfo, FileSystem
+    from pyarrow.fs import FileInfo
 
-S3 = "s3://"
 KB_MARK, KB_VERSIONS = "harvest.json", "versions"  # a folder with both is a knowledge base
 
 
@@ -37,14 +35,15 @@ class Input:
 def open_file(path: str) -> BinaryIO:
     if path.startswith(S3):
         # Every read is a request, and decompressors ask for a few kilobytes at a time.
-        return io.BufferedReader(s3_client().open_input_file(path.removeprefix(S3)), limits.BLOCK_BYTES)
+        return io.BufferedReader(S3Object(path), limits.BLOCK_BYTES)
     return Path(path).open("rb")
 
 
 def describe(path: str) -> Input | None:
     """The regular file at this path, if there is one."""
     if path.startswith(S3):
-        info = s3_client().get_file_info(path.removeprefix(S3))
+        with explained(path):
+            info = s3_client(key := path.removeprefix(S3)).get_file_info(key)
         return _s3_input(info) if info.is_file else None
     try:
         status = Path(path).stat()
@@ -59,7 +58,8 @@ def walk(folder: str, recursive: bool = True) -> Iterator[Input]:
         from pyarrow.fs import FileSelector
 
         base = folder.removeprefix(S3).rstrip("/")
-        found = s3_client().get_file_info(FileSelector(base, allow_not_found=True, recursive=recursive))
+        with explained(folder):
+            found = s3_client(base).get_file_info(FileSelector(base, allow_not_found=True, recursive=recursive))
         marked = {info.path.removesuffix(KB_MARK) for info in found if info.base_name == KB_MARK}
         own = tuple(marked & {info.path.rpartition(f"{KB_VERSIONS}/")[0] for info in found})
         for info in found:
@@ -90,27 +90,3 @@ def _walk_disk(folder: Path, recursive: bool, above: frozenset[Path]) -> Iterato
 
 def _s3_input(info: FileInfo) -> Input:
     return Input(S3 + info.path, info.size, (info.mtime_ns or 0) / 1e9)
-
-
-def s3_client(path: str = "") -> FileSystem:
-    get = os.environ.get
-    key, secret = get("AWS_ACCESS_KEY_ID"), get("AWS_SECRET_ACCESS_KEY")
-    if not key or not secret:
-        raise HarvestError(
-            "S3 needs AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY; "
-            "`aws configure export-credentials --format env` prints them for a profile or role"
-        )
-    region = get("AWS_REGION") or get("AWS_DEFAULT_REGION") or "us-east-1"
-    endpoint = get("AWS_ENDPOINT_URL_S3") or get("AWS_ENDPOINT_URL") or f"https://s3.{region}.amazonaws.com"
-    return _connect(endpoint, region, key, secret, get("AWS_SESSION_TOKEN"))
-
-
-@functools.cache
-def _connect(endpoint: str, region: str, key: str, secret: str, token: str | None) -> FileSystem:
-    # Left to find any of these for itself, the client asks the instance metadata service and stalls outside AWS.
-    os.environ.setdefault("AWS_EC2_METADATA_DISABLED", "true")
-    from pyarrow.fs import S3FileSystem
-
-    return S3FileSystem(
-        endpoint_override=endpoint, region=region, access_key=key, secret_key=secret, session_token=token
-    )

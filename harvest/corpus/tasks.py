@@ -1,10 +1,13 @@
 """Sharing files out as tasks of about equal work: huge files are split and tiny ones grouped."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+import json
+from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
 
 from harvest.corpus import compression, formats
+from harvest.corpus.documents import Document
 from harvest.corpus.fields import NoTextField
+from harvest.corpus.s3 import Unavailable
 from harvest.corpus.source import Piece, ReadOptions, Source
 from harvest.corpus.storage import Input
 from harvest.corpus.tally import Tally
@@ -13,23 +16,26 @@ from harvest.errors import HarvestError
 USUAL_EXPANSION = 3
 OPENING_COST = 2048  # opening a file takes about as long as harvesting this much text
 FILES_CHECKED = 10
-_WITH_FIELDS = ("jsonl", "json", "parquet", "csv", "tsv")
+RECORDS_CHECKED = 1000
+
+_PACKED = (*compression.SUFFIXES, ".parquet", ".zip", ".tgz")
 
 
 def plan_tasks(inputs: Sequence[Input], options: ReadOptions, task_bytes: int) -> list[list[Piece]]:
     """Pieces that cover the inputs in order, in tasks of about `task_bytes` once decompressed.
 
-    Raises if the first few files all lack a text field, so that the usual mistake shows before a job starts.
+    Only the first few files are opened. It raises if they all lack a text field or a field to keep, so that the usual
+    mistakes show before a job starts.
     """
     if task_bytes < 1:
         raise ValueError(f"task_bytes must be at least 1, not {task_bytes}")
-    _check_text_field(inputs[:FILES_CHECKED], options)
+    _check_fields(inputs, options)
     tasks: list[list[Piece]] = []
     room = 0
     for file in inputs:
-        expansion = USUAL_EXPANSION if file.path.lower().endswith((*compression.SUFFIXES, ".parquet")) else 1
+        expansion = USUAL_EXPANSION if file.path.lower().endswith(_PACKED) else 1
         count = min(-(-file.size * expansion // task_bytes), file.size)
-        if count < 2 or not _can_split(file, options):
+        if count < 2 or not formats.may_split(file.path):
             count = 1
         for start, end in pairwise(file.size * index // count for index in range(count + 1)):
             cost = (end - start) * expansion + OPENING_COST
@@ -41,31 +47,35 @@ def plan_tasks(inputs: Sequence[Input], options: ReadOptions, task_bytes: int) -
     return tasks
 
 
-def _can_split(file: Input, options: ReadOptions) -> bool:
-    source = Source(Piece.all_of(file), options, Tally())
-    try:
-        name = None if formats.reason_to_ignore(source) else formats.recognise(source)
-    except (HarvestError, OSError):
-        return False  # reading will report it
-    if source.codec == "bzip2":  # positions are lost in such a piece, so its records need ids of their own
-        return name in ("mediawiki", "wikiextractor", "text")
-    return not source.codec and name in ("jsonl", "parquet", "mediawiki", "wikiextractor", "text")
-
-
-def _check_text_field(inputs: Sequence[Input], options: ReadOptions) -> None:
-    problems = []
-    for file in inputs:
-        source = Source(Piece.all_of(file), options, Tally())
+def _check_fields(inputs: Sequence[Input], options: ReadOptions) -> None:
+    without_text, missing, found_text = [], list(options.keep_fields), False
+    for file in inputs[:FILES_CHECKED]:
         try:
+            source = Source(Piece.all_of(file), options, Tally())
             if formats.reason_to_ignore(source):
                 continue
-            if (name := formats.recognise(source)) in _WITH_FIELDS:
-                next(formats.reader(name).read(source), None)
+            name, source = formats.recognise(source)
+            if name not in formats.WITH_FIELDS:
+                return
+            for fields in islice(_kept_fields(name, source), RECORDS_CHECKED):
+                if not (missing := [field for field in missing if field not in fields]):
+                    return
+            found_text = True
         except NoTextField as error:
-            problems.append(f"{source.path}: {error}")
-            continue
+            without_text.append(f"{source.path}: {error}")
+        except Unavailable:
+            raise
         except Exception:  # reading will report it
             return
-        return
-    if problems:
-        raise HarvestError(problems[0])
+    if without_text and not found_text:
+        raise HarvestError(without_text[0])
+    if missing and found_text:
+        raise HarvestError(
+            f"--keep-field: the first records have no field named {missing[0]!r}; `harvest inspect` lists their fields"
+        )
+
+
+def _kept_fields(name: str, source: Source) -> Iterator[dict[str, str | None]]:
+    for item in formats.reader(name).read(source):
+        for fields in [item.fields] if isinstance(item, Document) else item["fields"].to_pylist():
+            yield json.loads(fields or "{}")

@@ -6,7 +6,7 @@ We judge lines rather than pages, since a page of menus often has one paragraph 
 
 import re
 
-from harvest.corpus.source import NOT_UTF8, REPLACEMENT, Source
+from harvest.corpus.source import Source
 
 OTHER_LANGUAGE = "web page in another language"
 NO_PROSE = "web page without prose"
@@ -60,9 +60,14 @@ def keep_prose(text: str, source: Source) -> str | None:
         return None
     source.skip(MENU, count=len(lines) - len(sentences))
     source.skip(SOUP, count=len(sentences) - len(kept))
-    prose = "\n".join(kept)
-    source.skip(NOT_UTF8, count=prose.count(REPLACEMENT))
-    return prose
+    return "\n".join(kept)
+
+
+def seems_foreign(text: str) -> bool:
+    """Whether the start of a text has too few of the commonest words of English."""
+    words = text[:2000].split()
+    is_long = len(words) >= WORDS_TO_JUDGE or len(text) > 20 * WORDS_TO_JUDGE
+    return is_long and sum(map(FUNCTION_WORDS.__contains__, words)) < len(words) * LINE_SHARE
 
 
 def _has_sentence(line: str) -> bool:

@@ -1,6 +1,6 @@
 """The text of the templates that are part of a sentence: dates, numbers, units, names and punctuation.
 
-Any other template (an infobox, a citation, a pronunciation) gives nothing.
+Any other template (an infobox, a citation, a pronunciation) gives nothing, unless it wraps a name in bold.
 """
 
 import calendar
@@ -27,11 +27,18 @@ _FORMS = {
         "{1}": "oldstyledateny,nowrap,nobr,no wrap,small,"
         "smaller,big,large,nobold,noitalic,em,strong,sc,smallcaps,small caps,abbr,"
         "tooltip,linktext,vanchor,ill,illm,interlanguage link,interlanguage link multi,formatnum,nts,number,"
-        "format price,formatprice,math,mvar,var,sub,sup,not a typo,proper name,keypress,birth-date,death-date,"
+        "nobreak,flag,flagcountry,flagu,flaglink,noflag,avoid wrap,keep together,visible anchor,nastaliq,"
+        "birth date text,death date text,start date text,format price,formatprice,math,mvar,var,sub,sup,"
+        "not a typo,proper name,keypress,birth-date,death-date,"
         "birth-date and age,death-date and age,start-date,end-date,birth year,birth year and age,death year,"
-        "death year and age,ordinal,w,angbr,quote,blockquote,cquote,railgauge,track gauge,nihongo3,script/arabic",
-        "{2}": "lang,langx,rtl-lang,script,native name,color,font color,sort,wikt-lang",
-        "{1} {2}": "sortname,currency,ship,oldstyledate",
+        "death year and age,ordinal,w,angbr,quote,blockquote,cquote,railgauge,track gauge,script/arabic",
+        "{2}": "lang,langx,langnf,langr,rtl-lang,script,native name,color,font color,sort,wikt-lang",
+        "{1} {2}": "sortname,currency,ship,warship",
+        "née {1}": "nee,née",
+        "né {1}": "ne,né",
+        "born {1}": "born in",
+        "died {1}": "died in",
+        "{1}-class {2}": "sclass,sclass2,sclass-,sclass2-",
         "c. {1}": "circa,c.,c,ca",
         "fl. {1}": "floruit,fl.,fl",
         "r. {1}–{2}": "reign,r.",
@@ -44,14 +51,13 @@ _FORMS = {
         "{1} CE": "ce",
         "{1} BC": "bc",
         "AD {1}": "ad",
-        "USS {1}": "uss",
-        "HMS {1}": "hms",
-        "SS {1}": "ss",
-        "RMS {1}": "rms",
-        "MV {1}": "mv",
     }.items()
     for name in names.split(",")
 }
+_SHIP_PREFIXES = (
+    "uss usns uscgc usat hms hmas hmcs hmnzs hmis hmy hmt ss rms mv ms ps rv rfa sms ins ara hnlms hswms hnoms"
+)
+_FORMS |= {prefix: f"{prefix.upper()} {{1}}" for prefix in _SHIP_PREFIXES.split()}
 _UNITS = {
     **{"km2": "km²", "m2": "m²", "m3": "m³", "sqmi": "sq mi", "sqft": "sq ft", "sqkm": "km²", "cuft": "cu ft"},
     **{"C": "°C", "F": "°F", "acre": "acres", "e6acre": "million acres", "e6km2": "million km²"},
@@ -59,6 +65,7 @@ _UNITS = {
 _RANGES = {"-": "–", "–": "–", "to": " to ", "to(-)": " to ", "and": " and ", "and(-)": " and ", "or": " or "}
 _RANGES |= {"x": " × ", "×": " × ", "by": " by ", "+/-": " ± "}
 _ARGUMENT = re.compile(r"\|((?:\[\[[^\[\]]*+\]\]|[^|])*+)")
+_BOLD_NAME = re.compile(r"\A[^|=]*+(?:\|[\w-]{2,8})?\|('''[^|=\n]++)")  # whatever wraps the article's own name
 _NAMED = re.compile(r"([\w -]++)=(.*)", re.DOTALL)
 _PLACEHOLDER = re.compile(r"\{(\d)\}")
 _ISO_DATE = re.compile(r"(\d{1,4})-(\d\d?)-(\d\d?)")
@@ -76,8 +83,10 @@ def render_template(call: str, title: str) -> str:
         return title
     if name in _FIXED:
         return _FIXED[name]
-    if (name not in _FORMS and name not in _RENDERERS) or len(call) > LONGEST_CALL:
+    if len(call) > LONGEST_CALL:
         return ""
+    if name not in _FORMS and name not in _RENDERERS:
+        return "".join(_BOLD_NAME.findall(call))
     arguments = _arguments(call)
     if name in _RENDERERS:
         return _RENDERERS[name](arguments).strip()
@@ -139,6 +148,21 @@ def _fraction(arguments: Arguments) -> str:
     return " ".join(parts[:-2]) + " " + "/".join(["1", *parts][-2:])
 
 
+def _japanese_name(*order: str) -> Callable[[Arguments], str]:
+    """The name, and in brackets what follows its other spellings: that is where the dates of a life stand."""
+
+    def render(arguments: Arguments) -> str:
+        extra, after = _first_of("4", "extra")(arguments), _first_of("5", "extra2")(arguments)
+        return " ".join(filter(None, (_first_of(*order)(arguments), extra and f"({extra})", after)))
+
+    return render
+
+
+def _old_style_date(arguments: Arguments) -> str:
+    """{{OldStyleDate|9 March|1890|25 February}} is the new-style day and its year."""
+    return " ".join(_positional(arguments)[:2])
+
+
 def _first_of(*keys: str) -> Callable[[Arguments], str]:
     return lambda arguments: next(filter(None, map(arguments.get, keys)), "")
 
@@ -155,7 +179,9 @@ _RENDERERS: dict[str, Callable[[Arguments], str]] = {
         "chem,chem2,sic": lambda arguments: "".join(_positional(arguments)),
         "hlist": lambda arguments: ", ".join(_positional(arguments)),
         "transl,transliteration,tlit": _first_of("3", "2"),
-        "nihongo,nihongo2,nihongo foot": _first_of("1", "3", "2"),
+        "nihongo,nihongo2,nihongo foot,nihongo krt,nihongo4": _japanese_name("1", "3", "2"),
+        "nihongo3": _japanese_name("3", "1", "2"),
+        "oldstyledate,oldstyledatedy,old style date": _old_style_date,
         "zh,chinese": _first_of("p", "c", "s", "t", "1"),
         "korean": _first_of("rr", "hangul", "1"),
     }.items()

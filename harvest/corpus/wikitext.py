@@ -21,7 +21,7 @@ _UNSEEN_LINK = re.compile(r"\s*(?:(?i:file|image|category|media)\s*:|(?:[a-z]{2,
 _WEB_LINK = re.compile(r"\[(?:https?:|ftp:)?//[^\s\[\]]*+ ?([^\[\]\n]*+)\]")
 _TAG = re.compile(r"</?([a-zA-Z]\w*+)(?:[\s/][^<>]*+)?>")
 _SWITCH = re.compile(r"__[A-Z]+__")
-_END_MATTER = frozenset(
+END_MATTER = frozenset(
     {"references", "notes", "footnotes", "sources", "citations", "bibliography", "further reading", "external links"}
     | {"see also", "other websites", "related pages"}
 )
@@ -104,7 +104,7 @@ def _prose_lines(text: str) -> str:
         if line.startswith("=") and line.rstrip(" \t\r" + _GAP).endswith("="):
             level = len(line) - len(line.lstrip("="))
             if not hidden_level or level <= hidden_level:
-                hidden_level = level if line.strip("= \t\r" + _GAP).lower() in _END_MATTER else 0
+                hidden_level = level if line.strip("= \t\r" + _GAP).lower() in END_MATTER else 0
             tables = 0  # a template may have closed the table
         elif bare.startswith("{|"):
             tables += 1

@@ -1,3 +1,5 @@
+import io
+import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -47,6 +49,19 @@ def read(tmp_path: Path) -> Callable[..., Reading]:
         return Reading(rows, total, len(tasks))
 
     return read
+
+
+@pytest.fixture(scope="session")
+def zipped() -> Callable[[dict], bytes]:
+    """Makes a ZIP archive of names and contents."""
+
+    def zipped(members: dict[str, bytes | str]) -> bytes:
+        with zipfile.ZipFile(stored := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, content in members.items():
+                archive.writestr(name, content)
+        return stored.getvalue()
+
+    return zipped
 
 
 @pytest.fixture

@@ -35,6 +35,9 @@ STARTS = {
     "a.tsv": "",
     "a.txt": "",
     "a.md": "",
+    "a.eml": "Subject: A\n\n> ",
+    "a.mbox": "From a Mon Jan 1 10:00:00 2024\nContent-Type: text/html\n\n",
+    "a.warc": "WARC/1.0\r\nWARC-Type: conversion\r\nContent-Length: 9\r\n\r\n",
     "a.xml": "<mediawiki><page><title>A</title><text>",
     "wiki_00": '<doc id="1" url="u" title="A">\n',
     "seeds.csv": "",
@@ -66,7 +69,8 @@ def exercise(target: str, data: bytes, folder: Path) -> None:
         elif target.startswith("seeds"):
             assert all(seed.answers and (seed.question or seed.subject) for seed in read_seed_file(path))
         else:
-            for batch in batch_documents(formats.reader(formats.recognise(source)).read(source), source.tally):
+            name, source = formats.recognise(source)
+            for batch in batch_documents(formats.reader(name).read(source), source.tally):
                 batch.validate(full=True)
                 assert not batch["id"].null_count and "\0" not in "".join(batch["text"].to_pylist())
     except HarvestError:

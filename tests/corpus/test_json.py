@@ -64,11 +64,13 @@ def test_no_text_field_names_the_fields_found(read):
 
 
 def test_one_file_without_a_text_field_does_not_stop_the_others(read, tmp_path):
-    (tmp_path / "a.json").write_text('{"licence": "CC0"}')
+    (tmp_path / "a.json").write_text('{"note": "It was late."}')
+    (tmp_path / "about.json").write_text('{"licence": "CC0"}')
     (tmp_path / "b.jsonl").write_bytes(lines([{"text": "T"}]))
     result = read(".")
     assert result.texts == ["T"]
-    assert "fields found: licence" in result.damage
+    assert "fields found: note" in result.damage
+    assert result.tally.skipped["table or JSON file without sentences"] == 1
 
 
 def test_bad_lines_are_counted_with_their_place(read, tmp_path):
@@ -84,8 +86,8 @@ def test_bad_lines_are_counted_with_their_place(read, tmp_path):
 @pytest.mark.parametrize(
     ("written", "expected"),
     [
-        (rb"a\ud800b", "a\ufffdb"),
-        (b"a\xffb", "a\ufffdb"),
+        (rb"Good text. a\ud800b", "Good text."),
+        (b"Good text. a\xffb", "Good text."),
         (rb"a\u0000b", "a b"),
         (rb"a\r\nb", "a\nb"),
         (b"a\tb", "a\tb"),

@@ -1,11 +1,9 @@
 import gzip
-import io
 import textwrap
-import zipfile
 
 import pytest
 
-from harvest.corpus import limits, markdown
+from harvest.corpus import markdown
 
 PARAGRAPHS = [
     "Ada Lovelace was an English mathematician and writer who is chiefly known for her work with Charles Babbage on "
@@ -35,14 +33,6 @@ def test_split_text_loses_nothing(read, small_limits, text):
     assert result.tally.documents == 1
 
 
-def test_bytes_that_are_not_text(read):
-    result = read("a.txt", b"Besan\xe7on is a city.")
-    assert result.texts == ["Besan\ufffdon is a city."]
-    assert result.tally.skipped == {"bytes that are not UTF-8": 1}
-    assert "UTF-16" in read("a.txt", "Text.".encode("utf-16")).damage
-    assert "neither UTF-8 text" in read("a.bin", bytes(range(256))).damage
-
-
 def test_a_sentence_cut_by_truncation_is_dropped(read):
     result = read("a.txt.gz", gzip.compress(b"First line.\nShe was born in 1815.", 0)[:-11])
     assert result.texts == ["First line.\n"]
@@ -68,54 +58,3 @@ def test_markdown_prose(source, prose):
 def test_markdown_title(read, start):
     (row,) = read("a.md", start + "She wrote.\n\n## Later\n").rows
     assert (row["title"], row["text"]) == ("Ada", "She wrote.")
-
-
-def pdf(*pages):
-    fonts = "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
-    kids = " ".join(f"{3 + 2 * number} 0 R" for number in range(len(pages)))
-    objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>"]
-    for lines in pages:
-        text = "BT /F 9 Tf 12 TL 50 750 Td " + " ".join(f"({line}) '" for line in lines) + " ET"
-        objects.append(f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]{fonts}/Contents {len(objects) + 2} 0 R>>")
-        objects.append(f"<</Length {len(text)}>>stream\n{text}\nendstream")
-    body = "".join(f"{number} 0 obj\n{content}\nendobj\n" for number, content in enumerate(objects, 1))
-    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF"
-
-
-def test_pdf_paragraphs_run_across_lines_and_pages(read):
-    lines = textwrap.wrap(PARAGRAPHS[0], 60)
-    result = read("a.pdf", pdf([*lines[:2], "1"], [], lines[2:]))
-    assert result.texts == PARAGRAPHS[:1]
-    assert result.tally.skipped == {"PDF page without text": 1}
-
-
-def test_pdf_faults_cost_one_file(read):
-    from harvest.corpus.pdf import _idle
-
-    assert "OCR" in read("a.pdf", pdf([])).damage
-    assert "damaged" in read("a.pdf", "%PDF-1.4\nnothing").damage
-    _idle[-1].kill()
-    assert "crashed" in read("a.pdf", pdf(["Fine."])).damage
-    assert read("a.pdf").texts == ["Fine."]
-
-
-def test_docx(read, monkeypatch):
-    import docx
-
-    document, stored = docx.Document(), io.BytesIO()
-    document.core_properties.title = "Ada"
-    document.add_paragraph("She was ").add_run("a writer.").bold = True
-    document.add_table(1, 1).cell(0, 0).text = "In a\tcell."
-    document.save(stored)
-    (row,) = read("a.docx", stored.getvalue()).rows
-    assert (row["title"], row["text"]) == ("Ada", "She was a writer.\nIn a cell.")
-    assert "cut short" in read("a.docx", stored.getvalue()[:-100]).damage
-    monkeypatch.setattr(limits, "RECORD_BYTES", 1000)
-    assert "over the limit" in read("a.docx", stored.getvalue()).damage
-
-
-def test_an_archive_is_refused_by_name(read):
-    stored = io.BytesIO()
-    with zipfile.ZipFile(stored, "w") as archive:
-        archive.writestr("a.txt", "Text.")
-    assert "unpack it" in read("a.zip", stored.getvalue()).damage

@@ -78,9 +78,6 @@ def test_objects_are_read_by_range(bucket):
     assert not tally.damaged
 
 
-def test_missing_objects_and_credentials_are_named(bucket, monkeypatch):
+def test_a_missing_object_is_named(bucket):
     with pytest.raises(HarvestError, match="no such file"):
         find_inputs([f"{bucket}/gone"], OPTIONS)
-    monkeypatch.delenv("AWS_ACCESS_KEY_ID")
-    with pytest.raises(HarvestError, match="needs AWS_ACCESS_KEY_ID"):
-        find_inputs([bucket], OPTIONS)

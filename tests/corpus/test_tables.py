@@ -41,7 +41,8 @@ def test_parquet_is_split_by_row_group(read):
 
 
 def test_parquet_faults(read):
-    assert read("a.parquet", parquet({"text": [b"a\xff"]})).texts == ["a\ufffd"]
+    assert "--encoding" in read("a.parquet", parquet({"text": [b"Jos\xe9"]})).damage
+    assert read("a.parquet", encoding="cp1252").texts == ["José"]
     assert not read("a.parquet", parquet({"text": ["", ""]})).rows
     assert "cut short" in read("a.parquet", parquet({"text": ["A"]})[:-20]).damage
     with pytest.raises(HarvestError, match="fields found: story"):

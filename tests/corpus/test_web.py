@@ -1,8 +1,10 @@
 import gzip
+import zlib
 
 import pytest
 
 from harvest.corpus import web_text
+from harvest.corpus.compression import zstd
 from harvest.corpus.html_nesting import is_tangled
 
 PROSE = "Zoë Ash was a painter who lived in the north of England for most of her life, and she is buried there."
@@ -99,3 +101,60 @@ def test_an_archive_cut_anywhere_in_a_record_is_named(read, whole):
 
 def test_rewritten_line_ends_are_named(read):
     assert "line ends" in read("a.warc", response(PAGE.encode()).replace(b"\r\n", b"\n")).damage
+
+
+HTML = "Content-Type: text/html\r\n"
+
+
+@pytest.mark.parametrize(
+    ("body", "headers"),
+    [
+        (PAGE.encode(), HTML + "Content-Encoding: gzip"),
+        (PAGE.encode(), HTML + "Transfer-Encoding: chunked\r\nContent-Encoding: br"),
+        (gzip.compress(PAGE.encode()), HTML + "Transfer-Encoding: chunked\r\nContent-Encoding: gzip"),
+        (zlib.compress(PAGE.encode()), HTML + "Content-Encoding: deflate"),
+        (PROSE.encode("cp1252"), "Content-Type: text/plain; charset=ISO-8859-1"),
+        (PROSE.encode("utf-16"), "Content-Type: text/plain"),
+    ],
+    ids=range(6),
+)
+def test_bodies_are_decoded_as_they_are_stored(read, body, headers):
+    result = read("a.warc", response(body, headers=headers) + response(PAGE.encode()))
+    assert (result.texts, result.damage) == ([PROSE, PROSE], "")
+
+
+CUT = f"<p>{PROSE} Her teacher was born in Copenh".encode()
+
+
+@pytest.mark.parametrize(
+    "cut",
+    [
+        record("resource", CUT, "text/html", "WARC-Truncated: length\r\n"),
+        record("conversion", CUT[3:], extra="WARC-Truncated: time\r\n"),
+        response(CUT, headers=HTML + "Content-Length: 9000"),
+        response(b"%x\r\n%b" % (len(CUT) + 50, CUT), headers=HTML + "Transfer-Encoding: chunked"),
+        response(gzip.compress(CUT + b"agen.", 0)[:-13], headers=HTML + "Content-Encoding: gzip"),
+    ],
+    ids=range(5),
+)
+def test_a_cut_body_loses_its_last_sentence(read, cut):
+    result = read("a.warc", cut + response(PAGE.encode()))
+    assert (result.texts, result.damage) == ([PROSE, PROSE], "")
+
+
+def test_a_record_of_the_wrong_length_costs_only_itself(read, small_limits):
+    whole = response(PAGE.encode())
+    for length in range(60, len(whole) - 8, 37):
+        result = read("a.warc", whole + whole[:length] + whole + whole)
+        assert (result.texts, result.damage) == ([PROSE] * 3, ""), length
+        assert result.tally.skipped == {"web archive record of the wrong length": 1}
+
+
+@pytest.mark.parametrize("pack", [bytes, zstd.compress])
+def test_zstd_with_a_dictionary(read, pack):
+    records = [record("conversion", f"{PROSE} It was {year}.".encode()) for year in range(1800, 2000)]
+    dictionary = zstd.train_dict(records, 1000)
+    frame = pack(dictionary.dict_content)
+    content = b"\x5d\x2a\x4d\x18" + len(frame).to_bytes(4, "little") + frame
+    result = read("a.warc.zst", content + b"".join(zstd.compress(each, zstd_dict=dictionary) for each in records))
+    assert (len(result.rows), result.texts[-1], result.damage) == (200, f"{PROSE} It was 1999.", "")

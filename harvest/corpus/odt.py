@@ -1,0 +1,85 @@
+"""OpenDocument text as it would be printed with all changes accepted: body, tables, frames and notes."""
+
+from collections.abc import Iterator
+
+from harvest.corpus.documents import Document, in_parts
+from harvest.corpus.packages import Element, Package, inherited, open_package
+from harvest.corpus.source import Source
+from harvest.corpus.typography import LINE_BREAK, paragraph, raised
+from harvest.errors import HarvestError
+
+_OFFICE, _STYLE, _TEXT = (
+    f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("office", "style", "text")
+)
+_STYLE_TAG, _STYLE_NAME, _NOTE, _BODY = (
+    _STYLE + "style",
+    _TEXT + "style-name",
+    _TEXT + "note",
+    _OFFICE + "text",
+)
+_MARKS = {_TEXT + "s": " ", _TEXT + "tab": " ", _TEXT + "line-break": LINE_BREAK}
+_UNSEEN = {_OFFICE + "annotation", _NOTE} | {
+    _TEXT + name for name in ("tracked-changes", "table-of-content", "hidden-text", "ruby-text", "number", "script")
+}
+
+
+def read(source: Source) -> Iterator[Document]:
+    with open_package(source, "an ODT file") as package:
+        if "META-INF/manifest.xml" in package and b"encryption-data" in package.read("META-INF/manifest.xml"):
+            raise HarvestError("it needs a password; save it without one")
+        content = _Content(package)
+        yield from in_parts(Document(source.name, "", package.title("meta.xml"), digest=package.digest), content)
+        for place, lines in content.notes.items():  # each is read alone, since its pronouns point into the body
+            yield Document(source.name, "\n".join(lines), place=place, digest=package.digest, continued=True)
+
+
+class _Content:
+    """The paragraphs of the body. Those of a frame or a note end, and are emptied, before the one that anchors it."""
+
+    def __init__(self, package: Package) -> None:
+        self._package = package
+        self._styles: dict[str, tuple[str | None, dict[str, bool]]] = {}
+        self.notes: dict[str, list[str]] = {}
+        for style in package.stream("styles.xml", [_STYLE_TAG]) if "styles.xml" in package else ():
+            self._learn(style)
+
+    def __iter__(self) -> Iterator[str]:
+        for element in self._package.stream("content.xml", [_STYLE_TAG, _TEXT + "p", _TEXT + "h"]):
+            if element.tag == _STYLE_TAG:
+                self._learn(element)
+                continue
+            above = [] if element.getparent().tag == _BODY else list(element.iterancestors())
+            unseen = [each for each in above if each.tag in _UNSEEN or each.get(_TEXT + "display") == "none"]
+            parts: list[str] = []
+            self._collect(element, {}, parts)
+            if not unseen:
+                yield paragraph(parts)
+            elif len(unseen) == 1 and (note := unseen[0]).tag == _NOTE:
+                place = f"{note.get(_TEXT + 'note-class', 'note')} {note.findtext(_TEXT + 'note-citation', '')}"
+                self.notes.setdefault(" ".join(place.split()), []).append(paragraph(parts))
+
+    def _learn(self, style: Element) -> None:
+        settings = {}
+        for format_ in style.iterchildren(_STYLE + "text-properties"):
+            if line := format_.get(_STYLE + "text-line-through-style"):
+                settings["struck"] = line != "none"
+            if display := format_.get(_TEXT + "display"):
+                settings["hidden"] = display == "none"
+            if position := format_.get(_STYLE + "text-position"):
+                settings["raised"] = not position.startswith(("sub", "-", "0"))
+        self._styles[style.get(_STYLE + "name")] = (style.get(_STYLE + "parent-style-name"), settings)
+
+    def _collect(self, element: Element, settings: dict[str, bool], parts: list[str]) -> None:
+        settings = settings | inherited(self._styles, element.get(_STYLE_NAME))
+
+        def add(text: str | None) -> None:
+            if text and not settings.get("struck") and not settings.get("hidden"):
+                parts.append(raised("".join(parts[-3:]), text) if settings.get("raised") else text)
+
+        add(element.text)
+        for child in element:
+            if child.tag in _MARKS:
+                add(_MARKS[child.tag])
+            elif child.tag not in _UNSEEN and str(child.tag).startswith(_TEXT):
+                self._collect(child, settings, parts)
+            add(child.tail)

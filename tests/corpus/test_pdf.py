@@ -1,0 +1,139 @@
+import textwrap
+
+import numpy as np
+import pyarrow as pa
+import pytest
+
+from harvest.corpus import DOCUMENTS
+from harvest.corpus.places import places_of
+
+STORY = (
+    "The harbour town has kept its records in good order since the great fire of the last century. Lumen Works was "
+    "founded by Edda Marsh in 1931 and made lamps for the fleet. She was born in Port Ellen and went to sea as a girl."
+)
+OTHER = (
+    "A second firm stood on the quay for many years. Its first owner, Tom Reyes, was born in Cadiz and died in Hull."
+)
+
+
+def pdf(*pages, turned=False):
+    """Each page is a list of (x, y, text) or (x, y, text, size), in Courier: a letter is 0.6 of the size wide."""
+    fonts = "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Courier>>>>>>" + "/Rotate 90" * turned
+    kids = " ".join(f"{3 + 2 * number} 0 R" for number in range(len(pages)))
+    objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>"]
+    for page in pages:
+        drawn = [f"BT /F {size[0] if size else 10} Tf {x} {y} Td ({text}) Tj ET" for x, y, text, *size in page]
+        content = "0 1 -1 0 800 0 cm " * turned + " ".join(drawn)
+        objects.append(f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 800 800]{fonts}/Contents {len(objects) + 2} 0 R>>")
+        objects.append(f"<</Length {len(content)}>>stream\n{content}\nendstream")
+    body = "".join(f"{number} 0 obj\n{content}\nendobj\n" for number, content in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF"
+
+
+def column(lines, x=50, y=700):
+    return [(x, y - 12 * number, line) for number, line in enumerate(lines)]
+
+
+LINES = textwrap.wrap(STORY, 45)
+HALVES = LINES[:3], LINES[3:]
+
+
+def test_paragraphs_run_across_lines_and_pages(read):
+    result = read("a.pdf", pdf([*column(HALVES[0]), (50, 664, "1")], [], column(HALVES[1])))
+    assert result.texts == [STORY]
+    assert result.tally.skipped == {"PDF page without text": 1}
+
+
+@pytest.mark.parametrize(
+    "margins",
+    [
+        lambda page: [(50, 40, f"Quay Press | Page {page}")],
+        lambda page: [(50, 760, "Annals of the Harbour"), (300, 760, f"{page + 10}"), (50, 40, "All rights reserved.")],
+        lambda page: [(50, 712, "Annals of the Harbour")],
+        lambda page: [(50, 52, "Quay Press", 7), (50, 40, f"- {page} -", 7)],
+    ],
+    ids=["foot", "head and foot", "no gap", "two lines"],
+)
+@pytest.mark.parametrize("drawn_first", [True, False])
+def test_running_heads_are_left_out(read, margins, drawn_first):
+    pages = [(margins(number), column(lines)) for number, lines in enumerate(HALVES, 1)]
+    assert read("a.pdf", pdf(*(a + b if drawn_first else b + a for a, b in pages))).texts == [STORY]
+
+
+@pytest.mark.parametrize(
+    ("foot", "head"),
+    [
+        ([(50, 40, "Edda Marsh and Others")], [(50, 760, "Lamps of the North")]),
+        ([(50, 640, "The fire began in a bakery.", 7)], []),
+    ],
+    ids=["heads that differ", "footnote"],
+)
+def test_what_stands_between_pages_does_not_enter_the_sentence(read, foot, head):
+    (text,) = read("a.pdf", pdf(column(HALVES[0]) + foot, head + column(HALVES[1]))).texts
+    assert text.split("\n") == [STORY, *(line[2] for line in foot + head)]
+
+
+@pytest.mark.parametrize("turned", [False, True])
+@pytest.mark.parametrize("order", ["columns", "rows", "right first", "rows, uneven"])
+def test_columns_are_read_downwards_in_whatever_order_they_are_drawn(read, order, turned):
+    left, right = column(LINES), column(textwrap.wrap(OTHER, 45), x=340, y=695 if "uneven" in order else 700)
+    drawn = right + left if order == "right first" else left + right
+    drawn = sorted(drawn, key=lambda line: -line[1]) if order.startswith("rows") else drawn
+    title = "Two Firms of the Harbour and the People Who Made Them"
+    (text,) = read("a.pdf", pdf([(50, 720, title, 14), *drawn], turned=turned)).texts
+    assert text.replace("\n", " ") == f"{title} {STORY} {OTHER}"
+
+
+@pytest.mark.parametrize(
+    ("end", "start", "word"),
+    [
+        ("Anne-", "Marie", "Anne-Marie"),
+        ("Copen-", "hagen", "Copenhagen"),
+        ("Leeds-", "based", "Leeds-based"),
+        ("1931-", "1940", "1931-1940"),
+        ("Mc-", "Neil", "McNeil"),
+        ("lamp-", "maker", "lamp-maker"),
+    ],
+)
+@pytest.mark.parametrize("across_pages", [False, True])
+def test_a_hyphen_at_the_end_of_a_line(read, end, start, word, across_pages):
+    lines = [f"Every lamp-maker of the town had heard of {end}", f"{start} by the end of that year."]
+    content = pdf(column(lines[:1]), column(lines[1:])) if across_pages else pdf(column(lines))
+    assert read("a.pdf", content).texts == [
+        f"Every lamp-maker of the town had heard of {word} by the end of that year."
+    ]
+
+
+@pytest.mark.parametrize(
+    ("before", "mark", "after", "expected"),
+    [
+        ("She was born in Turin", "12", " and left.", "She was born in Turin and left."),
+        ("She was born in 1931", "4", ".", "She was born in 1931."),
+        ("She was born in Turin.", "a,b", " She left.", "She was born in Turin. She left."),
+        ("It is the 19", "th", " ship.", "It is the 19th ship."),
+        ("It covers 5 km", "2", " of land.", "It covers 5 km² of land."),
+    ],
+)
+def test_superscripts(read, before, mark, after, expected):
+    x = 50 + 6 * len(before)
+    line = [(50, 700, before), (x, 704, mark, 6), (x + 3.6 * len(mark), 700, after)]
+    assert read("a.pdf", pdf(line)).texts == [expected]
+
+
+def test_a_sentence_has_the_page_on_which_it_starts(read, zipped):
+    content = pdf(column(HALVES[0]), [], column(HALVES[1]))
+    sentences = pa.array([sentence.strip(".") + "." for sentence in STORY.split(". ")])
+    for name, stored, prefix in (("a.pdf", content, ""), ("a.zip", zipped({"b.pdf": content}), "member b.pdf, ")):
+        batch = pa.RecordBatch.from_pylist([{"place": "row 2"}, *read(name, stored).rows], DOCUMENTS)
+        found = places_of(batch, np.array([1, 1, 1, 0]), pa.concat_arrays([sentences, pa.array(["A."])]))
+        assert found.to_pylist() == [f"{prefix}page 1", f"{prefix}page 1", f"{prefix}page 3", "row 2"]
+
+
+def test_faults_cost_one_file(read):
+    from harvest.corpus.pdf import _idle
+
+    assert "OCR" in read("a.pdf", pdf([])).damage
+    assert "damaged" in read("a.pdf", "%PDF-1.4\nnothing").damage
+    _idle[-1].kill()
+    assert "crashed" in read("a.pdf", pdf(column(["Fine."]))).damage
+    assert read("a.pdf").texts == ["Fine."]
