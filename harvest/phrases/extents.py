@@ -108,7 +108,7 @@ def _tail_end(symbols: Array, noun: int, subject: int) -> int:
     tail = symbols[noun].tail
     if noun < subject <= tail:
         return noun
-    is_title = tail != noun and symbols[tail].kind == n.NP and is_name(symbols[tail + 1].kind)
+    is_title = tail != noun and is_name(symbols[tail + 1].kind)
     return tail + (is_title and tail + 1 != subject and symbols[tail + 1].way < n.BY_PRONOUN)
 
 
@@ -171,7 +171,7 @@ def measure_description(
     tail = last = _tail_end(symbols, i, subject)
     names_whose = is_owned or (tail != i and is_name(symbols[tail].kind))
     is_ranked = _is_ranked(tokens, classes, first, noun.last)
-    is_general = classes[entries[noun.entry].base] & GENERAL != 0
+    is_general = classes[entries[noun.entry].base] & GENERAL != 0 and not (noun.next and noun.denotes == n.PERSON)
     is_general &= first == noun.last or symbols[i + 1].word in (n.TO, FOR)
     is_definite = opener.word == n.THE and entries[noun.entry].calling < USUAL_CALLING and not extent.is_one_of
     is_broken_off = symbols[tail + 1].word == n.OF and not i < subject <= noun.tail

@@ -1,0 +1,1 @@
+"""What the harvest as a whole says for or against each fact."""

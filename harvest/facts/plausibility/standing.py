@@ -1,0 +1,122 @@
+"""How each fact stands among the other facts about its entity."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from harvest.facts.columns import before, changes, codes, each_distinct, mask, positions
+from harvest.relations.relation import Relation
+from harvest.text.model import shipped_model
+
+VOTE = 0.1  # what the logarithm of an answer's votes adds to its score
+
+
+@dataclass(frozen=True)
+class Standing:
+    """`facts` holds the strongest match of each fact, sorted by entity and relation. Arrays have a value for each."""
+
+    facts: pa.Table
+    confidence: np.ndarray
+    relations: Sequence[Relation]
+
+    def numbers(self, name: str) -> np.ndarray:
+        return np.asarray(self.facts[name].to_numpy())
+
+    def equals(self, name: str, value: str) -> np.ndarray:
+        return mask(pc.equal(self.facts[name], value))
+
+    @cached_property
+    def _relation(self) -> np.ndarray:
+        return positions(self.facts["relation"], pa.array([relation.name for relation in self.relations], pa.string()))
+
+    def declares(self, test: Callable[[Relation], object]) -> np.ndarray:
+        """Whether each fact's relation is known and passes the test."""
+        return np.array([*(bool(test(relation)) for relation in self.relations), False])[self._relation]
+
+    def has(self, trait: str) -> np.ndarray:
+        return self.declares(lambda relation: trait in relation.traits)
+
+    @cached_property
+    def entity(self) -> np.ndarray:
+        return np.cumsum(changes(self.facts, ("entity",))) - 1
+
+    @cached_property
+    def question(self) -> np.ndarray:
+        """A number for each pair of entity and relation."""
+        return np.cumsum(changes(self.facts, ("entity", "relation"))) - 1
+
+    def of_entity(self, values: np.ndarray) -> np.ndarray:
+        """The sum of the values over each fact's entity."""
+        return np.bincount(self.entity, values)[self.entity]
+
+    @cached_property
+    def on_page(self) -> np.ndarray:
+        return mask(self.facts["qualifier"].is_valid())
+
+    @cached_property
+    def is_lead(self) -> np.ndarray:
+        return self.on_page & (self.numbers("position") == 1)
+
+    @cached_property
+    def year(self) -> np.ndarray:
+        """Not a number for what is no date."""
+        dates = pc.if_else(self.equals("object_kind", "date"), self.facts["value"], None)
+        years = pc.struct_field(pc.extract_regex(dates, r"^(?P<year>-?\d{4})"), 0)
+        return np.asarray(years.cast(pa.float64()).to_numpy())
+
+    @cached_property
+    def calling(self) -> np.ndarray:
+        """From 0 to 1, how usual a noun for a person the head is; -1 if it is for other things, and 0 if unknown."""
+        callings = shipped_model().lexicon.callings | {"": 0.0}
+        return np.asarray(each_distinct(self.facts["head"], lambda head: callings.get(head, -1.0), pa.float64()))
+
+    @cached_property
+    def _answer(self) -> np.ndarray:
+        """Facts that agree share a number: dates of one year, descriptions with one head, places with one town."""
+        gist = codes(pc.if_else(self.equals("head", ""), before(self.facts["object"], ","), self.facts["head"]))
+        gist = np.where(np.isnan(self.year), gist, len(gist) + np.unique(self.year, return_inverse=True)[1])
+        return np.unique(self.question << 32 | gist, return_inverse=True)[1]
+
+    @cached_property
+    def own_votes(self) -> np.ndarray:
+        return self.confidence**2 * np.sqrt(self.numbers("support"))
+
+    @cached_property
+    def votes(self) -> np.ndarray:
+        """Those of all the facts that agree with each one."""
+        return np.bincount(self._answer, self.own_votes)[self._answer]
+
+    @cached_property
+    def strength(self) -> np.ndarray:
+        """Confidence, with the bonus of a match on the entity's own page."""
+        return self.confidence + self.numbers("strength") - self.numbers("confidence")
+
+    @cached_property
+    def score(self) -> np.ndarray:
+        """What rival answers to one question are compared by."""
+        surest = np.zeros(self._answer.max() + 1)
+        np.maximum.at(surest, self._answer, self.strength)
+        return surest[self._answer] + VOTE * np.log1p(self.votes)
+
+    def best(self, groups: np.ndarray, among: np.ndarray) -> np.ndarray:
+        """The row of the best-scoring fact in each fact's group, of those that it is chosen `among`; or -1."""
+        rows = np.flatnonzero(among)
+        rows = rows[np.lexsort((self.strength[rows], self.score[rows]))]
+        winners = np.full(groups[-1] + 1, -1)
+        winners[groups[rows]] = rows
+        return winners[groups]
+
+    @cached_property
+    def is_outvoted(self) -> np.ndarray:
+        """Whether a relation with one answer has a better one. A town and its country in one sentence are no rivals."""
+        is_single = self.declares(lambda relation: not relation.many_answers)
+        winner, document, position = (
+            self.best(self.question, is_single),
+            *map(self.numbers, ("document_hash", "position")),
+        )
+        is_beside = (document == document[winner]) & (position == position[winner]) & np.isnan(self.year)
+        return is_single & (self.score < self.score[winner]) & ~is_beside

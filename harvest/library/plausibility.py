@@ -1,0 +1,48 @@
+"""Fit what each signal of plausibility is worth, beyond what a match's own sentence shows."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+from scipy.special import logit
+
+from harvest.facts.columns import name_keys, positions, with_columns
+from harvest.facts.confidence import combined
+from harvest.facts.grouping import group_matches
+from harvest.facts.plausibility.signals import signals
+from harvest.facts.plausibility.standing import Standing
+from harvest.facts.shuffle import with_keys
+from harvest.learning.regression import fit
+from harvest.library.examples import Examples
+from harvest.matching.features import MEASURES
+from harvest.relations.relation import Relation
+
+SPREAD = 1.5
+_IDENTITY = ("relation", "document", "position", "subject_start", "object_start", "object")
+
+
+def _identities(matches: pa.Table) -> pa.ChunkedArray:
+    return pc.binary_join_element_wise(*(matches[name].cast(pa.string()) for name in _IDENTITY), "\n")
+
+
+def fit_plausibility(
+    batches: Iterable[pa.RecordBatch], relations: Sequence[Relation], examples: Examples, held_out: np.ndarray
+) -> dict[str, float]:
+    """`batches` are the matches of the whole corpus, and `held_out` the log odds of each example by its sentence."""
+    subjects = pc.unique(name_keys(examples.matches["subject"]))
+    about = pa.Table.from_batches(batch.filter(pc.is_in(name_keys(batch["subject"]), subjects)) for batch in batches)
+    grouped = group_matches(with_keys(about), relations)
+    best = with_columns(grouped.matches.take(grouped.firsts), value=grouped.facts["value"])
+    standing = Standing(best, combined(grouped.matches, grouped.firsts), relations)
+    rows = positions(_identities(best), _identities(examples.matches))
+    is_labelled, rows = rows >= 0, rows[rows >= 0]
+    found = {name: values[is_labelled] for name, values in signals(standing).items()}
+    corroboration = logit(standing.confidence) - logit(np.minimum(best["confidence"].to_numpy(), standing.confidence))
+    # The odds so far stand in the column of the first measure, whose weight is held at one.
+    known = np.zeros((len(rows), len(MEASURES)))
+    known[:, 0] = held_out[rows] + corroboration[is_labelled]
+    matrix = sparse.csr_matrix(np.column_stack([known, *found.values()]))
+    weights = fit(matrix, examples.verdicts[rows], np.ones(len(rows)), {MEASURES[0]: (1.0, 0.0)}, SPREAD)
+    return dict(zip(found, weights[len(MEASURES) :].tolist(), strict=True))
