@@ -1,0 +1,27 @@
+"""Rebuild the shipped relations: fit all their weights to the labelled matches that a corpus holds."""
+
+import argparse
+import logging
+import sys
+from pathlib import Path
+
+from harvest.errors import HarvestError
+from harvest.library.rebuilding import rebuild
+from harvest.relations.relation import library_folder
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m harvest.library", description=__doc__)
+    parser.add_argument("corpus", nargs="+", metavar="CORPUS", help="dumps of the English and Simple English Wikipedia")
+    parser.add_argument("--library", type=Path, default=library_folder(), help="its folder; by default the shipped one")
+    parser.add_argument("--out", type=Path, help="where to write the relations; by default over the library's")
+    args = parser.parse_args()
+    logging.basicConfig(format="%(message)s", level=logging.INFO)
+    try:
+        rebuild(args.corpus, args.library, args.out or args.library)
+    except (HarvestError, OSError) as error:
+        sys.exit(f"harvest: {error}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,75 @@
+"""Rebuild the shipped relations from their patterns, declarations and labels, and a corpus with the labelled pages."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+from scipy.special import expit
+
+from harvest.corpus import Piece, ReadOptions, Tally, find_inputs, read_documents
+from harvest.errors import HarvestError
+from harvest.facts.plausibility.signals import WEIGHTS_FILE, weights_text
+from harvest.library.examples import Examples, find_examples
+from harvest.library.fitting import held_out_log_odds, with_fitted_weights
+from harvest.library.lessons import as_declared
+from harvest.library.plausibility import fit_plausibility
+from harvest.matching.matcher import Matcher
+from harvest.matching.matches import find_matches
+from harvest.relations.lesson import Lesson, read_lessons
+from harvest.relations.relation import THRESHOLD, Relation, read_relations, write_relations
+from harvest.text.model import shipped_model
+
+SEEDS = "seeds"
+_log = logging.getLogger(__name__)
+
+
+def _documents(corpus: Sequence[str]) -> Iterator[pa.RecordBatch]:
+    options, tally = ReadOptions(), Tally()
+    yield from read_documents(map(Piece.all_of, find_inputs(corpus, options)), options, tally)
+    if tally.damaged:
+        raise HarvestError(f"The library is unchanged, since these files are damaged: {', '.join(tally.damaged)}")
+
+
+def unweighted(folder: Path, lessons: Sequence[Lesson]) -> list[Relation]:
+    """The relation of each lesson, without weights. One that has no folder yet has only its written patterns."""
+    found = {relation.name: relation for relation in read_relations(folder)}
+    return [replace(as_declared(found.get(x.name, Relation(x.name)), x), weights={}) for x in lessons]
+
+
+def _report(lesson: Lesson, verdicts: np.ndarray, odds: np.ndarray) -> dict[str, float]:
+    """How the labelled matches fare under weights that were fitted without their documents."""
+    is_listed, is_right = expit(odds) >= THRESHOLD, verdicts == 1
+    listed_right = np.count_nonzero(is_listed & is_right)
+    return {
+        "labels": len(lesson.labels),
+        "labelled_matches": len(verdicts),
+        "held_out_precision": round(listed_right / max(np.count_nonzero(is_listed), 1), 3),
+        "held_out_recall": round(listed_right / max(np.count_nonzero(is_right), 1), 3),
+    }
+
+
+def _reported(
+    relations: Sequence[Relation], lessons: Sequence[Lesson], examples: Examples, odds: np.ndarray
+) -> Iterator[Relation]:
+    for number, (relation, lesson) in enumerate(zip(relations, lessons, strict=True)):
+        own = examples.relations == number
+        figures = _report(lesson, examples.verdicts[own], odds[own])
+        _log.info("%s: %s", relation.name, ", ".join(f"{name} {value}" for name, value in figures.items()))
+        yield replace(relation, report={**relation.report, **figures}, chunker=shipped_model().fingerprint)
+
+
+def rebuild(corpus: Sequence[str], folder: Path, out: Path) -> None:
+    """Fit all weights of the library in `folder` again, and write it to `out`. After an error nothing is written."""
+    model, lessons = shipped_model(), read_lessons([folder / SEEDS])
+    relations = unweighted(folder, lessons)
+    examples = find_examples(_documents(corpus), lessons, Matcher(relations, model.lexicon), model)
+    odds = held_out_log_odds(examples, len(relations))
+    relations = list(_reported(with_fitted_weights(relations, examples, model.lexicon), lessons, examples, odds))
+    matcher = Matcher(relations, model.lexicon)
+    matches = (find_matches(documents, matcher, model) for documents in _documents(corpus))
+    signals = fit_plausibility(matches, relations, examples, odds)
+    write_relations(relations, out)
+    (out / WEIGHTS_FILE).write_text(weights_text(signals), "utf-8")
