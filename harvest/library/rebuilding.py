@@ -58,7 +58,7 @@ def _reported(
         own = examples.relations == number
         figures = _report(lesson, examples.verdicts[own], odds[own])
         _log.info("%s: %s", relation.name, ", ".join(f"{name} {value}" for name, value in figures.items()))
-        yield replace(relation, report={**relation.report, **figures}, chunker=shipped_model().fingerprint)
+        yield replace(relation, report={**relation.report, **figures})
 
 
 def rebuild(corpus: Sequence[str], folder: Path, out: Path) -> None:
