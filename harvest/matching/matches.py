@@ -5,17 +5,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from harvest.corpus.places import places_of
+from harvest.matching.descriptions import with_descriptions
 from harvest.matching.matcher import Matcher, Scored
+from harvest.matching.qualifiers import find_qualifiers
 from harvest.text import notation as n
 from harvest.text.analysis import QUALIFIER, Analysis, analyse
 from harvest.text.doubts import is_foreign
-from harvest.text.kernel import Array, Record, kernel, step
+from harvest.text.kernel import Array, kernel, step
 from harvest.text.model import Model
-from harvest.text.symbols import is_name, is_verb
 
 LONGEST_SLOT = 200  # bytes
 LONGEST_SENTENCE = 4000  # bytes
-LONGEST_PHRASE = 20  # tokens
 
 _COPIED = ("fields", "digest", "file")  # from the document
 
@@ -33,32 +33,8 @@ MATCHES = pa.schema(
 )
 _KINDS, _WAYS = pa.array([kind.lower() for kind in n.KINDS]), pa.array(n.WAYS)
 # Byte ranges, then the slots' offsets in characters from the start of the sentence, then the head's lexicon entry.
-SUBJECT, MENTION, OBJECT, PHRASE, SENTENCE, SUBJECT_OFFSETS, OBJECT_OFFSETS, HEAD = range(0, 16, 2)
+SUBJECT, MENTION, OBJECT, SENTENCE, SUBJECT_OFFSETS, OBJECT_OFFSETS, HEAD = range(0, 14, 2)
 FOREIGN = HEAD + 1
-
-
-@step
-def _runs_on(symbol: Record, following: Record) -> bool:
-    is_word = following.kind not in (n.BOUNDARY, n.WORD) or following.word in (n.TO, n.GENITIVE)
-    return is_word and following.first == symbol.last + 1
-
-
-@step
-def _phrase_end(symbols: Array, i: int, is_whole: bool) -> int:
-    """The last symbol of a list, which unless it `is_whole` runs on to the end of its clause."""
-    first = symbols[i].first
-    while symbols[i].next and symbols[symbols[i].next].last - first < LONGEST_PHRASE:
-        i = symbols[i].next
-    last = at = symbols[i].tail
-    if symbols[i].kind == n.NP and not is_whole and not is_name(symbols[at + 1].kind):
-        while _runs_on(symbols[at], symbols[at + 1]):
-            at += 1
-            if symbols[at].last - first >= LONGEST_PHRASE or (
-                symbols[at].kind == n.CONJ and is_verb(symbols[at + 1].kind)
-            ):
-                break
-            last = at if symbols[at].kind >= n.NUMBER else last
-    return last
 
 
 @step
@@ -83,15 +59,7 @@ def _modifier_start(tokens: Array, first: int, last: int) -> int:
 
 
 @kernel
-def _locate(
-    pairs: Array,
-    text: Array,
-    tokens: Array,
-    sentences: Array,
-    symbols: Array,
-    view: Array,
-    rows: Array,
-) -> None:
+def _locate(pairs: Array, text: Array, tokens: Array, sentences: Array, symbols: Array, rows: Array) -> None:
     for p, pair in enumerate(pairs):
         row, subject, answer = rows[p], symbols[pair.subject], symbols[pair.answer]
         sentence, named, answered = sentences[answer.sentence], symbols[subject.ref], symbols[answer.ref]
@@ -108,16 +76,9 @@ def _locate(
             row[offsets + 1] = row[offsets] + _characters(text, row[slot], row[slot + 1])
         if answer.way and not (has_tail or pair.modifier):
             _set(row, OBJECT, tokens, answered.first, answered.last)
-        row[PHRASE], row[PHRASE + 1] = row[OBJECT], row[OBJECT + 1]
         row[HEAD] = 0
         if answer.kind == n.NP and not pair.modifier:
             row[HEAD] = answer.entry
-            opening = view[pair.answer_at].symbol
-            last = _phrase_end(symbols, opening, named.kind == n.PERSON or pair.answer_at < pair.subject_at)
-            if pair.answer <= last and not opening < pair.subject <= last:
-                owner = symbols[max(opening - 2, 0)]
-                is_owned = symbols[opening - 1].word == n.GENITIVE and is_name(owner.kind) and owner.ref != subject.ref
-                _set(row, PHRASE, tokens, owner.first if is_owned else symbols[opening].first, symbols[last].last)
             if has_tail and answer.flags & n.TRANSPARENT and symbols[pair.answer + 2].kind == n.NP:
                 row[HEAD] = symbols[pair.answer + 2].entry
 
@@ -128,8 +89,8 @@ def tabulate(
     """The matches, and which pairs they are: those too long to be a fact, or in another language, are left out."""
     symbols = analysis.symbols
     rows = np.empty((len(scored.pairs), FOREIGN + 1), np.int32)
-    _locate(scored.pairs, analysis.text, analysis.tokens, analysis.sentences, symbols, analysis.view, rows)
-    subject_size, _, answer_size, _, sentence_size = (rows[:, c + 1] - rows[:, c] for c in range(0, SUBJECT_OFFSETS, 2))
+    _locate(scored.pairs, analysis.text, analysis.tokens, analysis.sentences, symbols, rows)
+    subject_size, _, answer_size, sentence_size = (rows[:, c + 1] - rows[:, c] for c in range(0, SUBJECT_OFFSETS, 2))
     is_short = (np.maximum(subject_size, answer_size) <= LONGEST_SLOT) & (sentence_size <= LONGEST_SENTENCE)
     kept = np.flatnonzero(is_short & (rows[:, FOREIGN] == 0))
     rows, pairs = rows[kept], scored.pairs.take(kept)
@@ -140,16 +101,17 @@ def tabulate(
     is_topic |= symbols["way"][subjects["ref"]] == n.BY_LEAD
     qualifiers = pc.struct_field(pc.extract_regex(documents["title"], QUALIFIER), 0).fill_null("")
     both, answer_cue, subject_cue = pairs["patterns"].T
-    subject, mention, answer, phrase, sentence = (
+    subject, mention, answer, sentence = (
         analysis.cut(rows[:, c], rows[:, c + 1]) for c in range(0, SUBJECT_OFFSETS, 2)
     )
+    answer = analysis.with_era(answer, pairs["answer"])
     columns = [
         matcher.names.take(pairs["relation"]),
         subject,
         qualifiers.take(pa.array(sentences["document"], mask=~is_topic)),
         mention,
         answer,
-        phrase,
+        answer,
         matcher.lexicon.bases.take(rows[:, HEAD]),
         _KINDS.take(symbols["kind"][subjects["ref"]]),
         _KINDS.take(answers["kind"]),
@@ -161,11 +123,13 @@ def tabulate(
         scored.confidence[kept].astype(np.float32),
         *sources.columns,
         pa.repeat("stated", len(kept)),
-        *[pa.nulls(len(kept), pa.string())] * 3,
+        *[pa.nulls(len(kept), pa.string())] * 2,
+        find_qualifiers(pairs, analysis),
         places_of(documents, sentences["document"], sentence),
         *documents.select(_COPIED).take(sentences["document"]).columns,
     ]
-    return pa.record_batch(columns, schema=MATCHES), kept
+    matches = pa.record_batch(columns, schema=MATCHES)
+    return with_descriptions(matches, pairs, matcher.relations, analysis, matcher.lexicon), kept
 
 
 def find_matches(
