@@ -40,7 +40,8 @@ class Reloader:
             self._complain(error)
 
     def _open(self) -> None:
-        answerer = Answerer(open_store(self._location))
+        (store := open_store(self._location)).sieve()  # nothing is served without its corrections
+        answerer = Answerer(store)
         if self._retired:
             self._retired.store.close()
         self._retired, self._state.answerer = self._state.answerer, answerer

@@ -1,17 +1,20 @@
 """The routes that read and change corrections, and who may use them."""
 
 import ipaddress
-from collections.abc import Iterable
-from dataclasses import asdict
+from collections.abc import Callable
+from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from pydantic import BaseModel, Field
 
-from harvest.corrections.notation import Correction, make_correction
+from harvest.corrections.notation import make_correction
+from harvest.errors import NothingMatches
 from harvest.workbench import correcting
 
-from . import workbench_models as models
 from .replies import reply
+
+LONGEST_ARGUMENT, MOST_ARGUMENTS = 4000, 20
 
 
 def _is_loopback(host: str | None) -> bool:
@@ -54,29 +57,93 @@ def check_editor(request: Request) -> None:
     check_origin(request)
 
 
+class Typed(BaseModel):
+    action: Literal["reject", "withdraw", "forget", "disable", "add"]
+    arguments: list[Annotated[str, Field(max_length=LONGEST_ARGUMENT)]] = Field(max_length=MOST_ARGUMENTS)
+
+
+class Change(Typed):
+    entity: str | None = Field(None, max_length=LONGEST_ARGUMENT)
+    force: bool = False
+
+
+class Named(BaseModel):
+    id: str = Field(max_length=LONGEST_ARGUMENT)
+
+
+class Correction(Typed):
+    id: str
+    entity: str | None
+    title: str | None
+    url: str | None
+    is_applied: bool
+
+
+class Hides(BaseModel):
+    facts: int
+    triples: int
+    sentences: int
+    documents: int
+    is_exact: bool
+    names: list[str]
+    spared: list[dict[str, str]]
+    examples: list[str]
+
+
+class Made(BaseModel):
+    corrections: list[Correction]
+    hides: Hides
+
+
+class InForce(BaseModel):
+    corrections: list[Correction]
+    trouble: str | None
+
+
+class Undone(InForce):
+    undone: list[Correction]
+    needs_run: bool
+
+
+class Refusal(BaseModel):
+    detail: str
+    near: list[str] = []
+
+
 router = APIRouter(
-    dependencies=[Depends(check_editor)], responses={status: {"model": models.Problem} for status in (400, 403)}
+    dependencies=[Depends(check_editor)], responses={status: {"model": Refusal} for status in (400, 403)}
 )
 
 
-def _listed(corrections: Iterable[Correction]) -> Response:
-    return reply({"corrections": [asdict(correction) for correction in corrections]})
+def _made(act: Callable[..., dict[str, Any]], request: Request, given: Change) -> Response:
+    typed = make_correction(given.action, given.arguments)
+    try:
+        return reply(act(request.app.state.answerer.store, typed, given.entity, given.force))
+    except NothingMatches as error:
+        return reply({"detail": error.reason, "near": error.near}, 400)
 
 
-@router.get("/corrections", response_model=models.Corrections)
+@router.get("/corrections", response_model=InForce)
 def list_corrections(request: Request) -> Response:
     """Only editors may read them, since they name what was meant to be forgotten."""
-    return _listed(correcting.corrections_of(request.app.state.answerer.store))
+    return reply(correcting.listed(request.app.state.answerer.store))
 
 
-@router.post("/corrections", response_model=models.Corrections)
-def correct(request: Request, given: models.Correction) -> Response:
-    """Gives what was recorded, with names as the store has them."""
-    return _listed(correcting.correct(request.app.state.answerer.store, make_correction(given.action, given.arguments)))
+@router.post("/corrections", response_model=Made)
+def correct(request: Request, given: Change) -> Response:
+    """Gives what was recorded, with names as the store has them, and how much that hides."""
+    return _made(correcting.correct, request, given)
 
 
-@router.post("/corrections/undo", response_model=models.Corrections)
-def undo(request: Request, given: models.Correction) -> Response:
-    """Gives the corrections that are left."""
-    correcting.undo(request.app.state.answerer.store, make_correction(given.action, given.arguments))
-    return list_corrections(request)
+@router.post("/corrections/preview", response_model=Made)
+def preview(request: Request, given: Change) -> Response:
+    """Gives the same, and records nothing."""
+    return _made(correcting.preview, request, given)
+
+
+@router.post("/corrections/undo", response_model=Undone)
+def undo(request: Request, given: Named | Typed) -> Response:
+    """Gives the corrections that are left. Naming one by its id makes the request safe to repeat."""
+    store = request.app.state.answerer.store
+    which = given.id if isinstance(given, Named) else make_correction(given.action, given.arguments)
+    return reply(correcting.undo(store, which) | correcting.listed(store))

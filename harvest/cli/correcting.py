@@ -3,6 +3,7 @@
 import sys
 from argparse import Namespace
 from pathlib import Path
+from typing import Any
 
 from harvest.cli.arguments import Commands, add_command
 from harvest.cli.printing import say
@@ -10,34 +11,68 @@ from harvest.errors import HarvestError
 
 # The actions of `harvest.corrections.notation`, which is not imported until one is used.
 ACTIONS = {
-    "reject": ("SUBJECT RELATION OBJECT", "Hide a wrong fact."),
+    "reject": ("SUBJECT RELATION OBJECT", "Hide a wrong fact or triple."),
     "withdraw": ("SOURCE", "Hide what a document (by id or URL), the URLs under a folder/ or a whole site says."),
-    "forget": ("NAME", "Hide every fact and sentence that names a person."),
+    "forget": ("NAME", "Hide every fact and sentence about a person. The next run erases them."),
     "disable": ("RELATION PATTERN", "Hide what a pattern found, and leave it out of later runs."),
     "add": ("RELATION PATTERN", "Apply a pattern of your own, from the next run on."),
 }
 
 
+def _line(correction: dict[str, Any]) -> str:
+    from harvest.corrections.notation import Correction
+
+    shown = Correction(correction["action"], tuple(correction["arguments"]))
+    return str(shown.with_pins(title=correction["title"], url=correction["url"]))
+
+
+def _say_hidden(reply: dict[str, Any]) -> None:
+    hides = reply["hides"]
+    say(*map(_line, reply["corrections"]))
+    if reply["corrections"][0]["action"] == "add":
+        say("The pattern applies from the next run.")
+        return
+    counts = ", ".join(f"{name}: {hides[name]:,}" for name in ("facts", "triples", "sentences", "documents"))
+    say(f"This hides {'' if hides['is_exact'] else 'at least '}the following. {counts.capitalize()}.")
+    if hides["names"]:
+        say(*(f"  {sentence}" for sentence in hides["examples"]), "The next run erases these sentences.")
+    if spared := [f"{e['name']} ({e['qualifier']})" if e["qualifier"] else e["name"] for e in hides["spared"]]:
+        say(f"These namesakes stay: {'; '.join(spared)}.")
+
+
+def _say_undone(reply: dict[str, Any]) -> None:
+    say(*[f"Undone: {_line(line)}" for line in reply["undone"]] or ["There was no such correction."])
+    if reply["needs_run"]:
+        say("A run has applied it, so the undo takes effect with the next run: harvest run --add --out KB")
+
+
 def correct(args: Namespace) -> None:
     """Reject a fact, withdraw a source, forget a person, or disable or add a pattern."""
-    from harvest.corrections.notation import ADD, WITHDRAW, make_correction
-    from harvest.store.opening import is_search_url, open_store
+    from harvest.corrections.notation import FORGET, make_correction
+    from harvest.store.opening import open_store
     from harvest.workbench import correcting
 
-    correction = make_correction(args.action, (getattr(args, name) for name in ACTIONS[args.action][0].split()))
-    store = open_store(args.store)
-    if args.undo:
-        correcting.undo(store, correction)
-        say(f"Undone: {correction}", "If a run has applied it since, its effect lasts until the next run.")
-        return
-    say(*map(str, correcting.correct(store, correction)))
-    if args.action == ADD:
-        say("The pattern applies from the next run.")
-    elif args.action == WITHDRAW and not is_search_url(args.store):
-        from harvest.workbench.withdrawal import matches_from
+    def agrees(reply: dict[str, Any]) -> bool:
+        _say_hidden(reply)
+        must_ask = args.action == FORGET and not args.yes and sys.stdin.isatty()
+        if args.preview or (must_ask and input("Forget? [y/N] ").strip().lower() not in ("y", "yes")):
+            say("Nothing was changed.")
+            return False
+        return True
 
-        count = matches_from(args.store, args.SOURCE)
-        say(f"Matches hidden: {count:,}." if count else "No match comes from that source so far. Is it spelt right?")
+    correction = make_correction(args.action, (getattr(args, name) for name in ACTIONS[args.action][0].split()))
+    if args.undo:
+        _say_undone(correcting.undo(open_store(args.store), correction))
+    else:
+        correcting.correct(open_store(args.store), correction, args.entity, args.force, agrees)
+
+
+def undo(args: Namespace) -> None:
+    """Take back the correction with this id."""
+    from harvest.store.opening import open_store
+    from harvest.workbench import correcting
+
+    _say_undone(correcting.undo(open_store(args.store), args.id))
 
 
 def list_corrections(args: Namespace) -> None:
@@ -45,7 +80,8 @@ def list_corrections(args: Namespace) -> None:
     from harvest.corrections.notation import NOTE, edit_corrections
     from harvest.store.opening import open_store
 
-    sys.stdout.write(open_store(args.store).read_note(NOTE) or edit_corrections(None))
+    text = open_store(args.store).read_note(NOTE) or edit_corrections(None)
+    sys.stdout.write(text.encode(errors="replace").decode())
 
 
 def load(args: Namespace) -> None:
@@ -69,5 +105,13 @@ def register(commands: Commands) -> None:
         for name in arguments.split():
             parser.add_argument(name)
         parser.add_argument("--undo", action="store_true", help="take this correction back")
+        parser.add_argument("--preview", action="store_true", help="only say what it would hide")
+        parser.add_argument("--force", action="store_true", help="keep it though it matches nothing, for text to come")
+        parser.set_defaults(entity=None)
+        if action in ("reject", "forget"):
+            parser.add_argument("--entity", metavar="ID", help="which bearer of the name is meant")
+        if action == "forget":
+            parser.add_argument("--yes", action="store_true", help="do not ask first")
+    add_command(verbs, "undo", undo).add_argument("id", metavar="ID")
     add_command(verbs, "list", list_corrections)
     add_command(verbs, "load", load).add_argument("file", type=Path, metavar="FILE")

@@ -1,145 +1,220 @@
-"""What corrections leave of stored facts."""
+"""What corrections leave of rows: of a store's records at once, and of a run's matches for good."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+import hashlib
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import orjson
 
+from harvest import records
 from harvest.corrections.notation import DISABLE, FORGET, REJECT, WITHDRAW, Correction
-from harvest.facts.names import name_key
-from harvest.facts.records import Entity, Fact
-from harvest.relations.relation import Relation
-from harvest.text.words import fold
+from harvest.corrections.people import People
+from harvest.corrections.rejections import Rejections
+from harvest.corrections.sources import Sources
+from harvest.corrections.sources import host_of as host_of
+from harvest.corrections.statements import Item, Statement, full_name, handles
+from harvest.corrections.statements import without_qualifier as without_qualifier
+from harvest.relations.relation import IS_A, Relation
 
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from harvest.relations.lesson import Lesson
+
+R = TypeVar("R")
 FURTHER_SENTENCE = 0.2  # about what each sentence after the first adds to a fact's confidence, on a log scale
-MATCH_COLUMNS = ("subject", "qualifier", "relation", "object", "pattern", "document", "url", "title", "sentence")
-_HOST = re.compile(r"[a-z][\w+.-]*://(?:[^/?#]*@)?(?:www\.)?([^/?#:]+)", re.IGNORECASE)
-_WORD = re.compile(r"[^\W_]+")
+STAND_FOR = "stand for"  # an abbreviation, as the predicate of a triple
 
 
-def host_of(url: str | None) -> str:
-    found = _HOST.match(url or "")
-    return found[1].lower() if found else ""
+def full_subject(fact: Any) -> str:
+    return full_name(fact.subject, fact.entity)
 
 
-def full_subject(fact: Fact) -> str:
-    """The subject, told from its namesakes: "Mercury (planet)"."""
-    _, mark, qualifier = fact.entity.rpartition("#")
-    return f"{fact.subject} ({qualifier})" if mark and qualifier[:1].isalnum() else fact.subject
-
-
-def without_qualifier(subject: str) -> str:
-    return re.sub(r" \([^()]*\)$", "", subject)
-
-
-def _any_of(names: Iterable[str]) -> re.Pattern[str] | None:
-    """Finds the names as whole words of folded text. Each branch opens with a literal, which keeps the search fast."""
-    branches = [
-        rf"{words[0]}(?<![^\W_]{words[0]})" + "".join(rf"[\W_]+{word}" for word in words[1:])
-        for name in sorted(names)
-        if (words := _WORD.findall(fold(name)))
-    ]
-    return re.compile(rf"(?:{'|'.join(branches)})(?![^\W_])") if branches else None
-
-
-class Sources:
-    """Withdrawn sources. Each is a document's id, a URL, the start of URLs up to a slash, or a site."""
-
-    def __init__(self, sources: Iterable[str]) -> None:
-        self._exact = frozenset(sources)
-        self._folders = tuple(source for source in self._exact if "://" in source and source.endswith("/"))
-        self._sites = tuple(f".{source.lower().removeprefix('www.')}" for source in self._exact if "." in source)
-
-    def __bool__(self) -> bool:
-        return bool(self._exact)
-
-    def hold(self, document: str, url: str | None) -> bool:
-        if document in self._exact or url in self._exact:
-            return True
-        return bool(url) and (str(url).startswith(self._folders) or f".{host_of(url)}".endswith(self._sites))
+def statement_of(row: records.Fact | records.Triple | records.Abbreviation) -> Statement:
+    if isinstance(row, records.Fact):
+        sides = handles(row.entity), handles(row.object_entity)
+        return Statement(row.subject, row.relation, row.object, True, *sides, row.phrase)
+    if isinstance(row, records.Triple):
+        return Statement(row.subject, row.predicate, row.object)
+    return Statement(row.short, STAND_FOR, row.long)
 
 
 class Sieve:
     def __init__(self, corrections: Sequence[Correction], relations: Sequence[Relation]) -> None:
-        def given(action: str) -> list[tuple[str, ...]]:
-            return [correction.arguments for correction in corrections if correction.action == action]
+        def given(action: str) -> list[Correction]:
+            return [correction for correction in corrections if correction.action == action]
 
-        self._rejected: dict[str, dict[str, set[str]]] = {}
-        for subject, relation, answer in given(REJECT):
-            self._rejected.setdefault(relation, {}).setdefault(name_key(subject), set()).add(name_key(answer))
-        self._rejected_pairs = {
-            frozenset((name_key(without_qualifier(subject)), name_key(answer))) for subject, _, answer in given(REJECT)
-        }
-        self._sources = Sources(source for (source,) in given(WITHDRAW))
-        self._disabled = set(given(DISABLE))
-        self._repatterned = {relation for relation, _ in self._disabled}
-        names = {name for line in given(FORGET) for name in line}
-        names |= {key for key in map(name_key, names) if " " in key}  # "JRR Tolkien", but not "Who" for "The Who"
-        self._forgotten = _any_of(names)
-        self._precisions = {(r.name, p.text): p.precision for r in relations for p in r.patterns} if corrections else {}
-        self.key = repr(corrections)
-        self._is_idle = not (self._rejected or self._sources or self._disabled or names)
+        self.corrections = corrections
+        self.key = hashlib.sha256(" ".join(sorted(c.key for c in corrections)).encode()).hexdigest()[:12]
+        self.relations = frozenset(relation.name for relation in relations)
+        self.people, self.sources = People(given(FORGET)), Sources(given(WITHDRAW))
+        self.rejections = Rejections(given(REJECT), relations)
+        self.disabled = {correction.arguments for correction in given(DISABLE)}
+        self._repatterned = {relation for relation, _ in self.disabled}
+        self._precisions = {(r.name, p.text): p.precision for r in relations for p in r.patterns} if self else {}
 
     def __bool__(self) -> bool:
-        return not self._is_idle
+        return bool(self.rejections or self.sources or self.disabled or self.people)
 
     def names_forgotten(self, *texts: str | None) -> bool:
-        return self._forgotten is not None and any(self._forgotten.search(fold(text)) for text in texts if text)
+        return self.people.are_named(*texts)
 
-    def entities(self, entities: Iterable[Entity]) -> list[Entity]:
-        return [entity for entity in entities if not self.names_forgotten(entity.name, entity.key)]
+    def rows(self, rows: Iterable[R], least_confidence: float = 0) -> list[R]:
+        """Records of any table. One that corrections do not touch is given back as it is."""
+        if not self:
+            return list(rows)
+        left = (self.row(row) for row in rows)
+        return [row for row in left if row and getattr(row, "confidence", 1) >= least_confidence]
 
-    def facts(self, facts: Iterable[Fact], least_confidence: float) -> list[Fact]:
-        return [left for fact in facts if (left := self._sift(fact)) and left.confidence >= least_confidence]
+    def row(self, row: R) -> R | None:
+        left: R | None = _SIFTERS[type(row)](self, row)
+        return left
 
-    def keeps_match(self, match: Mapping[str, Any]) -> bool:
-        """For a run, which leaves corrected matches out of the facts. The match has the columns of MATCH_COLUMNS."""
-        subject, relation = match["subject"], match["relation"]
-        if relation in self._rejected:
-            wrong = self._rejected[relation].get(name_key(f"{subject} {match['qualifier'] or ''}"))
-            if wrong and name_key(match["object"]) in wrong:
-                return False
-        return self._stands(relation, match) and not self.names_forgotten(subject, match["object"])
+    def table(self, table: "pa.Table") -> "pa.Table":
+        """Matches, triples or documents, by whichever of the columns of matches they have."""
+        from harvest.corrections.tables import sift_table  # PyArrow is slow to import, and answering needs none of it
 
-    def _stands(self, relation: str, item: Mapping[str, Any]) -> bool:
-        return not (
-            (relation, item["pattern"]) in self._disabled
-            or (self._sources and self._sources.hold(item["document"], item["url"]))
-            or self.names_forgotten(item["sentence"], item["title"])
+        return sift_table(table, self) if self else table
+
+    def lesson(self, lesson: "Lesson") -> "Lesson":
+        named = self.people.may_be_named
+        seeds = tuple(seed for seed in lesson.seeds if not named(seed.subject, *seed.answers, *seed.wrong))
+        return replace(lesson, seeds=seeds, labels={k: v for k, v in lesson.labels.items() if not named(*k)})
+
+    def note(self, text: str) -> str:
+        """A table such as that of the reviews, without the lines about forgotten people."""
+        entities = {entity for person in self.people.all for entity in person.entities}
+        lines = ((line, line.rstrip().split("\t")) for line in text.splitlines(keepends=True))
+        return "".join(line for line, cells in lines if entities.isdisjoint(cells) and not self.names_forgotten(*cells))
+
+    def standing(self, said: Statement, evidence: Sequence[Item]) -> Sequence[Item] | None:
+        """The sentences that still state it, which are `evidence` itself if all do. None if it is hidden."""
+        rejections = self.rejections.suspects(said)
+        if any(rejection.covers(said) for rejection in rejections) or self.people.are_meant(said):
+            return None
+        if not (rejections or self.sources or self.people or said.relation in self._repatterned):
+            return evidence  # a store reads it only when it is touched
+        kept = [item for item in evidence if self._stands(said, item)]
+        return evidence if len(kept) == len(evidence) else kept or None
+
+    def rules_out(self, said: Statement, item: Item) -> bool:
+        """Whether a sentence's statement is rejected, or was found by a disabled pattern."""
+        return (said.relation, item["pattern"]) in self.disabled or any(
+            rejection.covers(said) or rejection.covers_here(said, item) for rejection in self.rejections.suspects(said)
         )
 
-    def _sift(self, fact: Fact) -> Fact | None:
-        if self.names_forgotten(fact.subject, fact.object):
-            return None
-        if self._rejected_pairs and not fact.relation[:1].isalnum():
-            # A triple or a link of the taxonomy would give the rejected answer again, under a relation of its own.
-            if frozenset((name_key(fact.subject), name_key(fact.object))) in self._rejected_pairs:
-                return None
-        elif (subjects := self._rejected.get(fact.relation)) and (wrong := subjects.get(name_key(full_subject(fact)))):
-            if name_key(fact.object) in wrong:
-                return None
-            if any(f" {key} " in f" {name_key(fact.phrase)} " for key in wrong):  # "poet and spy", where he was no spy
-                fact = fact._replace(phrase=fact.object)
-        if not (self._sources or self._forgotten or fact.relation in self._repatterned):
-            return fact
-        evidence = orjson.loads(fact.evidence)
-        kept = [item for item in evidence if self._stands(fact.relation, item)]
-        return fact if len(kept) == len(evidence) else self._weaken(fact, evidence, kept) if kept else None
+    def _stands(self, said: Statement, item: Item) -> bool:
+        return not (
+            self.rules_out(said, item)
+            or (self.sources and self.sources.hold(item["document"], item["url"], item.get("digest")))
+            or (self.people and self.people.are_in(said, item))
+        )
 
-    def _weaken(self, fact: Fact, evidence: list[dict[str, Any]], kept: list[dict[str, Any]]) -> Fact:
+    def _fact(self, fact: records.Fact) -> records.Fact | None:
+        if (kept := self.standing(said := statement_of(fact), fact.evidence)) is None:
+            return None
+        if any(rejection.taints(said) for rejection in self.rejections.suspects(said)):
+            fact = fact._replace(phrase=fact.object, role=fact.role if fact.relation != IS_A else None)
+        return fact if kept is fact.evidence else self._weaken(fact, kept)
+
+    def _weaken(self, fact: records.Fact, kept: Any) -> records.Fact:
         """A store keeps no confidence for each sentence, so what is left is an estimate.
 
         The sentences are taken to be equally sure, unless the strongest is gone: then the fact is no surer than the
         best pattern that still states it.
         """
-        left, whole = (1 + FURTHER_SENTENCE * (len(items) - 1) for items in (kept, evidence))
+        left, whole = (1 + FURTHER_SENTENCE * (len(items) - 1) for items in (kept, fact.evidence))
         confidence = 1 - (1 - fact.confidence) ** (left / whole)
-        if kept[0] is not evidence[0]:
+        if kept[0] != fact.evidence[0]:
             confidence = min(confidence, max(self._precisions.get((fact.relation, e["pattern"]), 1) for e in kept))
             fact = fact._replace(phrase=fact.object)
-        return fact._replace(
-            confidence=round(confidence, 3),
-            support=max(fact.support - len(evidence) + len(kept), len(kept)),
-            evidence=orjson.dumps(kept).decode(),
-        )
+        return _supported(fact, kept)._replace(confidence=round(confidence, 3))
+
+    def _stated(self, row: Any) -> Any:
+        kept = self.standing(statement_of(row), row.evidence)
+        return None if kept is None else row if kept is row.evidence else row._replace(evidence=kept)
+
+    def _entity(self, entity: records.Entity) -> records.Entity | None:
+        if self.people.are_meant(Statement(entity.name, "", "", subjects=handles(entity.id))):
+            return None
+        return entity
+
+    def _is_wrong_link(self, kind: str, parent: str) -> bool:
+        rejections = self.rejections.suspects(Statement(kind, IS_A, parent))
+        return self.names_forgotten(kind, parent) or any(r.covers_link(kind, parent) for r in rejections)
+
+    def _link(self, link: records.Link) -> records.Link | None:
+        kept = self.standing(Statement(link.kind, IS_A, link.parent, True), link.evidence)
+        if kept is None or self._is_wrong_link(link.kind, link.parent):
+            return None
+        return link if kept is link.evidence else _supported(link, kept)
+
+    def _concept(self, concept: records.Concept) -> records.Concept:
+        members = [member for member in concept.members if not self.names_forgotten(member)]
+        templates = [template for template in concept.templates if not self.names_forgotten(template)]
+        return concept._replace(members=members, templates=templates)
+
+    def _similar(self, similar: records.Similar) -> records.Similar | None:
+        others = [other for other in similar.others if not self.names_forgotten(other[0])]
+        return None if self.names_forgotten(similar.term) else similar._replace(others=others)
+
+    def _verb(self, verb: records.Verb) -> records.Verb:
+        """A store of the first format has no sentences for its examples."""
+        evidence = [[item] for item in verb.evidence] or [[] for _ in verb.examples]
+        pairs = zip(verb.examples, evidence, strict=True)
+        kept = [
+            (ex, items) for ex, items in pairs if self.standing(Statement(ex[0], verb.verb, ex[1]), items) is not None
+        ]
+        return verb._replace(examples=[ex for ex, _ in kept], evidence=[item for _, items in kept for item in items])
+
+    def _document(self, document: records.Document) -> records.Document | None:
+        is_page = any(person.owns_page(document.title) for person in self.people.suspects([document.title]))
+        return None if is_page or self.sources.hold(document.id, document.url, document.digest) else document
+
+    # The first format's rows.
+    def entities(self, entities: Iterable[Any]) -> list[Any]:
+        return self.rows(records.Entity(*entity) for entity in entities)
+
+    def facts(self, facts: Iterable[Any], least_confidence: float) -> list[Any]:
+        kept = []
+        for old in facts:
+            evidence = orjson.loads(old.evidence)
+            fact = records.Fact(
+                *(old.entity, old.subject, old.relation, old.object, old.object_key, None, old.phrase, old.head),
+                *(old.role, old.value, None, "stated", old.confidence, old.place, old.support, evidence),
+            )
+            if old.relation.startswith("~"):
+                left = (
+                    fact
+                    if self.standing(Statement(old.subject, old.relation, old.object), evidence) is not None
+                    else None
+                )
+            else:
+                left = self._fact(fact)
+            if left and left.confidence >= least_confidence:
+                changed = {name: getattr(left, name) for name in ("phrase", "confidence", "support")}
+                kept.append(old._replace(**changed, evidence=orjson.dumps(left.evidence).decode()))
+        return kept
+
+
+def _supported(row: Any, kept: Sequence[Item]) -> Any:
+    return row._replace(evidence=kept, support=max(row.support - len(row.evidence) + len(kept), len(kept)))
+
+
+# A record type that is missing here is an error, so that a new table cannot pass unsifted.
+_SIFTERS: dict[type, Callable[[Sieve, Any], Any]] = {
+    records.Fact: Sieve._fact,
+    records.Entity: Sieve._entity,
+    records.Triple: Sieve._stated,
+    records.Abbreviation: Sieve._stated,
+    records.Link: Sieve._link,
+    records.Class: lambda sieve, row: None if sieve.names_forgotten(row.name) else row,
+    records.Concept: Sieve._concept,
+    records.Sense: lambda sieve, row: None if sieve.names_forgotten(row.term) else row,
+    records.Similar: Sieve._similar,
+    records.Inference: lambda sieve, row: None if sieve._is_wrong_link(row.term, row.parent) else row,
+    records.Verb: Sieve._verb,
+    records.Yield: lambda _, row: row,
+    records.Document: Sieve._document,
+}

@@ -28,8 +28,9 @@ class Notes:
         return sorted(path.name for path in self.folder.glob("*.txt") if _NAME.fullmatch(path.name))
 
     def read(self, name: str) -> str | None:
+        """Bytes that are not UTF-8 pass through, so that the note's parser can name their line."""
         try:
-            return (self.folder / checked_name(name)).read_text("utf-8-sig")
+            return (self.folder / checked_name(name)).read_bytes().decode("utf-8-sig", "surrogateescape")
         except FileNotFoundError:
             return None
 

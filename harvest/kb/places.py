@@ -103,7 +103,7 @@ def writing(target: Place) -> Iterator[BinaryIO]:
 
 def write_text(target: Place, text: str) -> None:
     with writing(target) as file:
-        file.write(text.encode())
+        file.write(text.encode(errors="surrogateescape"))
 
 
 def size_of(file: Place) -> int | None:

@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from harvest.corrections.patterns import without_traces
 from harvest.kb.folder import POINTER, KnowledgeBase
 from harvest.kb.places import place
 from harvest.relations.relation import Relation, read_relations, shipped_relations
 from harvest.store.corrected import CorrectedStore
 from harvest.store.embedded import open_embedded
-from harvest.store.protocol import Store
 
 
 def is_search_url(location: str | Path) -> bool:
     return str(location).startswith(("http://", "https://", "opensearch+"))
 
 
-def open_store(location: str | Path) -> Store:
+def open_store(location: str | Path) -> CorrectedStore:
     if is_search_url(location):
         from harvest.store.search import SearchStore  # its client is slow to import
         from harvest.store.search_server import Address
@@ -41,5 +41,8 @@ def relations_at(location: str | None) -> Sequence[Relation]:
     if is_search_url(location):
         return open_store(location).catalogue().relations
     if (place(location) / POINTER).exists():
-        return KnowledgeBase(location).current().relations()
+        from harvest.gate.scanning import sieve_of  # PyArrow is slow to import
+
+        version, sieve = KnowledgeBase(location).current(), sieve_of(KnowledgeBase(location))
+        return [without_traces(r, sieve, False) for r in version.relations()]
     return read_relations(Path(location))

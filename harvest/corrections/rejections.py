@@ -1,0 +1,109 @@
+"""Rejected facts, with the other rows that would say the same: the reverse fact, a triple, a description."""
+
+from collections.abc import Iterable, Sequence
+
+from harvest.corrections.notation import Correction
+from harvest.corrections.statements import Item, Statement, handles, holds, mark, without_qualifier, words_of
+from harvest.facts.names import name_key, singulars, term_key
+from harvest.relations.relation import IS_A, Relation
+
+SHORTEST_CUE = 4  # letters of a word of a relation's name: "capital", but not the "is" of is_a
+
+
+def reverses_of(name: str, relations: Sequence[Relation]) -> list[str]:
+    """The relations that say the same with subject and object swapped."""
+    own = (r.name if r.symmetric else r.inverse for r in relations if r.name == name)
+    return sorted({*filter(None, own), *(r.name for r in relations if r.inverse == name)})
+
+
+class Rejection:
+    def __init__(self, line: Correction, relations: Sequence[Relation]) -> None:
+        subject, self.relation, answer = line.arguments
+        self.is_triple = bool(line.pin("verb"))
+        self.subject, self.object = name_key(without_qualifier(subject)), name_key(answer)
+        self._subjects = {name_key(subject), *handles(*line.pinned("entity"))}
+        self._objects = set(handles(*line.pinned("object_entity")))
+        self._sentences = frozenset(each for marks in line.pinned("sentences") for each in marks.split())
+        self._cues = {word for word in words_of(self.relation) if len(word) >= SHORTEST_CUE}
+        self._reverses = reverses_of(self.relation, relations)
+        names = (subject, answer, self.subject, self.object, *singulars(self.subject))
+        self.clues = self._subjects | self._objects | {w for n in names for w in words_of(n)[-1:]}
+
+    def _is_the_fact(self, said: Statement) -> bool:
+        is_object = name_key(said.object) == self.object or not self._objects.isdisjoint(said.objects)
+        return said.relation == self.relation and is_object and not self._subjects.isdisjoint(said.subjects)
+
+    def _is_the_reverse(self, said: Statement) -> bool:
+        if said.relation not in self._reverses:
+            return False
+        is_subject = self._objects & set(said.subjects) if self._objects else name_key(said.subject) == self.object
+        is_object = self._subjects & set(said.objects) if said.objects else name_key(said.object) == self.subject
+        return bool(is_subject and is_object)
+
+    def _has_both(self, *texts: str) -> bool:
+        return all(any(holds(text, key) for text in texts) for key in (self.subject, self.object))
+
+    def _has_cue(self, *texts: str) -> bool:
+        return any(not self._cues.isdisjoint(words_of(text)) for text in texts)
+
+    def covers(self, said: Statement) -> bool:
+        """Whatever sentence states it."""
+        pair = [term_key(said.subject), term_key(said.object)]
+        ours = [term_key(self.subject), term_key(self.object)]
+        if self.is_triple:
+            return not said.is_fact and said.relation == self.relation and pair == ours
+        if not said.is_fact:
+            texts = (said.subject, said.relation, said.object)
+            return sorted(pair) == sorted(ours) or (self._has_both(*texts) and self._has_cue(*texts))
+        if said.relation == IS_A != self.relation:  # "Denver is the capital of Colorado"
+            return self._has_cue(said.object) and self._has_both(said.subject, said.object, said.phrase)
+        return self._is_the_fact(said) or self._is_the_reverse(said)
+
+    def covers_here(self, said: Statement, item: Item) -> bool:
+        """In one of the fact's own sentences it takes less: there the subject may go by another name, or a pronoun."""
+        if mark(item["sentence"]) not in self._sentences:
+            return False
+        texts = (said.subject, said.relation, said.object)
+        if said.is_fact and said.relation == self.relation:
+            is_other_page = name_key(item["title"] or "") in set(said.subjects) - self._subjects
+            return name_key(said.object) == self.object and holds(said.subject, self.subject) and not is_other_page
+        if said.is_fact and said.relation != IS_A:
+            return False
+        return self._has_both(*texts) or (self._has_cue(*texts) and any(holds(text, self.object) for text in texts))
+
+    def taints(self, said: Statement) -> bool:
+        """Whether a description that stands has it in the rest of its phrase: "poet and spy", where he was no spy."""
+        if self.is_triple or said.phrase == said.object:
+            return False
+        if said.relation == self.relation:
+            return not self._subjects.isdisjoint(said.subjects) and holds(said.phrase, self.object)
+        return said.relation == IS_A and self._has_cue(said.phrase) and self._has_both(said.subject, said.phrase)
+
+    def covers_link(self, kind: str, parent: str) -> bool:
+        """The taxonomy has singular nouns, and takes a class from the last words of a description."""
+        is_kind = name_key(kind) in (self.subject, *singulars(self.subject))
+        is_parent = any(f" {key}".endswith(f" {name_key(parent)}") for key in (self.object, *singulars(self.object)))
+        return self.relation == IS_A and is_kind and is_parent
+
+
+class Rejections:
+    """Looks at a rejection only if a row has one of its clues, so that many cost no more than one."""
+
+    def __init__(self, lines: Iterable[Correction], relations: Sequence[Relation]) -> None:
+        self._by_clue: dict[str, list[Rejection]] = {}
+        for rejection in (Rejection(line, relations) for line in lines):
+            for clue in rejection.clues:
+                self._by_clue.setdefault(clue, []).append(rejection)
+
+    def __bool__(self) -> bool:
+        return bool(self._by_clue)
+
+    def last_words(self) -> set[str]:
+        """A row that has none of these in its subject or object is not rejected."""
+        return {word for clue in self._by_clue for word in words_of(clue)[-1:]}
+
+    def suspects(self, said: Statement) -> set[Rejection]:
+        if not self._by_clue:
+            return set()
+        found = {*words_of(f"{said.subject} {said.object}"), *said.subjects, *said.objects} & self._by_clue.keys()
+        return {rejection for clue in found for rejection in self._by_clue[clue]}
