@@ -20,9 +20,9 @@ from harvest.store.queries import Entities, Facts
 def _chosen(store: CorrectedStore, name: str, entity: str | None) -> Entity | None:
     """None for someone whom sentences name, but who is no entity."""
     bearers, key = bearers_of(store.uncorrected, name, entity), name_key(name)
-    if not entity and " " not in key and not any(bearer.has_page and bearer.key == key for bearer in bearers):
-        if fuller := [shown(e) for e in store.fetch([Entities(names=[key])])[0] if e.key != key]:
-            raise NothingMatches(f'"{name}" is only part of a name. Give all of it.', fuller)
+    is_bare = not entity and " " not in key and not any(bearer.has_page and bearer.key == key for bearer in bearers)
+    if is_bare and (fuller := [shown(e) for e in store.fetch([Entities(names=[key])])[0] if e.key != key]):
+        raise NothingMatches(f'"{name}" is only part of a name. Give all of it.', fuller)
     if len(bearers) > 1:
         raise NothingMatches(f'Several go by "{name}". Name one.', map(shown, bearers))
     return next(iter(bearers), None)

@@ -56,9 +56,9 @@ def _start_of(name: Name, words: Sequence[_Word], last: int, initials: bool = Tr
     return at + 1
 
 
-def _spellings(names: Iterable[str]) -> set[Name]:
+def _spellings(names: Sequence[str]) -> set[Name]:
     """ "J.R.R. Tolkien" is also "JRR Tolkien", but "The Who" is not "Who"."""
-    keys = {key for key in map(name_key, names := list(names)) if " " in key}
+    keys = {key for key in map(name_key, names) if " " in key}
     return {tuple(words) for name in (*names, *keys) if (words := words_of(name))}
 
 

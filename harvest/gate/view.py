@@ -10,8 +10,8 @@ from harvest import records
 from harvest.corrections.notation import ADD, FORGET, WITHDRAW, Correction
 from harvest.corrections.patterns import without_traces
 from harvest.corrections.sieve import Sieve
-from harvest.relations.relation import THRESHOLD
 from harvest.gate.changes import Changes, about, find_changes
+from harvest.relations.relation import THRESHOLD
 from harvest.store.protocol import Catalogue, Store
 from harvest.store.queries import Facts, Query, Rows
 

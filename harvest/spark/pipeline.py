@@ -3,15 +3,15 @@
 import logging
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from pathlib import Path
 from typing import Any
 
 from harvest.corpus import Tally
-from harvest.corrections.notation import NOTE, Correction, parse_corrections
-from harvest.corrections.patterns import correct_relations
+from harvest.corrections.notation import NOTE, Correction, parse_corrections, repin
+from harvest.corrections.patterns import correct_relations, without_traces
 from harvest.corrections.sieve import Sieve
 from harvest.errors import HarvestError
 from harvest.kb.extras import TRIPLES
@@ -20,10 +20,12 @@ from harvest.kb.memory import Memory, recall
 from harvest.kb.notes import Notes
 from harvest.kb.receipts import fingerprint, keep_learned, recall_learned, recipe_of, take_over
 from harvest.kb.tables import index_version
-from harvest.kb.version import Version
+from harvest.kb.version import DamagedVersion, Version
 from harvest.relations.lesson import Lesson, read_lessons
 from harvest.relations.relation import Relation, shipped_relations
 from harvest.spark.corpus import Corpus, check_reading
+from harvest.spark.erasing import erase, forgotten_by
+from harvest.spark.following import follow
 from harvest.spark.job import Job as Job
 from harvest.spark.keeping import keep_gone
 from harvest.spark.lessons import check_seeds as check_seeds
@@ -73,11 +75,15 @@ class _Run:
         yield
         self.seconds[stage] = round(time.monotonic() - start, 1)
 
+    def cleared(self, relations: Sequence[Relation], is_taught: bool) -> list[Relation]:
+        forgetting = Sieve(list(forgotten_by(self.corrections).values()), ())
+        return [without_traces(relation, forgetting, is_taught) for relation in relations]
+
     def learn(self, spark: Spark, lessons: Sequence[Lesson]) -> list[Relation]:
         terms = self.memory.terms
-        key = fingerprint(lessons, self.job.learning, self.corpus.inputs, terms)
+        key = fingerprint(lessons, self.job.learning, self.corpus.inputs, terms, sorted(forgotten_by(self.corrections)))
         learned = recall_learned(self.earlier, key) or learn_lessons(spark, self.corpus, lessons, self.job, terms)
-        keep_learned(self.version, key, learned)
+        keep_learned(self.version, key, self.cleared(learned, is_taught=True))
         # Read back, so that a first run and a resumed one apply the very same numbers.
         return with_patterns(recall_learned([self.version], key) or [], self.job)
 
@@ -87,7 +93,7 @@ class _Run:
 
         files, terms, triples = self.memory.inputs.files, self.memory.terms, TRIPLES in self.memory.extras
         recipe = recipe_of(relations, self.job.task_bytes, terms, triples)
-        receipts = take_over(self.earlier, self.version, recipe, self.corpus.inputs)
+        receipts = take_over(self.earlier, self.version, recipe, self.corpus.inputs, forgotten_by(self.corrections))
         left = replace(self.corpus, done={piece for receipt in receipts for piece in receipt.pieces})
         if gone := [file for file in files if file.is_gone]:
             receipts += keep_gone(spark, self.kb.current(), self.version, gone, [r.name for r in relations])
@@ -100,23 +106,41 @@ class _Run:
         return {
             "reused": len(files) - len({piece.file for task in left.tasks for piece in task}),
             "read": tally.to_json(),
-            "matches": matches + sum(receipt.matches for receipt in receipts),
+            "matches": matches
+            + sum(receipt.matches for receipt in receipts)
+            - erase(spark, self.version, self.corrections),
         }
+
+    def follow_withdrawals(self, spark: Spark) -> None:
+        for old in self.kb.published()[:1]:
+            with suppress(DamagedVersion):  # then the lines stay as they are
+                if pinned := follow(spark, old, self.version, self.corrections):
+                    Notes(self.kb.path).change(NOTE, lambda text: repin(text, pinned))
+                    self.corrections = [pinned.get(line.id, line) for line in self.corrections]
+
+    def clear_notes(self, sieve: Sieve) -> None:
+        notes = Notes(self.kb.path)
+        for name in set(notes.names()) - {NOTE} if sieve.people else ():
+            notes.change(name, lambda text: sieve.note(text or ""))
 
     def harvest(self, spark: Spark, lessons: Sequence[Lesson]) -> dict[str, Any]:
         """Fill the version, except for its index. Gives its manifest."""
         from harvest.spark.knowledge import build_knowledge
 
-        version, memory, sieve = self.version, self.memory, Sieve(self.corrections, ())
+        version, memory = self.version, replace(self.memory, taught=self.cleared(self.memory.taught, is_taught=True))
         if lessons:
             with self.timed("learning"):
                 memory = memory.with_relations(self.learn(spark, lessons))
-        by_name = {relation.name: relation for relation in (*shipped_relations(), *memory.taught)}
+        by_name = {relation.name: relation for relation in (*self.cleared(shipped_relations(), False), *memory.taught)}
         relations = correct_relations((by_name[name] for name in sorted(by_name)), self.corrections)
         version.write_relations(relations)
         manifest = memory.write(version)
         with self.timed("matching"):
             manifest |= self.match(spark, relations)
+            self.follow_withdrawals(spark)
+        self.clear_notes(sieve := Sieve(self.corrections, relations))
+        manifest["corrections"] = {line.id: line.key for line in self.corrections}
+        manifest["forgotten"] = sorted(forgotten_by(self.corrections))
         manifest["basis"] = fingerprint(recipe_of(relations), sieve.key, memory.extras)
         base = next((old for old in self.kb.published()[:1] if self.may_build_on(old, manifest["basis"])), None)
         manifest |= build_knowledge(spark, self.corpus, version, base, relations, memory.extras, sieve, self.timed)
