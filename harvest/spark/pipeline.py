@@ -115,13 +115,13 @@ class _Run:
         for old in self.kb.published()[:1]:
             with suppress(DamagedVersion):  # then the lines stay as they are
                 if pinned := follow(spark, old, self.version, self.corrections):
-                    Notes(self.kb.path).change(NOTE, lambda text: repin(text, pinned))
+                    (notes := Notes(self.kb.path)).write(NOTE, repin(notes.read(NOTE), pinned))
                     self.corrections = [pinned.get(line.id, line) for line in self.corrections]
 
     def clear_notes(self, sieve: Sieve) -> None:
         notes = Notes(self.kb.path)
         for name in set(notes.names()) - {NOTE} if sieve.people else ():
-            notes.change(name, lambda text: sieve.note(text or ""))
+            notes.write(name, sieve.note(notes.read(name) or ""))
 
     def harvest(self, spark: Spark, lessons: Sequence[Lesson]) -> dict[str, Any]:
         """Fill the version, except for its index. Gives its manifest."""

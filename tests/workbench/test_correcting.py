@@ -10,10 +10,10 @@ from harvest.kb.folder import KnowledgeBase
 from harvest.questions.listing import list_facts
 from harvest.store import corrected
 from harvest.store.opening import open_store
-from harvest.store.protocol import FactQuery
+from harvest.store.queries import Facts
 from harvest.workbench.correcting import correct, corrections_of
 
-LED = "<NAME> led by <ANSWER>"
+LED, VISITED = "<NAME> led by <ANSWER>", "<NAME> visited by <ANSWER>"
 
 
 def answers(kb, question):
@@ -24,7 +24,7 @@ def test_a_rejected_fact_is_gone_until_that_is_undone(kb, command):
     before = answers(kb, "Who leads Corvus Press?")
     assert sorted(before) == ["Nora Quill", "Tom Reyes"]
     assert "reject" in command("correct", kb, "reject", "corvus press", "leader", "NORA QUILL")
-    assert (kb / "corrections.txt").read_text() == 'format 1\nreject "Corvus Press" leader "Nora Quill"\n'
+    assert (kb / "corrections.txt").read_text().startswith('format 2\nreject "Corvus Press" leader "Nora Quill" ')
     assert answers(kb, "Who leads Corvus Press?") == ["Tom Reyes"]
     command("correct", kb, "reject", "Corvus Press", "leader", "Nora Quill", "--undo")
     assert answers(kb, "Who leads Corvus Press?") == before
@@ -38,18 +38,18 @@ def test_a_rejected_description_leaves_the_phrase_of_its_neighbour(kb, command):
 
 def test_a_rejection_spares_a_namesake(kb, command):
     command("correct", kb, "reject", "Mercury (band)", "leader", "Ray Olsen")
-    facts = open_store(kb).facts(FactQuery(object_keys=["ray olsen"], relations=["leader"]))
+    [facts] = open_store(kb).fetch([Facts(object_keys=["ray olsen"], relations=["leader"])])
     assert [fact.entity for fact in facts] == ["mercury#company"]
 
 
 def test_a_withdrawal_takes_its_sentences_and_lowers_what_they_supported(kb, command):
     [before] = harvest.open(kb).ask("Who leads Acme Films?")["answers"]
-    assert "Matches hidden" in command("correct", kb, "withdraw", "two.example.net")
+    assert "Facts: 1, triples: 0, sentences: 2, documents: 1." in command("correct", kb, "withdraw", "two.example.net")
     [after] = harvest.open(kb).ask("Who leads Acme Films?")["answers"]
     assert [[item["document"] for item in answer["evidence"]] for answer in (before, after)] == [["a", "b"], ["a"]]
     assert 0.8 < after["confidence"] < before["confidence"]
     assert answers(kb, "Who leads Corvus Press?") == ["Nora Quill"]
-    assert "spelt right" in command("correct", kb, "withdraw", "tow.example.net")
+    assert "Near matches: two.example.net" in command("correct", kb, "withdraw", "tow.example.net", status=1)
 
 
 def test_a_forgotten_person_appears_in_no_reply_or_export(kb, command, service, tmp_path):
@@ -79,7 +79,7 @@ def test_a_later_run_keeps_corrections_and_leaves_what_they_hide_out_of_the_inde
     command("correct", kb, "reject", "Mercury (band)", "leader", "Ray Olsen")
     harvest_into(kb)
     assert KnowledgeBase(kb).current().manifest()["reused"] == 1
-    stored = open_store(kb).uncorrected.facts(FactQuery(relations=["leader"]))
+    [stored] = open_store(kb).uncorrected.fetch([Facts(relations=["leader"])])
     assert {fact.entity: fact.object for fact in stored} == {
         "acme films": "Ida Holm",
         "corvus press": "Tom Reyes",
@@ -108,12 +108,18 @@ def test_a_disabled_pattern_stops_at_once_and_an_added_one_starts_with_the_next_
     ("arguments", "message"),
     [
         (["reject", "Nobody Known", "leader", "X"], "Nothing is known"),
-        (["reject", "Acme Films", "leader", "Someone Else"], "Its leader facts: Ida Holm"),
+        (["reject", "Acme Films", "leader", "Someone Else"], "Near matches: Ida Holm"),
         (["disable", "leader", "<NAME> owned by <ANSWER>"], "has no pattern"),
         (["add", "boss", LED], "no relation boss"),
         (["add", "leader", "led by <ANSWER>"], "needs both"),
         (["add", "leader", "<NAME> Led by <ANSWER>"], "\n         ^"),
-        (["forget", "Holm"], 'as in "Ida Holm"'),
+        (["forget", "Holm"], "Near matches: Ida Holm"),
+        (["forget", "Ida Hollm"], "Near matches: Ida Holm"),
+        (["withdraw", "Mercury (band)"], "Near matches: g"),
+        (["withdraw", "https://one.example.org/old"], "Near matches: https://one.example.org/old/"),
+        (["reject", "Mercury", "leader", "Ray Olsen"], "Mercury (band); Mercury (company)"),
+        (["reject", "Acme Films", "leeder", "Ida Holm"], "Near matches: leader"),
+        (["add", "leader", VISITED], "has that pattern already"),
         (["forget", "?!"], "empty"),
         (["withdraw", "x", "--undo"], "no such correction"),
     ],
@@ -145,5 +151,5 @@ def test_an_open_store_follows_the_file_and_outlasts_a_mistake_in_it(kb, monkeyp
 
 def test_corrections_made_at_the_same_time_are_all_kept(kb):
     with ThreadPoolExecutor(6) as pool:
-        list(pool.map(lambda i: correct(open_store(kb), make_correction("withdraw", [f"d{i}"])), range(18)))
+        list(pool.map(lambda i: correct(open_store(kb), make_correction("withdraw", [f"d{i}"]), force=True), range(18)))
     assert len(corrections_of(open_store(kb))) == 18
