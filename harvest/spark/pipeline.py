@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from pathlib import Path
 from typing import Any
 
@@ -115,13 +115,13 @@ class _Run:
         for old in self.kb.published()[:1]:
             with suppress(DamagedVersion):  # then the lines stay as they are
                 if pinned := follow(spark, old, self.version, self.corrections):
-                    (notes := Notes(self.kb.path)).write(NOTE, repin(notes.read(NOTE), pinned))
+                    Notes(self.kb.path).change(NOTE, partial(repin, pinned=pinned))
                     self.corrections = [pinned.get(line.id, line) for line in self.corrections]
 
     def clear_notes(self, sieve: Sieve) -> None:
         notes = Notes(self.kb.path)
         for name in set(notes.names()) - {NOTE} if sieve.people else ():
-            notes.write(name, sieve.note(notes.read(name) or ""))
+            notes.change(name, lambda text: sieve.note(text or ""))
 
     def harvest(self, spark: Spark, lessons: Sequence[Lesson]) -> dict[str, Any]:
         """Fill the version, except for its index. Gives its manifest."""
