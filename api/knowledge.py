@@ -1,15 +1,14 @@
 """The routes of the taxonomy, concepts and triples."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request, Response
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, create_model
 
-from harvest.questions.answering import LONGEST_QUESTION
-from harvest.questions.knowledge.knowledge import Knowledge
+from harvest.questions.knowledge import Knowledge
 
-from .models import Evidence
-from .replies import Text, reply
+from .models import Evidence, Paged
+from .replies import After, Given, Id, Text, reply
 
 router = APIRouter()
 MOST_ITEMS = 200
@@ -20,7 +19,6 @@ async def _knowledge(request: Request) -> Knowledge:
 
 
 Known = Annotated[Knowledge, Depends(_knowledge)]
-Term = Annotated[str, Query(max_length=LONGEST_QUESTION)]
 Limit = Annotated[int, Query(ge=1, le=MOST_ITEMS)]
 
 
@@ -31,6 +29,7 @@ class Scored(BaseModel):
 
 class Link(Scored):
     path: list[str] = Field(description="From the narrower term up to the class.")
+    entity: str | None = Field(description="The id of the first term of the path.")
     inferred: bool = Field(description="Whether a concept suggests the first link, rather than a sentence.")
     evidence: list[Evidence]
 
@@ -61,31 +60,49 @@ class Verb(BaseModel):
     examples: list[tuple[str, str]]
 
 
-@router.get("/hypernyms", response_model=dict[str, list[Link]])
-def hypernyms(known: Known, term: Term, limit: Limit = 10, inferred: bool = False) -> Response:
-    return reply({"hypernyms": known.hypernyms(term, limit, inferred)})
+def _list(name: str, item: Any) -> Any:
+    """A route that gives a page of items under its own name."""
+    items: dict[str, Any] = {name: (list[item], ...)}
+    return router.get(f"/{name}", response_model=create_model(name.title(), __base__=Paged, **items))
 
 
-@router.get("/hyponyms", response_model=dict[str, list[Link]])
-def hyponyms(known: Known, term: Term, limit: Limit = 10, inferred: bool = False, like: Text = None) -> Response:
-    return reply({"hyponyms": known.hyponyms(term, limit, inferred, like)})
+@_list("hypernyms", Link)
+def hypernyms(
+    known: Known, term: Given = "", entity: Id = None, limit: Limit = 10, inferred: bool = False, after: After = None
+) -> Response:
+    """The classes of a term, or of one entity."""
+    return reply(known.hypernyms(term, limit, inferred, after, entity).public("hypernyms"))
 
 
-@router.get("/senses", response_model=dict[str, list[Sense]])
-def senses(known: Known, term: Term) -> Response:
-    return reply({"senses": known.senses(term)})
+@_list("hyponyms", Link)
+def hyponyms(
+    known: Known, term: Given, limit: Limit = 10, inferred: bool = False, like: Text = None, after: After = None
+) -> Response:
+    """The members and kinds of a class."""
+    return reply(known.hyponyms(term, limit, inferred, like, after).public("hyponyms"))
 
 
-@router.get("/similar", response_model=dict[str, list[Scored]])
-def similar(known: Known, term: Term, limit: Limit = 10) -> Response:
-    return reply({"similar": known.similar(term, limit)})
+@_list("senses", Sense)
+def senses(known: Known, term: Given, limit: Limit = 10, after: After = None) -> Response:
+    """The concepts that a term belongs to."""
+    return reply(known.senses(term, limit, after).public("senses"))
 
 
-@router.get("/triples", response_model=dict[str, list[Triple]])
-def triples(known: Known, subject: Text = None, verb: Text = None, object: Text = None, limit: Limit = 20) -> Response:
-    return reply({"triples": known.triples(subject, verb, object, limit)})
+@_list("similar", Scored)
+def similar(known: Known, term: Given, limit: Limit = 10, after: After = None) -> Response:
+    """The terms that are used most like a term."""
+    return reply(known.similar(term, limit, after).public("similar"))
 
 
-@router.get("/verbs", response_model=dict[str, list[Verb]])
-def verbs(known: Known, limit: Limit = 50) -> Response:
-    return reply({"verbs": known.verbs(limit)})
+@_list("triples", Triple)
+def triples(
+    known: Known, subject: Text = None, verb: Text = None, object: Text = None, limit: Limit = 20, after: After = None
+) -> Response:
+    """The triples with a subject, a verb, an object, or several of these."""
+    return reply(known.triples(subject, verb, object, limit, after).public("triples"))
+
+
+@_list("verbs", Verb)
+def verbs(known: Known, limit: Limit = 50, after: After = None) -> Response:
+    """The relations that are worth teaching."""
+    return reply(known.verbs(limit, after).public("verbs"))

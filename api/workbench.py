@@ -8,23 +8,21 @@ from fastapi import APIRouter, HTTPException, Query, Request, Response
 
 from harvest.corrections.notation import NOTE
 from harvest.errors import HarvestError
-from harvest.questions.answering import LONGEST_QUESTION, Answerer
+from harvest.questions.answering import Answerer
 from harvest.relations.pattern import PatternError
 from harvest.relations.relation import Relation
 from harvest.workbench.correcting import relation_named
 from harvest.workbench.inspection import describe_relation, inspect_pattern
-from harvest.workbench.profiles import complete_name, entity_profile
 from harvest.workbench.summary import summarise_run
 
-from . import workbench_editing
+from . import entities, workbench_editing
 from . import workbench_models as models
 from .models import MOST_ANSWERS
-from .replies import Text, reply
+from .replies import After, Given, reply
 
 if TYPE_CHECKING:
     from harvest.workbench.trial import Trial
 
-Given = Annotated[str, Query(max_length=LONGEST_QUESTION)]
 Limit = Annotated[int, Query(ge=1, le=MOST_ANSWERS)]
 MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 STATIC = {path.name: path for path in (Path(__file__).parent / "static").glob("*") if path.suffix in MEDIA_TYPES}
@@ -39,6 +37,7 @@ PAGE_HEADERS = {
 
 router = APIRouter(responses={status: {"model": models.Problem} for status in (400, 404)})
 router.include_router(workbench_editing.router)
+router.include_router(entities.router)
 
 
 @router.get("/", include_in_schema=False)
@@ -66,18 +65,6 @@ def summary(request: Request) -> Response:
     return reply(summarise_run(request.app.state.answerer) | {"may_edit": request.app.state.may_edit})
 
 
-@router.get("/entities/complete", response_model=models.Completions)
-def complete(request: Request, q: Given, limit: Limit = 8) -> Response:
-    """The names that a question, as typed so far, could go on with."""
-    return reply(complete_name(request.app.state.answerer, q, limit))
-
-
-@router.get("/entities/profile", response_model=models.Profile)
-def profile(request: Request, name: Given) -> Response:
-    """What is known about the likeliest bearer of a name, which may end in a qualifier: "Mercury (planet)"."""
-    return reply(entity_profile(request.app.state.answerer, name))
-
-
 @router.get("/relations/{name}", response_model=models.RelationDetail)
 def relation(request: Request, name: str) -> Response:
     """A relation's seeds, rounds, patterns and strongest weights."""
@@ -86,10 +73,18 @@ def relation(request: Request, name: str) -> Response:
 
 
 @router.get("/relations/{name}/pattern", response_model=models.PatternDetail)
-def pattern(request: Request, name: str, text: Given, after: Text = None, limit: Limit = 20) -> Response:
+def pattern(request: Request, name: str, text: Given, after: After = None, limit: Limit = 20) -> Response:
     """A pattern's figures, its right and wrong examples, and a page of its facts."""
     answerer = request.app.state.answerer
     return reply(inspect_pattern(answerer.store, _relation(answerer, name), text, after, limit))
+
+
+@router.post("/check", response_model=models.Claims)
+def check_text(request: Request, given: models.CheckRequest) -> Response:
+    """The claims in a text, and whether the store supports or contradicts each. Nothing is stored."""
+    from harvest.workbench.checking import check  # as for a trial, Numba is loaded only now
+
+    return reply(check(request.app.state.answerer, given.text, given.title))
 
 
 @lru_cache(2)

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
-from .models import EntityName, Evidence, Fact
+from .models import EntityName, Evidence, Fact, Paged
 
 LONGEST_TEXT, LONGEST_ARGUMENT = 20_000, 2000  # characters
 Argument = Annotated[str, Field(max_length=LONGEST_ARGUMENT)]
@@ -15,30 +15,17 @@ class Problem(BaseModel):
     column: int | None = Field(None, description="Where in a mistyped pattern the mistake is, from 0.")
 
 
-class Completions(BaseModel):
-    start: int = Field(description="The character of the text at which the name begins.")
-    entities: list[EntityName]
-
-
-class Profile(BaseModel):
-    entity: EntityName | None
-    suggestions: list[str]
-    namesakes: list[EntityName]
-    facts: list[Fact] = Field(description="Also those under the threshold.")
-    mentions: list[Fact] = Field(description="Facts that have the entity as their object.")
-
-
 class Pattern(BaseModel):
     text: str
-    precision: float
-    low: float = Field(description="With `high`, the 95% interval of the precision.")
-    high: float
+    precision: float | None = Field(description="On the corpus that it was learned from; null if that is not known.")
+    low: float | None = Field(description="With `high`, the 95% interval of the precision.")
+    high: float | None
     right: int
     wrong: int
     support: int = Field(description="The seeds that judged the pattern.")
-    found: int = Field(alias="yield", description="The facts that are credited to it, before corrections.")
+    found: int = Field(alias="yield", description="The listed facts that are credited to it.")
     round: int
-    origin: str
+    origin: str | None
     seeds: str
     state: Literal["active", "disabled", "waiting"]
 
@@ -68,13 +55,33 @@ class RelationDetail(BaseModel):
     weights: list[Weight]
 
 
-class PatternDetail(BaseModel):
+class PatternDetail(Paged):
     relation: str
     pattern: Pattern
+    judged_here: dict[str, int] = Field(description="How many of this store's facts a seed or a review judges.")
     right: list[Fact]
     wrong: list[Fact]
-    facts: list[Fact]
-    next: str | None
+    facts: list[Fact] = Field(description="All that can answer a question, so also some that are not listed.")
+
+
+class CheckRequest(BaseModel):
+    text: str = Field(max_length=LONGEST_TEXT)
+    title: Argument | None = None
+
+
+class Claim(BaseModel):
+    subject: str
+    relation: str
+    object: str
+    verdict: Literal["supported", "contradicted", "unknown"]
+    evidence: list[Evidence] = Field(description="The store's sentences.")
+    entity: EntityName | None
+    stored: str | None = Field(description="The object of the fact that supports or contradicts the claim.")
+    claim: Evidence = Field(description="The sentence of the text that makes the claim.")
+
+
+class Claims(BaseModel):
+    claims: list[Claim]
 
 
 class TrialRequest(BaseModel):

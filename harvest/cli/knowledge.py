@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from harvest.cli.arguments import Commands, add_command, at_least
-from harvest.cli.printing import evidence_lines, print_json, say
-from harvest.taxonomy.rows import EXTRAS
+from harvest.cli.arguments import Commands, add_command
+from harvest.cli.asking import add_paging, open_answerer
+from harvest.cli.printing import evidence_lines, print_json, print_rest, say
+from harvest.kb.extras import EXTRAS
 
 if TYPE_CHECKING:
-    from harvest.questions.knowledge.knowledge import Knowledge
+    from harvest.questions.knowledge import Items, Knowledge
 
 Item = dict[str, Any]
 
@@ -27,16 +28,15 @@ def print_built(built: dict[str, Any]) -> None:
 
 
 def _open(args: Namespace) -> "Knowledge":
-    import harvest
-
-    return harvest.open(args.store).knowledge
+    return open_answerer(args).knowledge
 
 
-def _show(args: Namespace, name: str, items: list[Item], lines: Callable[[Item], Iterable[str]]) -> None:
+def _show(args: Namespace, name: str, items: "Items", lines: Callable[[Item], Iterable[str]]) -> None:
     if args.json:
-        print_json({name: items})
+        print_json(items.public(name))
     else:
         say(*[line for item in items for line in lines(item)] or ["Nothing was found."])
+        print_rest(items.public(name), len(items))
 
 
 def _stated(title: str, item: Item) -> list[str]:
@@ -49,12 +49,12 @@ def _link(item: Item) -> list[str]:
 
 def hypernyms(args: Namespace) -> None:
     """List the classes of a term."""
-    _show(args, "hypernyms", _open(args).hypernyms(args.term, args.limit, args.inferred), _link)
+    _show(args, "hypernyms", _open(args).hypernyms(args.term, args.limit, args.inferred, args.after), _link)
 
 
 def hyponyms(args: Namespace) -> None:
     """List the members and kinds of a class."""
-    _show(args, "hyponyms", _open(args).hyponyms(args.term, args.limit, args.inferred, args.like), _link)
+    _show(args, "hyponyms", _open(args).hyponyms(args.term, args.limit, args.inferred, args.like, args.after), _link)
 
 
 def senses(args: Namespace) -> None:
@@ -63,17 +63,22 @@ def senses(args: Namespace) -> None:
     def lines(sense: Item) -> list[str]:
         return [*_stated(sense["name"], sense), *(f"    {'; '.join(sense[part])}" for part in ("members", "templates"))]
 
-    _show(args, "senses", _open(args).senses(args.term)[: args.limit], lines)
+    _show(args, "senses", _open(args).senses(args.term, args.limit, args.after), lines)
 
 
 def similar(args: Namespace) -> None:
     """List the terms that are used most like a term."""
-    _show(args, "similar", _open(args).similar(args.term, args.limit), lambda item: _stated(item["text"], item))
+    _show(
+        args,
+        "similar",
+        _open(args).similar(args.term, args.limit, args.after),
+        lambda item: _stated(item["text"], item),
+    )
 
 
 def triples(args: Namespace) -> None:
     """Search the triples by subject, verb or object."""
-    found = _open(args).triples(args.subject, args.verb, args.object, args.limit)
+    found = _open(args).triples(args.subject, args.verb, args.object, args.limit, args.after)
     _show(args, "triples", found, lambda t: _stated(f"{t['subject']} | {t['verb']} | {t['object']}", t))
 
 
@@ -83,7 +88,7 @@ def verbs(args: Namespace) -> None:
     def lines(verb: Item) -> list[str]:
         return [f"{verb['pattern']}  ({verb['matches']:,})", *(f"    {a} / {b}" for a, b in verb["examples"])]
 
-    _show(args, "verbs", _open(args).verbs(args.limit), lines)
+    _show(args, "verbs", _open(args).verbs(args.limit, args.after), lines)
 
 
 def synonyms(args: Namespace) -> None:
@@ -113,8 +118,7 @@ def register(commands: Commands) -> None:
             parser.add_argument("--inferred", action="store_true", help="include what only the concepts suggest")
         if act is hyponyms:
             parser.add_argument("--like", metavar="MEMBER", help="grow the class from this member, through lists")
-        parser.add_argument("--limit", type=at_least(1), default=10, help="the most to give (%(default)s)")
-        parser.add_argument("--json", action="store_true", help="print the reply as the API gives it")
+        add_paging(parser, 10)
     parser = add_command(commands, "synonyms", synonyms)
     parser.add_argument("store", metavar="STORE")
     parser.add_argument("file", type=Path, nargs="?", metavar="FILE", help="CSV or TSV, a set of synonyms to a line")

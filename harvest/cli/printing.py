@@ -45,6 +45,16 @@ def fact_line(fact: Record) -> str:
     return " / ".join(filter(None, (fact["subject"], fact["relation"], fact["object"]))) + confidence
 
 
+def entity_line(entity: Record) -> str:
+    return f"{entity['name']} ({entity['qualifier']})" if entity["qualifier"] else str(entity["name"])
+
+
+def print_rest(page: Record, shown: int) -> None:
+    """Say how to go on, if a list has more than was shown."""
+    if page["next"]:
+        say(f"These are {shown:,} of {'at least ' * page['capped']}{page['total']:,}. For more: --after {page['next']}")
+
+
 def print_facts(facts: Iterable[Record], most_evidence: int | None = 1, sources: bool = True) -> None:
     for fact in facts:
         say(fact_line(fact), *evidence_lines(fact["evidence"][:most_evidence], sources))
@@ -68,4 +78,4 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
 
 def span(record: Record) -> str:
     """An interval."""
-    return f"{record['low']:.2f}-{record['high']:.2f}"
+    return "-" if record["low"] is None else f"{record['low']:.2f}-{record['high']:.2f}"

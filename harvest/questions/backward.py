@@ -1,92 +1,66 @@
-"""Questions that give the object and ask for the subject: "What did Edison invent?", "Who is the mayor of Paris?"."""
+"""Questions that give the object and ask for the subject: "What did Edison invent?", "What causes ototoxicity?"."""
 
-import re
-from collections.abc import Iterable
-from functools import partial
+from collections.abc import Iterable, Sequence
 
-import orjson
+from harvest.facts.forms import singular_keys
+from harvest.facts.names import name_key
+from harvest.questions.context import in_context
+from harvest.questions.declarations import Declarations, is_of_people
+from harvest.questions.entities import PERSON, Bearer, chosen
+from harvest.questions.findings import NO_FACT, UNKNOWN_NAME, Asked, Finding, in_words
+from harvest.questions.interpretation import Reading, as_typed
+from harvest.questions.plans import Plan
+from harvest.questions.ranking import Answer, answer, turned
+from harvest.records import Fact
+from harvest.relations.relation import LEAST_ANSWER
+from harvest.store.queries import Facts
 
-from harvest.facts.names import name_key, singulars
-from harvest.facts.records import Fact
-from harvest.facts.roles import role_key
-from harvest.questions.entities import find_bearers
-from harvest.questions.interpretation import Reading
-from harvest.questions.ranking import Answer, answer
-from harvest.relations.relation import IS_A, LEAST_ANSWER
-from harvest.store.protocol import FactQuery, Store
-
-MOST_FACTS = 300
-_query = partial(FactQuery, least_confidence=LEAST_ANSWER, limit=MOST_FACTS)
-FORMER = frozenset(("former", "ex", "late", "previous", "then"))
-# Words that make another office of one: a vice president is not a president.
-LESSER = frozenset(
-    ("vice", "deputy", "assistant", "associate", "acting", "shadow", "honorary", "future", "elect", "lieutenant")
-)
-_IDLE = frozenset(("current", "present", "the", "new"))
-_ORDINALS = dict(
-    zip(
-        ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"],
-        ["1st", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th", "9th", "10th"],
-        strict=True,
-    )
-)
-_YEARS = re.compile(
-    r"\b(?:from|since|between|until|in) (?:\w+ ){0,2}?(?:\d+, )?\d{4}"
-    r"(?: (?:to|and|until) (?:\w+ ){0,2}?(?:\d+, )?\d{4})?|\(\d{4}\W+\d{2,4}\)"
-)
+MOST_FACTS, FACTS_PER_ANSWER = 200, 3
 
 
-def _by_subject(facts: Iterable[tuple[float, Fact]], limit: int) -> list[list[Fact]]:
+def by_subject(scored: Iterable[tuple[float, Fact]]) -> list[tuple[float, list[Fact]]]:
+    """Each subject's total and its best facts, the highest total first."""
     groups: dict[str, list[Fact]] = {}
     totals: dict[str, float] = {}
-    for score, fact in sorted(facts, key=lambda item: -item[0]):
+    for score, fact in sorted(scored, key=lambda item: -item[0]):
         groups.setdefault(fact.entity, []).append(fact)
         totals[fact.entity] = totals.get(fact.entity, 0) + score
-    return [groups[entity][:3] for entity in sorted(groups, key=lambda entity: -totals[entity])[:limit]]
+    return [(totals[id], groups[id][:FACTS_PER_ANSWER]) for id in sorted(groups, key=lambda id: -totals[id])]
 
 
-def subjects_of(store: Store, reading: Reading, limit: int) -> list[Answer]:
-    key = name_key(reading.name)
-    if reading.relation == IS_A:
-        *modifiers, head = key.split() or [""]
-        heads = [head, *singulars(head)]
-        facts = store.facts(_query(relations=[IS_A], heads=heads, words=modifiers))
-    else:
-        names = [name for bearer in find_bearers(store, reading.name)[:1] for name in bearer.entity.names]
-        facts = store.facts(_query(relations=[reading.relation], object_keys=sorted({key, *names})))
-    return [
-        answer(group[0].subject, group)
-        for group in _by_subject(((f.confidence * f.support**0.5, f) for f in facts), limit)
+def attestation(fact: Fact) -> float:
+    return float(fact.confidence * fact.support**0.5)
+
+
+def subject_answer(facts: Sequence[Fact]) -> Answer:
+    return answer(facts[0].subject, facts, facts[0].entity) | {"value": None, "unit": None}
+
+
+def _facts_with(declared: Declarations, reading: Reading, bearer: Bearer | None) -> Plan[list[Fact]]:
+    """Those whose object is the bearer, or is spelt as the name and is no one else. Failing that, kinds of it."""
+    keys = singular_keys(name_key(reading.name))
+    *modifiers, head = keys[0].split() or [""]
+    keys += [keys[0] + "s"] if bearer is None or bearer.entity.kind != PERSON else []
+    keys += [name for name in bearer.entity.names if " " in name] if bearer else []
+    ids, relations = bearer.ids if bearer else (), [reading.relation]
+    spelt, linked, opposite, kinds = yield [
+        Facts(object_keys=sorted(set(keys)), relations=relations, least_confidence=LEAST_ANSWER, limit=MOST_FACTS),
+        Facts(object_entities=ids, relations=relations, least_confidence=LEAST_ANSWER, limit=MOST_FACTS),
+        Facts(entities=ids, relations=declared.opposites(reading.relation), least_confidence=LEAST_ANSWER),
+        Facts(heads=singular_keys(head), words=modifiers, relations=relations, least_confidence=LEAST_ANSWER),
     ]
+    unlinked = [fact for fact in spelt if not (ids and fact.object_entity)]
+    others = [turned(fact, fact.object_entity or fact.object_key) for fact in opposite]
+    return [fact for fact in (*linked, *unlinked, *others) if name_key(fact.subject) != keys[0]] or list(kinds)
 
 
-def _words(text: str) -> set[str]:
-    return {_ORDINALS.get(word, word) for word in name_key(text).split()}
-
-
-def _period(fact: Fact) -> str | None:
-    """The years that follow the office in a source, or else the date of that source."""
-    evidence = orjson.loads(fact.evidence)
-    stated = (
-        found[0].strip("()")
-        for e in evidence
-        if (found := _YEARS.search(e["sentence"], e["object_end"], e["object_end"] + 60))
-    )
-    return next(stated, None) or next((f"as of {e['date'][:10]}" for e in evidence if e["date"]), None)
-
-
-def office_holders(store: Store, office: str, limit: int) -> list[Answer]:
-    """Everyone described as "president of France" or "France's president", the best attested first."""
-    title, of, owner = office.partition(" of ")
-    if not of:
-        owner, of, title = office.partition("'s ")
-    if not of and len(words := office.removeprefix("the ").split()) > 1:
-        owner, title = words[0], " ".join(words[1:])
-    if not owner or not (key := name_key(title)):
-        return []
-    wanted, scored = _words(title) - _IDLE, []
-    for fact in store.facts(_query(relations=[IS_A], roles=[role_key(key.split()[-1], owner)])):
-        words_found = _words(fact.object)
-        if wanted <= words_found and not (words_found - wanted) & LESSER:
-            scored.append((fact.confidence * fact.support**0.5 * (0.3 if (words_found - wanted) & FORMER else 1), fact))
-    return [answer(group[0].subject, group) | {"period": _period(group[0])} for group in _by_subject(scored, limit)]
+def backward(declared: Declarations, asked: Asked, reading: Reading) -> Plan[Finding]:
+    person = is_of_people(declared.relations[reading.relation].answer_kinds)
+    bearers = yield from chosen(reading.name, asked.entity, person, asked.question)
+    if asked.context and not asked.entity and len(bearers) > 1:
+        bearers = yield from in_context(bearers, asked.context)
+    facts = yield from _facts_with(declared, reading, next(iter(bearers), None))
+    if groups := by_subject((attestation(fact), fact) for fact in facts)[: asked.limit]:
+        return Finding(reading, [subject_answer(group) for _, group in groups], bearers=bearers)
+    reason = f'No {in_words(reading.relation)} fact has "{as_typed(reading.name, asked.question)}" as its object.'
+    return Finding(reading, (), NO_FACT if bearers else UNKNOWN_NAME, reason, bearers)

@@ -1,89 +1,188 @@
-"""Which entity a name in a question means."""
+"""Which entity a name means."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-from rapidfuzz import fuzz, process
-
-from harvest.facts.names import name_key, shorter_keys, singulars
-from harvest.facts.records import Entity
+from harvest.facts.forms import singular_keys, stem
+from harvest.facts.names import COMPANY_FORMS, STYLES, name_key, shorter_keys
+from harvest.questions.plans import Plan, run
+from harvest.records import Entity, Fact
+from harvest.relations.relation import IS_A, LEAST_ANSWER
 from harvest.store.protocol import Store
+from harvest.store.queries import Entities, Facts
 
+PERSON, NOUN = "person", "np"
 # Shortened as a name would be, to its first and last words, a clause would meet something unrelated.
-NOT_IN_NAMES = frozenset(("what", "which", "who", "is", "was", "does", "did", "in", "for", "an"))
-MOST_NAMESAKES = 12
-NEAR_ENOUGH, MOST_SUGGESTIONS = 80, 5
-# What multiplies an entity's weight: a page under just this name; mentions by surname alone; a thing where a person
-# is asked for, or the reverse.
+NOT_IN_NAMES = frozenset(("what", "which", "who", "is", "was", "does", "did", "in", "for", "an", "and"))
+GENERATIONS = ("jr", "sr")  # the son is not the father
+MOST_BEARERS, SURNAME_BEARERS, MOST_QUALIFIED, MOST_DESCRIPTIONS = 48, 12, 1000, 30
+# What multiplies an entity's weight. It has the name as its own, as another of its names, or only in part:
+EXACT, VARIANT, PARTIAL = 1.0, 0.6, 0.4
+# It has a page under just this name; is mentioned by surname alone; is a thing where a person is meant, or the reverse:
 MAIN_PAGE, STRAY_SURNAME, UNEXPECTED_KIND = 50, 0.05, 0.05
-EXACT, VARIANT, SURNAME = 1.0, 0.95, 0.85  # how sure we are that an entity is the one meant
+WHOLE_NAME = 1000  # a page under a name of several words is what that name means
 
 
-@dataclass(frozen=True)
-class Bearer:
-    """One bearer of a name: an entity, and the ids under which other texts speak of it."""
+class Bearer(NamedTuple):
+    """One bearer of a name, with the ids under which texts speak of it: its own, and its other numbers and names."""
 
     entity: Entity
     ids: tuple[str, ...]
-    certainty: float
+    fit: float = EXACT
+    odds: float = 1.0
 
 
-def _certainty(entity: Entity, key: str, variants: list[str]) -> float:
+def public(entity: Entity) -> dict[str, Any]:
+    return {"id": entity.id, "name": entity.name, "qualifier": entity.qualifier, "kind": entity.kind}
+
+
+def full_name(entity: Entity) -> str:
+    return f"{entity.name} ({entity.qualifier})" if entity.qualifier else entity.name
+
+
+def _other_keys(name: str, key: str) -> dict[str, str]:
+    """The shorter keys that may mean the same, each with what it takes for that: a person, a noun or an "org"."""
+    words = key.split()
+    others = dict.fromkeys(singular_keys(key)[1:], NOUN) if key[-1:] in "sn" or " of " in key else {}
+    if len(words) > 1 and words[-1] in COMPANY_FORMS:
+        others |= dict.fromkeys(shorter_keys(name, False), "org")
+    elif len(words) > 2 and NOT_IN_NAMES.isdisjoint(words) and not name.startswith("the "):
+        generation = words[-1] if words[-1] in GENERATIONS else ""
+        others |= {form: PERSON for form in shorter_keys(name, True) if form.endswith(generation)}
+    others.pop(key, None)
+    return others
+
+
+def _fit(entity: Entity, key: str, others: dict[str, str], may_be_plural: bool) -> float:
+    is_person = entity.kind == PERSON
     if entity.key == key:
         return EXACT
     if key in entity.names:
-        return SURNAME if " " not in key and entity.kind == "person" and entity.key.endswith(f" {key}") else VARIANT
-    # A shorter form of the question's name must be the entity's whole name: "John F. Smith" is not "John Q. Smith".
-    return SURNAME if entity.key in variants else 0
+        return PARTIAL if is_person and " " not in key and f" {key}" in entity.key else VARIANT
+    title, _, untitled = key.partition(" ")
+    if is_person and title in STYLES and " " in untitled and untitled in entity.names:
+        return VARIANT
+    # A shorter form of the name must be the entity's whole name: "John F. Smith" is not "John Q. Smith".
+    taken = others.get(entity.key)
+    if taken == NOUN:  # names have no plural: Ida Adams is not Ida Adam
+        return VARIANT * (may_be_plural and not is_person and not entity.qualifier)
+    if taken == PERSON:
+        return PARTIAL * (entity.kind in (PERSON, "name") and (" " in entity.key or (is_person and entity.has_page)))
+    return PARTIAL * (taken is not None and not is_person)
 
 
-def find_bearers(store: Store, name: str, person: bool | None = None) -> list[Bearer]:
-    """The likeliest first, given whether a `person` is expected. A name may end in a qualifier: "Mercury (planet)"."""
-    name, _, qualifier = name.removesuffix(")").partition(" (")
-    key = name_key(name)
-    as_person = shorter_keys(name, True) if NOT_IN_NAMES.isdisjoint(key.split()) else []
-    variants = [k for k in dict.fromkeys([*as_person, *shorter_keys(name, False), *singulars(key)]) if k != key]
-    found = [
-        (e, sure) for e in store.entities([key, *variants], MOST_NAMESAKES) if (sure := _certainty(e, key, variants))
-    ]
-    if qualifier:
-        found = [(e, sure) for e, sure in found if name_key(qualifier) in name_key(e.qualifier)] or [
-            (e, s) for e, s in found if not e.qualifier
-        ]
+def _odds(entity: Entity, fit: float, person: bool | None) -> float:
+    is_person, odds = entity.kind == PERSON, (entity.weight + 0.1) * fit
+    if entity.has_page and not entity.qualifier and fit == EXACT:
+        odds *= WHOLE_NAME if " " in entity.key else MAIN_PAGE
+    elif entity.has_page and not entity.qualifier and fit == VARIANT and not is_person:
+        odds *= MAIN_PAGE**0.5
+    elif is_person and " " not in entity.key and not entity.has_page:
+        odds *= STRAY_SURNAME
+    return odds * UNEXPECTED_KIND if person == (not is_person) else odds
 
-    def likelihood(item: tuple[Entity, float]) -> float:
-        entity, sure = item
-        is_person = entity.kind == "person"
-        odds = entity.weight * {EXACT: 1.0, VARIANT: 0.6, SURNAME: 0.4}[sure]
-        if entity.has_page and not entity.qualifier and sure == EXACT:
-            odds *= MAIN_PAGE
-        elif is_person and " " not in entity.key and not entity.has_page:
-            odds *= STRAY_SURNAME
-        elif entity.kind != "np" and entity.key in singulars(key):
-            odds *= UNEXPECTED_KIND  # names have no plural
-        return odds * (UNEXPECTED_KIND if person == (not is_person) else 1)
 
-    found.sort(key=likelihood, reverse=True)
+def _is_same(stray: Entity, entity: Entity) -> bool:
+    """Mentions without a page, under another full name of an entity or in its other number, are about it."""
+    if stray.has_page or entity.qualifier:
+        return False
+    if stray.kind == NOUN and entity.kind != PERSON:
+        return entity.key in stray.names or stray.key in entity.names or stray.key in singular_keys(entity.key)
+    title, _, untitled = stray.key.partition(" ")
+    if title in STYLES and " " in untitled and untitled == entity.key:
+        return True
+    return " " in stray.key and stray.key in entity.names and not entity.key.endswith(GENERATIONS)
+
+
+def _merged(found: list[Bearer]) -> list[Bearer]:
+    found.sort(key=lambda bearer: -bearer.odds)
+    strays = [bearer.entity for bearer in found if not bearer.entity.has_page]
     bearers: list[Bearer] = []
-    merged: set[str] = set()
-    for entity, sure in found:
-        if entity.id not in merged:
-            # Mentions under a page's other full names are about the page's topic.
-            same = [
-                e.id
-                for e, _ in found
-                if not e.has_page and e.key in entity.names and " " in e.key and not entity.qualifier
-            ]
-            bearers.append(Bearer(entity, tuple(dict.fromkeys([entity.id, *same])), sure))
-            merged.update(same)
+    taken: set[str] = set()
+    for bearer in found:
+        if (entity := bearer.entity).id not in taken:
+            taken.add(entity.id)
+            same = [stray.id for stray in strays if stray.id not in taken and _is_same(stray, entity)]
+            bearers.append(bearer._replace(ids=(entity.id, *same)) if same else bearer)
+            taken.update(same)
     return bearers
 
 
-def suggest(store: Store, name: str) -> list[str]:
-    """Known names that are spelt nearly the same."""
+def _bearers(name: str, person: bool | None, typed: str, most: int) -> Plan[list[Bearer]]:
     key = name_key(name)
-    prefixes = dict.fromkeys(key[:length] for length in (len(key.partition(" ")[0]) + 2, 3))
-    near: dict[str, str] = {}
-    for prefix in prefixes if len(key) > 3 else ():
-        near |= store.spellings(prefix)
-    best = process.extract(key, sorted(near), scorer=fuzz.ratio, score_cutoff=NEAR_ENOUGH, limit=MOST_SUGGESTIONS)
-    return [near[found] for found, _, _ in best]
+    others = _other_keys(name, key)
+    keys = [key, *others]
+    if " " in key:
+        [entities] = yield [Entities(names=keys, limit=most)]
+    else:  # the many who have a surname must not crowd out those whose whole name it is
+        surnames = SURNAME_BEARERS if most == MOST_BEARERS else most
+        own, named = yield [Entities(keys=keys, limit=most), Entities(names=[key], limit=surnames)]
+        entities = {entity.id: entity for entity in (*own, *named)}.values()
+    found = []
+    for entity in entities:
+        is_noun = entity.kind == NOUN or (typed or name).find(key[key.rfind(" ") + 1 :]) >= 0
+        if fit := _fit(entity, key, others, is_noun and not (person and " " in key)):
+            found.append(Bearer(entity, (entity.id,), fit, _odds(entity, fit, person)))
+    return _merged(found) if len(found) > 1 else found
+
+
+def described_as(bearers: Sequence[Bearer], description: str) -> Plan[list[Bearer]]:
+    """Those whose qualifier has the words of the description, or else those whose descriptions have them."""
+    key = name_key(description)
+    wanted = set(map(stem, key.split()))
+
+    def says(text: str) -> bool:
+        return wanted <= set(map(stem, name_key(text).split()))
+
+    qualified = [bearer for bearer in bearers if bearer.entity.qualifier and says(bearer.entity.qualifier)]
+    if qualified or not bearers:
+        return sorted(qualified, key=lambda bearer: (-bearer.fit, name_key(bearer.entity.qualifier) != key))
+    bearers = bearers[:SURNAME_BEARERS]
+    rows = yield [descriptions_of(bearer.ids, MOST_DESCRIPTIONS) for bearer in bearers]
+    return [bearer for bearer, facts in zip(bearers, rows, strict=True) if any(says(fact.phrase) for fact in facts)]
+
+
+def bearers_of(name: str, person: bool | None = None, typed: str = "", most: int = MOST_BEARERS) -> Plan[list[Bearer]]:
+    """The likeliest first, given whether a `person` is expected. A name may end in a qualifier: "Mercury (planet)".
+
+    `typed` is the text that the name was folded from, if it was.
+    """
+    if not name.endswith(")") or " (" not in name:
+        return _bearers(name, person, typed, most)
+    return _qualified_bearers(name, person, typed)
+
+
+def _qualified_bearers(name: str, person: bool | None, typed: str) -> Plan[list[Bearer]]:
+    bare, _, qualifier = name[:-1].rpartition(" (")
+    bearers = yield from _bearers(bare, person, typed, MOST_QUALIFIED)
+    found = yield from described_as(bearers, qualifier)
+    return found or (yield from _bearers(name_key(name), person, typed, MOST_BEARERS))  # the brackets are in the name
+
+
+def chosen(name: str | None, id: str | None, person: bool | None = None, typed: str = "") -> Plan[list[Bearer]]:
+    """The entity with this id and then the other bearers of its name, or else the bearers of the name."""
+    if id is None:
+        return (yield from bearers_of(name or "", person, typed))
+    [found] = yield [Entities(ids=[id], limit=1)]
+    if not found:
+        return []
+    entity = found[0]
+    bearers = yield from _bearers(entity.name, person, "", MOST_BEARERS)
+    ids = next((bearer.ids for bearer in bearers if bearer.entity.id == id), (id,))
+    return [Bearer(entity, ids), *(bearer for bearer in bearers if bearer.entity.id not in ids)]
+
+
+def find_bearers(store: Store, name: str) -> list[Bearer]:
+    return run(store, bearers_of(name))
+
+
+def descriptions_of(ids: Sequence[str], limit: int) -> Facts:
+    return Facts(entities=ids, relations=[IS_A], least_confidence=LEAST_ANSWER, limit=limit)
+
+
+def introduced(entities: Sequence[Entity]) -> Plan[list[dict[str, Any]]]:
+    """The entities as replies show them in a list, each with a description to tell it from its namesakes."""
+    rows: Sequence[list[Fact]] = yield [descriptions_of([entity.id], 1) for entity in entities]
+    return [
+        public(e) | {"description": facts[0].object if facts else ""} for e, facts in zip(entities, rows, strict=True)
+    ]

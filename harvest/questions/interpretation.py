@@ -1,124 +1,120 @@
-"""Which relation a question asks for, and about whom.
-
-A wording is a question with <NAME> or <ANSWER> in it. `(a|b|)` offers alternatives, `*` any words, and PLACE any noun
-for a place. Tense, "the", punctuation and letter case are ignored.
-"""
+"""Which relation a question asks for, and about whom."""
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from harvest.relations.relation import IS_A, Relation
+from harvest.facts.forms import FUNCTION
+from harvest.questions import wordings
+from harvest.questions.turning import further_wordings
+from harvest.relations.relation import Relation
 from harvest.text.words import fold
 
-_ALIKE = {"is": "is|was|are|were|'s", "does": "does|did|do", "who": "who|whom", "what": "what|which"}
-_ALIKE |= {word: forms for forms in list(_ALIKE.values()) for word in forms.split("|") if word != "'s"}
-_ALIKE["PLACE"] = "place|city|town|country|state|county|region|location|area|village|province|continent|island|nation"
-_PIECE = re.compile(r"<[A-Z]+>|[()|*]|'s|s'|[\w-]+")
-_GROUP = re.compile(r"\(([^()]*)\)")
-_COMMON = frozenset(("what", "who", "where", "when", "is", "does"))
-_ASKING = "(?:what|which|who|when|where|is|was|'s|name|tell|give|me|list)"  # these belong to an opening `*`
-_GENERAL = ("(what|who) is {} of <NAME>", "(what|who) is <NAME>'s {}")
-_CLASSED = re.compile(r'\bthe (?:([a-z]+),? ["“]?([A-Z][^"”?,]*?)["”?,]*(?: [a-z]+\W*)?$|((?:[A-Z]\S* )+)([a-z]+))')
 _RUN_TOGETHER = re.compile(r"^(who|what|where|when)s\b")
 _GENITIVE, _MARKS = re.compile(r"'s\b|(?<=s)'(?= )"), re.compile(r'[?",:]')
 _POLITE = re.compile(r"^(?:please |(?:can|could) you tell me |do you know )+| please$")
+_UNUSUAL = re.compile(r"""['?",:]|^(?:wh\w+s|can|could|do)\b|please""")
+_TOKEN = re.compile(r"""['’]s\b|(?<=s)['’](?= )|(?:(?!['’]s\b|(?<=s)['’] )[^\s?",:“”])+""")
+_CLASS_FIRST = re.compile(r'(?:the )?(?:[a-z-]+ ){0,2}?([a-z]+),? ["“]?([A-Z0-9].*)')
+_CLASS_LAST = re.compile(r"(?:the )?([A-Z].*?) (?:[a-z]+ )?([a-z]+)")
+TAUGHT, SHIPPED, DERIVED = range(3)  # where a wording comes from, in the order of precedence
 
 
-@dataclass(frozen=True)
-class Reading:
-    """`name` is the subject, or the object if the question runs `backward`."""
+class Reading(NamedTuple):
+    """`name` is the subject, or the object if the question runs `backward`. It is folded, as `plain` gives it."""
 
     relation: str
     name: str
     backward: bool = False
 
 
-def _plain(question: str) -> str:
-    """Folded words, each with a space after it."""
-    text = _RUN_TOGETHER.sub(lambda found: f"{found[1]}'s", fold(question).strip(" ?!."))
-    text = _GENITIVE.sub(" 's ", _MARKS.sub(" ", text))
-    return _POLITE.sub("", " ".join(text.split())) + " "
+class _Wording(NamedTuple):
+    expression: re.Pattern[str]
+    relation: str
+    backward: bool
+    source: int
 
 
-def _forms(word: str, inflect: bool) -> list[str]:
-    if alike := _ALIKE.get(word) or _ALIKE.get(word.lower()):
-        return alike.split("|")
-    word = fold(word)
-    if inflect and len(word) > 3:
-        stem = re.sub(r"(?<=...)(ed|es|e|(?<!s)s|ing)$", "", word)
-        return [stem + ending for ending in ("", "e", "s", "es", "ed", "ing")]
-    return [word]
+def plain(question: str) -> str:
+    """Folded words, with "'s" as a word of its own."""
+    text = fold(question).strip(" ?!.")
+    if _UNUSUAL.search(text):
+        text = _GENITIVE.sub(" 's ", _MARKS.sub(" ", _RUN_TOGETHER.sub(r"\1's", text)))
+        return _POLITE.sub("", " ".join(text.split()))
+    return " ".join(text.split())
 
 
-def _cues(wording: str, inflect: bool) -> list[str]:
-    """Words, as rare as can be had, of which every question that fits the wording has one. Failing that, ""."""
-    outside = _GROUP.sub(" ", wording)
-    choices = [[word] for word in _PIECE.findall(outside)] + [group.split("|") for group in _GROUP.findall(wording)]
-    best = [""]
-    for alternatives in () if set(outside) & set("(|)") else choices:
-        words = [[w for w in _PIECE.findall(text) if w[0] not in "<*" and w.lower() != "the"] for text in alternatives]
-        if all(words):
-            forms = [form for some in words for form in _forms(max(some, key=len), inflect)]
-            best = max(best, forms, key=lambda cues: (cues != [""], _COMMON.isdisjoint(cues), min(map(len, cues))))
-    return best
+def span_of(name: str, question: str) -> tuple[int, int] | None:
+    """Where the name of a reading stands in the question as it was typed."""
+    typed = list(_TOKEN.finditer(question.rstrip(" ?!.")))
+    words = ["'s" if token[0] in "'’" else fold(token[0]) for token in typed]
+    wanted = name.replace("'s", " 's").split()
+    for start in range(len(words) - len(wanted), -1, -1) if wanted else ():
+        if words[start : start + len(wanted)] == wanted:
+            return typed[start].start(), typed[start + len(wanted) - 1].end()
+    return None
 
 
-def _expression(wording: str, group: str, inflect: bool) -> str:
-    parts = []
-    for piece in _PIECE.findall(wording):
-        if piece.startswith("<"):
-            parts.append(f"(?P<{group}>(?!{_ASKING} ).+?) " if "*" in wording[:2] else f"(?P<{group}>.+?) ")
-        elif piece in "(|)*":
-            parts.append({"(": "(?:", "*": r"(?:\S+ ){0,6}?"}.get(piece, piece))
-        elif piece.lower() != "the":
-            parts.append(f"(?:the )?(?:{'|'.join(map(re.escape, _forms(piece, inflect)))}) ")
-    return "".join(parts)
+def as_typed(name: str, question: str) -> str:
+    return question[slice(*span)] if (span := span_of(name, question)) else name
 
 
-def _weight(wording: str) -> int:
-    """How many letters a question can have in common with the wording."""
-    return len(re.sub(r"<\w+>|\W", "", _GROUP.sub(lambda found: max(found[1].split("|"), key=len), wording)))
+def without_class(reading: Reading, question: str) -> tuple[Reading, str] | None:
+    """The reading about the name alone and the noun beside it, for "the film Vertigo" or "the Lidl stores"."""
+    typed = as_typed(reading.name, question)
+    if found := _CLASS_FIRST.fullmatch(typed):
+        noun, name = found.groups()
+    elif found := _CLASS_LAST.fullmatch(typed):
+        name, noun = found.groups()
+    else:
+        return None
+    is_class = FUNCTION.isdisjoint(typed.removeprefix("the ").replace(name, "").split()) and "'s" not in reading.name
+    return (reading._replace(name=plain(name)), noun) if is_class else None
+
+
+def _whole_names(found: re.Match[str], question: str) -> list[str]:
+    """A taught wording may hold a word that ended its seeds' names: "What does <NAME> bridge cross?".
+
+    So the name is also tried with the next word, and only so where that word is typed as part of a name.
+    """
+    name, (word, _, rest) = found[1], found.string[found.end(1) + 1 :].partition(" ")
+    if not rest or word in FUNCTION or word == "'s" or rest.partition(" ")[0] in FUNCTION:
+        return [name]
+    return (
+        [f"{name} {word}"] if f" {word.title()} " in question and not question.istitle() else [f"{name} {word}", name]
+    )
 
 
 class Interpreter:
     def __init__(self, relations: Sequence[Relation], taught: Collection[str]) -> None:
-        self._expressions: list[tuple[re.Pattern[str], str, bool]] = []
+        self._wordings: list[_Wording] = []
         self._cued: dict[str, list[int]] = {}
         for relation in relations:
             is_taught = relation.name in taught
-            general = [wording.format(relation.name.replace("_", " ")) for wording in _GENERAL] if is_taught else []
-            for wording in sorted((*relation.wordings, *general, *relation.backward), key=_weight, reverse=True):
-                for cue in _cues(wording, is_taught):
-                    self._cued.setdefault(cue, []).append(len(self._expressions))
-                expression = _expression(wording, "backward" if "<ANSWER>" in wording else "forward", is_taught)
-                self._expressions.append((re.compile(expression), relation.name, is_taught))
+            sources = dict.fromkeys(further_wordings(relation) if is_taught else (), DERIVED)
+            sources |= dict.fromkeys((*relation.wordings, *relation.backward), TAUGHT if is_taught else SHIPPED)
+            for wording in sorted(sources, key=wordings.weight, reverse=True):
+                for cue in wordings.cues(wording, is_taught):
+                    self._cued.setdefault(cue, []).append(len(self._wordings))
+                expression = wordings.expression(wording, is_taught)
+                self._wordings.append(_Wording(expression, relation.name, "<ANSWER>" in wording, sources[wording]))
+        self._uncued = self._cued.pop("", [])
 
-    def read(self, question: str) -> list[Reading]:
-        """The readings, first those that explain most of the question. Among equals, a taught wording wins."""
-        plain, readings, settled = _plain(question), [], None
-        for number in sorted({number for word in plain.split(" ") for number in self._cued.get(word, ())}):
-            expression, relation, is_taught = self._expressions[number]
-            if relation != settled and (found := expression.fullmatch(plain)) and found.lastgroup:
-                name, settled = found[found.lastgroup].replace(" 's", "'s"), relation
-                reading = Reading(relation, name, found.lastgroup == "backward")
-                readings.append(((len(name.removeprefix("the ")), not is_taught), reading))
-        return [reading for _, reading in sorted(readings, key=lambda item: item[0])]
+    def read(self, question: str, text: str | None = None) -> list[Reading]:
+        """The readings, first those that explain most of the question. Among equals, a taught wording wins.
 
-
-def without_class(reading: Reading, question: str) -> Reading | None:
-    """The reading about the name alone, where the question says "the film Vertigo" or "the Lidl stores"."""
-    for found in _CLASSED.finditer(question):
-        name, noun = as_bare_name(found[2] or found[3]).name, found[1] or found[4]
-        if reading.name.removeprefix("the ") in (f"{noun} {name}", f"{name} {noun}"):
-            return replace(reading, name=name)
-    return None
-
-
-def as_bare_name(question: str) -> Reading:
-    return Reading(IS_A, _plain(question).strip().replace(" 's", "'s"))
-
-
-def example(relation: Relation) -> str:
-    """A question that asks for the relation."""
-    return relation.wordings[0].replace("<NAME>", "X")
+        `text` is the question made `plain`, if the caller has that at hand.
+        """
+        text, numbers = text or plain(question), set(self._uncued)
+        for word in self._cued.keys() & text.split(" "):
+            numbers.update(self._cued[word])
+        text, readings, settled = text + " ", [], None
+        for number in sorted(numbers):
+            expression, relation, backward, source = self._wordings[number]
+            if relation != settled and (found := expression.fullmatch(text)) and found.lastindex:
+                name = found[found.lastindex]
+                settled = None if " of " in name else relation  # a lighter wording may yet explain the rest
+                rank = len(name.removeprefix("the ")), source
+                for whole in [name] if source == SHIPPED else _whole_names(found, question):
+                    readings.append((rank, len(readings), Reading(relation, whole.replace(" 's", "'s"), backward)))
+        return list(dict.fromkeys(reading for _, _, reading in sorted(readings)))

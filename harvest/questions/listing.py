@@ -1,20 +1,33 @@
 """Page through facts."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from harvest.errors import HarvestError
+from harvest.facts.forms import singular_keys
 from harvest.facts.names import name_key
-from harvest.questions.entities import find_bearers
-from harvest.store.protocol import Cursor, FactQuery, Store
-from harvest.taxonomy.rows import MARK
+from harvest.questions.entities import EXACT, bearers_of, chosen
+from harvest.questions.paging import Page, order_in, stored_page
+from harvest.questions.plans import Plan, run
+from harvest.store.protocol import Store
+from harvest.store.queries import Facts
+
+FACT_ORDER = (str, int, str, str)
 
 
-def _cursor(text: str) -> Cursor:
-    try:
-        relation, place, fact = text.split(":")
-        return relation, max(min(int(place), 1 << 62), -1 << 62), fact
-    except ValueError:
-        raise HarvestError("`after` must be the `next` of an earlier page.") from None
+def fact_page(after: str | None, limit: int, **conditions: Any) -> Plan[Page[dict[str, Any]]]:
+    [rows] = yield [Facts(**conditions, after=order_in(after, FACT_ORDER), limit=limit + 1, counted=True)]
+    page = stored_page(rows, limit)
+    return page.showing(fact.public() for fact in page)
+
+
+def _subjects(subject: str | None, entity: str | None) -> Plan[Sequence[str] | None]:
+    """A name finds its namesakes too, but a surname only its best-attested bearer."""
+    if entity:
+        return [id for bearer in (yield from chosen(None, entity))[:1] for id in bearer.ids]
+    if not subject:
+        return None
+    bearers = yield from bearers_of(subject)
+    return [id for bearer in bearers if bearer is bearers[0] or bearer.fit == EXACT for id in bearer.ids]
 
 
 def list_facts(
@@ -26,21 +39,21 @@ def list_facts(
     after: str | None,
     limit: int,
     pattern: str | None = None,
+    *,
+    entity: str | None = None,
+    object_entity: str | None = None,
+    head: str | None = None,
 ) -> dict[str, Any]:
-    """A subject finds its namesakes too, but a surname only its best-attested bearer."""
-    bearers = find_bearers(store, subject) if subject else []
-    query = FactQuery(
-        entities=[i for b in bearers if b is bearers[0] or b.certainty == 1 for i in b.ids] if subject else None,
+    """A page of the facts that meet every condition given."""
+    page = fact_page(
+        after,
+        limit,
+        entities=run(store, _subjects(subject, entity)),
         relations=[relation] if relation else None,
         object_keys=[name_key(object)] if object else None,
-        least_confidence=least_confidence,
-        after=_cursor(after) if after else None,
-        limit=limit + 1,
+        object_entities=[object_entity] if object_entity else None,
+        heads=singular_keys(name_key(head)) if head else None,
         patterns=[pattern] if pattern else None,
+        least_confidence=least_confidence,
     )
-    facts = [fact for fact in store.facts(query) if not fact.relation.startswith(MARK)]  # those rows sort last
-    last = facts[limit - 1] if len(facts) > limit else None
-    return {
-        "facts": [fact.public() for fact in facts[:limit]],
-        "next": last and f"{last.relation}:{last.place}:{last.id}",
-    }
+    return run(store, page).public("facts")

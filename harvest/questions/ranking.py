@@ -1,121 +1,107 @@
-"""From an entity's facts to answers, and to a sentence about it."""
+"""From an entity's facts of one relation to answers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-import orjson
-
-from harvest.facts.dates import year_of
-from harvest.facts.records import PAGE_WEIGHT, Entity, Fact
-from harvest.relations.relation import IS_A, LEAST_ANSWER, THRESHOLD
-from harvest.text.words import word_lists
+from harvest.facts.names import name_key
+from harvest.facts.offices import COUNTRIES
+from harvest.records import STATED, Evidence, Fact
+from harvest.relations.relation import Relation
 
 Answer = dict[str, Any]
-VAGUE = frozenset(word_lists()["vague"])
-SHORT_DESCRIPTION = 40  # characters, after which a second one is not added
-MOST_EVIDENCE, BRIEF_WORDS = 5, 3
-SILENCE, MOST_FROM_QUESTION = 0.005, 0.9
+MOST_EVIDENCE = 5
+LONGEST_TOWN = 25  # characters; what has a longer name is a building, which an answer does not lead with
 
 
-def answer(text: str, facts: Sequence[Fact], certainty: float = 1.0) -> Answer:
-    evidence = [item for fact in facts for item in orjson.loads(fact.evidence)[: MOST_EVIDENCE // len(facts) or 1]]
+def answer(text: str, facts: Sequence[Fact], entity: str | None = None) -> Answer:
+    """An answer that the first fact gives, and is as sure as, and that the others add to."""
     best = facts[0]
+    if len(facts) == 1:
+        evidence = best.evidence[:MOST_EVIDENCE]
+    else:
+        evidence = [item for fact in facts for item in fact.evidence[: MOST_EVIDENCE // len(facts) or 1]]
+    is_qualified = any(item["qualifiers"] for item in evidence)
     return {
         "text": text,
-        "confidence": round(best.confidence * certainty, 3),
+        "confidence": best.confidence,
         "value": best.value,
+        "unit": best.unit,
+        "status": best.status,
+        "qualifiers": best._replace(evidence=evidence).qualifiers if is_qualified else [],
         "fact": best.id,
+        "entity": entity,
         "evidence": evidence,
     }
 
 
-def _distinct(facts: Iterable[Fact]) -> list[Fact]:
-    """Without facts that only repeat part of a better one."""
-    kept: list[Fact] = []
-    for fact in facts:
-        if not any(_repeats(fact, other) for other in kept):
-            kept.append(fact)
-    return kept
+def inferred_answer(text: str, confidence: float, evidence: Sequence[Evidence], **more: Any) -> Answer:
+    """An answer that is no single fact."""
+    blank = {"value": None, "unit": None, "status": STATED, "qualifiers": [], "fact": "", "entity": None}
+    return {"text": text, "confidence": round(confidence, 3), **blank, "evidence": list(evidence), **more}
+
+
+def turned(fact: Fact, bearer_id: str) -> Fact:
+    """A fact of a symmetric or inverse relation, as seen from its object. Its evidence stays as the text has it."""
+    names = {
+        "subject": fact.object,
+        "object": fact.subject,
+        "phrase": fact.subject,
+        "object_key": name_key(fact.subject),
+    }
+    return fact._replace(entity=bearer_id, object_entity=fact.entity, head=None, value=None, unit=None, **names)  # type: ignore[arg-type]
 
 
 def _repeats(fact: Fact, better: Fact) -> bool:
     if fact.value and better.value:
+        if fact.unit or better.unit:
+            return (fact.value, fact.unit) == (better.value, better.unit)
         return better.value.startswith(fact.value) or fact.value.startswith(better.value)
-    same_head = fact.head is not None and fact.head == better.head and not fact.role
+    if fact.object_entity and fact.object_entity == better.object_entity:
+        return True
+    return f" {fact.object_key} " in f" {better.object_key} "
+
+
+def _completes(fact: Fact, place: list[Fact]) -> bool:
+    """Whether a place is the country of another one, by the same document."""
     return (
-        same_head
-        or fact.phrase == better.phrase
-        or f" {fact.object_key} " in f" {better.object_key} "
-        or fact.object in better.phrase
+        fact.object_key in COUNTRIES
+        and not any(name_key(part) in COUNTRIES for each in place for part in each.object.split(", "))
+        and fact.evidence[0]["document"] == place[0].evidence[0]["document"]
     )
 
 
-def _adds_to(fact: Fact, first: Fact) -> bool:
-    return fact.head != first.head and fact.head not in VAGUE and fact.confidence >= (THRESHOLD + LEAST_ANSWER) / 2
+def _follows(fact: Fact, place: list[Fact]) -> bool:
+    """Whether a sentence gives a place straight after another, as the one that holds it: "at Elston in Sussex"."""
+    inner, outer = place[-1].evidence[0], fact.evidence[0]
+    between = inner["sentence"][inner["object_end"] : outer["object_start"]]
+    return inner["sentence"] == outer["sentence"] and between.strip(" ,") in ("in", "in the") and bool(between)
 
 
-def describe(entity: Entity, facts: Sequence[Fact], limit: int, certainty: float) -> list[Answer]:
-    """Descriptions. A person is never merely a "friend", and a short description takes a second one beside it."""
-    is_person = entity.kind == "person"
-    telling = _distinct(fact for fact in facts if fact.head not in VAGUE or not is_person or fact.role)
-    groups = [[fact] for fact in telling[: limit + 1]]
-    if is_person and telling and len(telling[0].phrase) < SHORT_DESCRIPTION and " and " not in telling[0].phrase:
-        first = telling[0]
-        for second in [fact for fact in telling[1:3] if _adds_to(fact, first)][:1]:
-            groups = [[first, second], *(group for group in groups[1:] if group != [second])]
-    return [answer(" and ".join(_plainly(fact) for fact in group), group, certainty) for group in groups[:limit]]
+def _places(facts: list[Fact]) -> list[list[Fact]]:
+    """The best place is joined with those that a text puts it in, or in it: "Wellington, New Zealand"."""
+    place, others = facts[:1], []
+    for fact in facts[1:]:
+        if _follows(fact, place) or _completes(fact, place):
+            place.append(fact)
+        elif (
+            len(place) == 1
+            and len(fact.object) <= LONGEST_TOWN
+            and (_follows(place[0], [fact]) or _completes(place[0], [fact]))
+        ):
+            place.insert(0, fact)
+        else:
+            others.append([fact])
+    return [place, *others]
 
 
-def _plainly(fact: Fact) -> str:
-    """A description in short and in the singular: "composers such as Mozart" makes him a composer."""
-    if fact.object.count(",") > 1 and " of " not in fact.object:  # "American movie, stage, radio and voice actor"
-        first, *_, noun = fact.object.split()
-        return f"{first} {noun}" if first.istitle() and first.isalpha() else noun
-    stem, _, last = fact.phrase.rpartition(" ")
-    is_plural = (
-        fact.head and fact.phrase == fact.object and last.lower() != fact.head and last.lower()[:3] == fact.head[:3]
-    )
-    return f"{stem} {fact.head}".strip() if is_plural and " of " not in fact.phrase else fact.phrase
-
-
-def _briefly(fact: Fact) -> str:
-    """A long noun phrase without its first modifiers, so that it leads with what was asked."""
-    is_long = fact.head and len(fact.object) > SHORT_DESCRIPTION and " of " not in fact.object
-    return " ".join(fact.object.rpartition(" and ")[2].split()[-BRIEF_WORDS:]) if is_long else fact.object
-
-
-def answers_for(entity: Entity, facts: Sequence[Fact], limit: int, certainty: float) -> list[Answer]:
-    """`facts` are of one relation, best first."""
-    if facts and facts[0].relation == IS_A:
-        return describe(entity, facts, limit, certainty)
-    long_form = bool(facts) and facts[0].relation == "known_for"
-    return [
-        answer(fact.phrase if long_form else _briefly(fact), [fact], certainty)
-        for fact in _distinct(facts[: 4 * limit])[:limit]
-    ]
-
-
-def profile(entity: Entity, description: str, life: Sequence[Fact]) -> str:
-    """ "Ada Brannick (1931–2004), Irish actor, born in Cork.\""""
-    best = {fact.relation: fact for fact in reversed(life)}
-    born, died = (
-        year_of(best[r].value or "").lstrip("0") if r in best and (best[r].value or "-")[0] != "-" else ""
-        for r in ("birth_date", "death_date")
-    )
-    years = f" ({born}–{died})" if born and died else f" (born {born})" if born else f" (died {died})" if died else ""
-    place = f", born in {best['birth_place'].object}" if "birth_place" in best else ""
-    return f"{entity.name}{years}, {description}{place}".rstrip(".") + "."
-
-
-def given_the_question(entity: Entity, facts: Sequence[Fact]) -> list[Fact]:
-    """The facts of a paired relation, with the best one as sure as it is once somebody has asked for it.
-
-    A stored confidence is against all pairs in the corpus, of which next to none state the relation. A question says
-    that this subject has it, so the best pair competes only with its rivals and with the chance that the corpus is
-    silent. The more the corpus says of a subject, the more stray pairs it has, and the less the question helps.
-    """
-    if not facts:
-        return []
-    best, *rivals = (fact.confidence / (1 - fact.confidence) for fact in _distinct(facts))
-    confidence = best / (best + sum(rivals) + min(SILENCE * max(entity.weight - PAGE_WEIGHT * entity.has_page, 1), 1))
-    return [facts[0]._replace(confidence=max(min(confidence, MOST_FROM_QUESTION), facts[0].confidence)), *facts[1:]]
+def answers_of(relation: Relation, facts: Sequence[Fact], limit: int) -> list[Answer]:
+    """`facts` are the best first. Those that only repeat part of a better one are left out."""
+    elaborates = "elaborates" in relation.traits
+    kept: list[Fact] = []
+    for fact in facts[: 4 * limit]:
+        if not any(_repeats(fact, other) or (elaborates and fact.object in other.phrase) for other in kept):
+            kept.append(fact)
+    if len(kept) > 1 and relation.answer_kinds == ("place",):
+        groups = _places(kept[: limit + 1])[:limit]
+        return [answer(", ".join(fact.object for fact in group), group, group[0].object_entity) for group in groups]
+    return [answer(fact.phrase if elaborates else fact.object, [fact], fact.object_entity) for fact in kept[:limit]]

@@ -7,11 +7,13 @@ from typing import Any
 from harvest.corrections.notation import ADD, DISABLE
 from harvest.errors import HarvestError
 from harvest.facts.names import name_key
-from harvest.facts.records import Fact
 from harvest.questions.listing import list_facts
+from harvest.questions.paging import Page
+from harvest.records import Fact
 from harvest.relations.pattern import parse_pattern, show_pattern
-from harvest.relations.relation import THRESHOLD, Pattern, Relation
-from harvest.store.protocol import FactQuery, Store
+from harvest.relations.relation import LEAST_ANSWER, Pattern, Relation, shipped_relations
+from harvest.store.protocol import Store
+from harvest.store.queries import Entities, Facts, Yields
 from harvest.workbench.agreement import agrees
 from harvest.workbench.correcting import corrections_of
 from harvest.workbench.labels import labels_of, undisputed
@@ -19,7 +21,8 @@ from harvest.workbench.statistics import interval
 
 BEARERS_PER_SEED, MOST_SEED_FACTS, MOST_EXAMPLES, SHOWN_WEIGHTS = 4, 5000, 8, 16
 ACTIVE, DISABLED, WAITING = "active", "disabled", "waiting"  # an added pattern waits for the next run
-NONE: dict[str, Any] = {"facts": [], "next": None}
+MOST_PATTERNS = 100_000
+_UNMEASURED = dict.fromkeys(("precision", "low", "high"))
 
 
 def _describe(pattern: Pattern, found: int | None = None, state: str = ACTIVE) -> dict[str, Any]:
@@ -29,28 +32,41 @@ def _describe(pattern: Pattern, found: int | None = None, state: str = ACTIVE) -
     return {**asdict(pattern), "low": low, "high": high, "support": support, "yield": found, "state": state}
 
 
+def _absent(relation: Relation, text: str, state: str) -> dict[str, Any]:
+    """A pattern that the last run did not apply. Only the shipped library still has the figures of a disabled one."""
+    shipped = (p for r in shipped_relations() if r.name == relation.name for p in r.patterns if p.text == text)
+    if state == DISABLED and (pattern := next(shipped, None)):
+        return _describe(pattern, 0, state)
+    return _describe(Pattern(text, 0), 0, state) | _UNMEASURED | ({"origin": None} if state == DISABLED else {})
+
+
 def describe_patterns(store: Store | None, relation: Relation) -> list[dict[str, Any]]:
     """The relation's patterns, and those that a correction added since the last run or took out of it."""
     if store is None:
         return [_describe(pattern) for pattern in relation.patterns]
-    yields, patterns = store.yields(relation.name), {pattern.text: pattern for pattern in relation.patterns}
+    [counted] = store.fetch([Yields(relations=[relation.name], limit=MOST_PATTERNS)])
+    yields, applied = {row.pattern: row.facts for row in counted}, {pattern.text for pattern in relation.patterns}
     states = {}
     for correction in corrections_of(store):
         if correction.action in (ADD, DISABLE) and correction.arguments[0] == relation.name:
             text = correction.arguments[1]
-            states[text] = DISABLED if correction.action == DISABLE else ACTIVE if text in patterns else WAITING
-            patterns.setdefault(text, Pattern(text, 0))
-    return [_describe(p, yields.get(text, 0), states.get(text, ACTIVE)) for text, p in patterns.items()]
+            if states.get(text) != DISABLED:
+                states[text] = DISABLED if correction.action == DISABLE else ACTIVE if text in applied else WAITING
+    described = [_describe(p, yields.get(p.text, 0), states.get(p.text, ACTIVE)) for p in relation.patterns]
+    return described + [_absent(relation, text, state) for text, state in states.items() if text not in applied]
 
 
 def _facts_about(store: Store, relation: Relation, entities: Iterable[str], least: float) -> list[Fact]:
-    return store.facts(FactQuery(list(entities), [relation.name], least_confidence=least, limit=MOST_SEED_FACTS))
+    query = Facts(entities=list(entities), relations=[relation.name], least_confidence=least, limit=MOST_SEED_FACTS)
+    return store.fetch([query])[0]
 
 
 def _seed_facts(store: Store, relation: Relation, least: float) -> dict[str, list[Fact]]:
     """The facts about each seed's subject, in two look-ups. Of several bearers, one with the seed's answer is meant."""
     seeds = {name_key(seed["subject"]): seed for seed in relation.report.get("seeds", ())}
-    entities = store.entities(list(seeds), BEARERS_PER_SEED * len(seeds)) if seeds else []
+    most = BEARERS_PER_SEED * len(seeds)
+    own, others = store.fetch([Entities(keys=list(seeds), limit=most), Entities(names=list(seeds), limit=most)])
+    entities = [*own, *others]
     facts: dict[str, list[Fact]] = {entity.id: [] for entity in entities}
     for fact in _facts_about(store, relation, facts, least):
         facts[fact.entity].append(fact)
@@ -64,7 +80,7 @@ def _seed_facts(store: Store, relation: Relation, least: float) -> dict[str, lis
 
 def _seeds_here(store: Store | None, relation: Relation) -> list[dict[str, Any]]:
     """Each seed with this store's answer, since the relation may have been learned from another corpus."""
-    facts, described = _seed_facts(store, relation, THRESHOLD) if store else {}, []
+    facts, described = _seed_facts(store, relation, LEAST_ANSWER) if store else {}, []
     for seed in relation.report.get("seeds", ()):
         known = facts.get(seed["subject"], [])[: None if relation.many_answers else 1]
         right = [fact for fact in known if agrees(seed["answers"], fact.object, fact.value)]
@@ -103,7 +119,11 @@ def _judged(store: Store, relation: Relation) -> list[tuple[Fact, bool]]:
 
 
 def inspect_pattern(store: Store, relation: Relation, text: str, after: str | None, limit: int) -> dict[str, Any]:
-    """A pattern's figures, with right and wrong examples from the store's own corpus, and a page of its facts."""
+    """A pattern's figures, with right and wrong examples from the store's own corpus, and a page of its facts.
+
+    The figures are from the corpus that it was learned from, so `judged_here` counts the examples. The facts are all
+    that can answer a question, of which the pattern's `yield` counts only those that are listed.
+    """
     name, text = relation.name, show_pattern(parse_pattern(text))
     described = next((p for p in describe_patterns(store, relation) if p["text"] == text), None)
     if described is None:
@@ -113,12 +133,15 @@ def inspect_pattern(store: Store, relation: Relation, text: str, after: str | No
         public = fact.public()
         if evidence := [item for item in public["evidence"] if item["pattern"] == text]:
             examples[is_right].append(public | {"evidence": evidence[:1]})
+    if described["state"] == ACTIVE:
+        page = list_facts(store, None, name, None, LEAST_ANSWER, after, limit, text)
+    else:
+        page = Page[Any]().public("facts")
     return {
         "relation": name,
         "pattern": described,
+        "judged_here": {"right": len(examples[True]), "wrong": len(examples[False])},
         "right": examples[True][:MOST_EXAMPLES],
         "wrong": examples[False][:MOST_EXAMPLES],
-        **(
-            list_facts(store, None, name, None, THRESHOLD, after, limit, text) if described["state"] == ACTIVE else NONE
-        ),
+        **page,
     }

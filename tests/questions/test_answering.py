@@ -1,36 +1,10 @@
-"""From plain sentences about invented people, through a real run with the shipped relations, to replies."""
-
-import json
+"""From a question to a reply."""
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import harvest
-from harvest.errors import HarvestError
-from harvest.questions.listing import list_facts
-from harvest.spark import pipeline
-
-PAGES = {
-    "Inés Varga": "Inés Maria Varga (4 May 1902 – 9 June 1971) was a Hungarian poet and critic."
-    " She was born in Budapest. Her father was born in Vienna. Inés Varga died in Paris.",
-    "Peter Varga": "Peter Varga is a Canadian chemist.",
-    "Thomas Reed (boxer)": "Thomas Reed (born 2 April 1960) is an English boxer.",
-    "Thomas Reed (painter)": "Thomas Reed (1801 – 1866) was an American painter.",
-    "John Quincy Brannick": "John Quincy Brannick is an Irish actor. He was not born in Dublin.",
-    "Varnometer": "A varnometer is an instrument for measuring fog. The varnometer was invented by Anna Greve.",
-    "Colin Greve": "David Colin Greve is a Scottish comedian. Nora Quill is Colin Greve's manager.",
-    "Talks end": "Helen Dorn is the president of Peru. Robert Holloway is the vice president of Peru.",
-}
-
-
-@pytest.fixture(scope="module")
-def answerer(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("people")
-    lines = (json.dumps({"id": title, "title": title, "text": text}) for title, text in PAGES.items())
-    (folder / "pages.jsonl").write_text("\n".join(lines))
-    pipeline.run(pipeline.Job([str(folder / "pages.jsonl")], folder / "kb", master="local[1]"))
-    return harvest.open(folder / "kb")
+from harvest.questions.answering import Answerer
 
 
 def texts(reply: dict) -> list[str]:
@@ -56,14 +30,26 @@ def texts(reply: dict) -> list[str]:
         ("What did Anna Greve invent?", "Varnometer"),
         ("Who is the president of Peru?", "Helen Dorn"),
         ("Who is Colin Greve's manager?", "Nora Quill"),
+        ("Who is Hugo Lind Jr.?", "Swedish businessman"),
+        ("Who is Hugo Lind (singer)?", "Swedish singer"),
+        ("What are varnometers?", "instrument"),
+        ("Who founded the Corvus Films studio?", "Inés Varga"),
+        ("What does Varnocillin cause?", "deafness"),
+        ("What is caused by varnocillin?", "deafness"),
+        ("What causes nausea?", "Zolpatin"),
+        ("Which drug causes nausea?", "Zolpatin"),
+        ("What is nausea caused by?", "Zolpatin"),
+        ("Whose mentor was Ines Varga?", "Lena Ostrow"),
+        ("What does Orrin Railway Bridge span?", "Lake Venn"),
+        ("what does orrin railway bridge span", "Lake Venn"),
         ("Where was the poet Ines Varga born?", "Budapest"),
     ],
 )
-def test_the_first_answer_and_its_evidence(answerer, question, expected):
+def test_the_first_answer_and_its_evidence(answerer, pages, question, expected):
     first = answerer.ask(question)["answers"][0]
     assert first["text"].lower().startswith(expected.lower())
     assert any(expected.lower() in item["sentence"].lower() for item in first["evidence"])
-    assert all(item["sentence"] in PAGES[item["document"]] and item["pattern"] for item in first["evidence"])
+    assert all(item["sentence"] in pages[item["document"]] and item["pattern"] for item in first["evidence"])
 
 
 @pytest.mark.parametrize(
@@ -76,6 +62,15 @@ def test_the_first_answer_and_its_evidence(answerer, question, expected):
         ("Where was Peter Varga born?", "no_fact"),
         ("Where was John Brannick born?", "no_fact"),
         ("When did Thomas Reed (boxer) die?", "no_fact"),
+        ("When did Hugo Lind die?", "no_fact"),
+        ("Who is Hugo Lind (actor)?", "unknown_name"),
+        ("Who is Peter Varga Jr.?", "unknown_name"),
+        ("Who is Ida Adams?", "unknown_name"),
+        ("who is ida adams", "unknown_name"),
+        ("What causes Zolpatin?", "no_fact"),
+        ("What is the budget of Corvus Films?", "unknown_relation"),
+        ("Where was the founder of Nowhere Films born?", "unknown_name"),
+        ("Who killed the founder of Corvus Films?", "not_understood"),
         ("How tall is Ines Varga?", "not_understood"),
         ("", "not_understood"),
         ("Who is " + "very " * 5000, "not_understood"),
@@ -93,9 +88,113 @@ def test_other_peoples_facts_are_not_given(answerer):
     assert "Robert Holloway" not in texts(answerer.ask("Who is the president of Peru?"))
 
 
-def test_a_misspelt_name_gets_suggestions_and_no_facts(answerer):
-    reply = answerer.ask("Who is Peter Vargo?")
-    assert (reply["answers"], reply["suggestions"][0]) == ([], "Peter Varga")
+@pytest.mark.parametrize(
+    ("question", "offered"),
+    [
+        ("Who is Peter Vargo?", "Who is Peter Varga?"),
+        ("Who is Ida Adams?", "Who is Ida Adam?"),
+        ("Lna Ostrow", "Lena Ostrow"),
+        ("What did Kena Ostrow write?", "What did Lena Ostrow write?"),
+        ("Where was the founder of Corvus Flims born?", "Where was the founder of Corvus Films born?"),
+        ("Who is Hugo Lind (actor)?", "Who is Hugo Lind?"),
+    ],
+)
+def test_a_near_name_is_offered_in_the_same_question(answerer, question, offered):
+    reply = answerer.ask(question)
+    assert (reply["answers"], reply["near"][0]["question"]) == ([], offered)
+    assert reply["suggestions"][0] == reply["near"][0]["name"]
+
+
+@pytest.mark.parametrize("question", ["What is the budget of Corvus Films?", "How old is Corvus Films?"])
+def test_what_can_be_asked_instead_has_answers(answerer, question):
+    reply = answerer.ask(question)
+    assert "Who founded Corvus Films?" in reply["can_ask"]
+    assert all(answerer.ask(other)["answers"] for other in reply["can_ask"])
+
+
+def test_a_question_is_read_back_in_plain_words(answerer):
+    assert answerer.ask("hugo lind (planter)'s date of death")["interpretation"]["text"] == (
+        "When did Hugo Lind (planter) die?"
+    )
+    assert answerer.ask("Is a zorblax quimby")["interpretation"] is None
+
+
+def test_a_namesake_is_offered_and_never_answers_instead(answerer):
+    reply = answerer.ask("When did Hugo Lind die?")
+    other = reply["namesakes"][0]
+    assert (reply["entity"]["qualifier"], other["qualifier"], other["has_answer"]) == ("", "planter", True)
+    assert texts(answerer.ask("When did Hugo Lind die?", entity=other["id"])) == ["1892"]
+
+
+@pytest.mark.parametrize(
+    ("context", "qualifier"), [("boxing", "boxer"), ("His landscape hangs in an American gallery.", "painter")]
+)
+def test_context_picks_the_namesake(answerer, context, qualifier):
+    assert answerer.ask("Who is Thomas Reed?", context=context)["entity"]["qualifier"] == qualifier
+    assert answerer.namesakes("Thomas Reed", context)["entities"][0]["qualifier"] == qualifier
+
+
+def test_context_that_says_nothing_changes_nothing(answerer):
+    assert answerer.ask("Who is Hugo Lind?", context="Zebras gallop.") == answerer.ask("Who is Hugo Lind?")
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [("Who is Lena Ostrow married to?", "Peter Varga"), ("Who was Ines Varga's pupil?", "Lena Ostrow")],
+)
+def test_symmetric_and_inverse_relations_answer_both_ways(answerer, question, expected):
+    [answer] = answerer.ask(question)["answers"]
+    stored = {fact["id"]: fact for fact in answerer.facts(min_confidence=0.5, limit=1000)["facts"]}
+    assert (answer["text"], answer["entity"]) == (expected, stored[answer["fact"]]["entity"])
+
+
+@pytest.mark.parametrize(
+    ("question", "relations", "expected"),
+    [
+        ("Where was the founder of Corvus Films born?", ["founder", "birth_place"], "Budapest"),
+        ("When did Corvus Films's founder die?", ["founder", "death_date"], "9 June 1971"),
+        ("Where was the woman who founded Corvus Films born?", ["founder", "birth_place"], "Budapest"),
+        ("Who was the mentor of the wife of Peter Varga?", ["spouse", "mentor"], "Inés Varga"),
+        ("Where did the mentor of the wife of Peter Varga die?", ["spouse", "mentor", "death_place"], "Paris"),
+    ],
+)
+def test_steps_are_followed_with_a_sentence_for_each(answerer, question, relations, expected):
+    answer = answerer.ask(question)["answers"][0]
+    assert (answer["text"], [step["relation"] for step in answer["steps"]]) == (expected, relations)
+    assert len({item["sentence"] for item in answer["evidence"]}) == len(relations)
+
+
+@pytest.mark.parametrize("question", ["What does Varnocillin cause?", "What causes nausea?", "Where was Varga born?"])
+def test_an_answer_is_as_sure_as_its_fact(answerer, question):
+    answer = answerer.ask(question)["answers"][0]
+    stored = {fact["id"]: fact for fact in answerer.facts(min_confidence=0, limit=1000)["facts"]}
+    assert answer["confidence"] == stored[answer["fact"]]["confidence"]
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Who is Varga?",
+        "Where was Ines Varga born?",
+        "When did Hugo Lind die?",
+        "Who is Peter Vargo?",
+        "Who is the president of Peru?",
+        "What did Anna Greve invent?",
+        "What is the budget of Corvus Films?",
+    ],
+)
+def test_a_question_about_a_name_takes_two_round_trips(answerer, question):
+    trips = []
+
+    class Counting:
+        catalogue = answerer.store.catalogue
+
+        def fetch(self, queries):
+            trips.append(queries)
+            return answerer.store.fetch(queries)
+
+    assert Answerer(Counting()).ask(question) == answerer.ask(question)
+    assert len(trips) <= 2
 
 
 def test_namesakes_are_listed(answerer):
@@ -112,17 +211,3 @@ def test_a_profile_is_composed_of_facts(answerer):
 def test_any_question_gets_a_reply(answerer, opening, rest):
     reply = answerer.ask(opening + rest)
     assert reply["answers"] or reply["reason"]
-
-
-@pytest.mark.parametrize("size", [1, 3])
-def test_pages_of_facts_leave_none_out(answerer, size):
-    def page(after: str | None, limit: int) -> dict:
-        return list_facts(answerer.store, None, None, None, 0, after, limit)
-
-    pages = [page(None, size)]
-    while pages[-1]["next"]:
-        pages.append(page(pages[-1]["next"], size))
-    assert len(pages) > 2
-    assert [fact for each in pages for fact in each["facts"]] == page(None, 1000)["facts"]
-    with pytest.raises(HarvestError, match="after"):
-        page("nonsense", size)

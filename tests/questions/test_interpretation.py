@@ -62,3 +62,28 @@ def test_other_questions_have_no_reading(read, question):
 def test_a_taught_wording_wins(question, relation):
     interpreter = Interpreter([*shipped_relations(), *TAUGHT], [taught.name for taught in TAUGHT])
     assert interpreter.read(question)[0] == Reading(relation, "ines varga")
+
+
+@pytest.mark.parametrize(
+    ("name", "wording", "question"),
+    [
+        ("makes", "What does <NAME> make?", "Who made Varn?"),
+        ("makes", "What does <NAME> make?", "What is Varn made by?"),
+        ("employer", "Who does <NAME> work for?", "Who worked for Varn?"),
+        ("buyer", "Who acquired <NAME>?", "Which company did Varn acquire?"),
+        ("buyer", "Who was <NAME> acquired by?", "What did Varn acquire?"),
+        ("seat", "Where is <NAME> based?", "Which firms are based in Varn?"),
+        ("use", "What is <NAME> used for?", "What is used for Varn?"),
+        ("father", "Who is <NAME>'s father?", "Who is Varn the father of?"),
+        ("causes", "What is the causes of <NAME>?", "What causes Varn?"),
+        ("caused_by", "What is the caused by of <NAME>?", "What does Varn cause?"),
+    ],
+)
+def test_a_taught_relation_can_be_asked_backwards(name, wording, question):
+    interpreter = Interpreter([*shipped_relations(), Relation(name, (wording,))], [name])
+    assert interpreter.read(question)[0] == Reading(name, "varn", backward=True)
+
+
+def test_the_causes_of_something_are_not_what_it_causes():
+    interpreter = Interpreter([Relation("causes", ("What does <NAME> cause?",))], ["causes"])
+    assert Reading("causes", "varn") not in interpreter.read("What are the causes of Varn?")

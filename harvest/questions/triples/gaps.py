@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from harvest.taxonomy.english import FUNCTION, IDLE, PREPOSITIONS, verb_bases
+from harvest.facts.forms import FUNCTION, IDLE, PREPOSITIONS, verb_bases
 
 SUBJECT, OBJECT, WHEN, WHERE, AMOUNT = "subject", "object", "when", "where", "amount"
 ANY_VERB = ""  # an event is dated by whatever happened in it

@@ -1,0 +1,1 @@
+"""Questions about classes and their members."""

@@ -1,1 +1,0 @@
-"""Questions put to the taxonomy, the concepts and the triples."""
