@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.timing import cpu_seconds
 from harvest.kb.folder import KnowledgeBase
-from harvest.kb.tables import read_table
+from harvest.kb.tables import scan
 
 WORDINGS = ("Who is {}?", "Who is {}?", "When was {} born?", "Where was {} born?")
 
@@ -14,8 +14,8 @@ WORDINGS = ("Who is {}?", "Who is {}?", "When was {} born?", "Where was {} born?
 def questions_about(kb: Path, count: int) -> list[str]:
     """About random people, whether or not the answer is known."""
     rng, names = random.Random(0), []
-    for batch in read_table(KnowledgeBase(kb).current().table("entities")):
-        names += [row["name"] for row in batch.select(["name", "kind"]).to_pylist() if row["kind"] == "person"]
+    for entities in scan(KnowledgeBase(kb).current(), "entities"):
+        names += [entity.name for entity in entities if entity.kind == "person" and entity.weight]
     return [rng.choice(WORDINGS).format(name) for name in rng.choices(names, k=count)]
 
 

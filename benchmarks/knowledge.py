@@ -1,42 +1,40 @@
 """Measure the taxonomy, concepts and triples, or draw samples of them to label."""
 
 import argparse
+import heapq
 import json
 import random
 import tempfile
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 import ahocorasick
-import pyarrow as pa
 import pyarrow.compute as pc
 
 import harvest
 from benchmarks import corpora
 from benchmarks.timing import HARVEST, MB, print_header, print_row, run_command
+from harvest.facts.forms import singular_keys
 from harvest.facts.names import name_key
 from harvest.kb.folder import KnowledgeBase
-from harvest.kb.tables import read_table
+from harvest.kb.tables import scan
 from harvest.relations.relation import IS_A, THRESHOLD
-from harvest.taxonomy.english import singular_keys
-from harvest.taxonomy.rows import CONCEPT, MEMBER, VERB
 
 TOP = 15
 _SPACES = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
 EXTRAS = ("--with", "concepts", "--with", "triples")
 
 
-def _rows(kb: Path, wanted: pc.Expression, *columns: str) -> pa.Table:
-    batches = read_table(KnowledgeBase(kb).current().table("facts"))
-    return pa.Table.from_batches([batch.filter(wanted).select(columns) for batch in batches])
+def _rows(kb: Path, table: str, *conditions: Any) -> Iterator[Any]:
+    return (row for rows in scan(KnowledgeBase(kb).current(), table, *conditions) for row in rows)
 
 
-def _draw(table: pa.Table, size: int, seed: int) -> list[dict]:
-    return table.take(
-        pa.array(random.Random(seed).sample(range(len(table)), min(size, len(table))), pa.int64())
-    ).to_pylist()
+def _draw(rows: Iterable[Any], size: int, seed: int) -> list[Any]:
+    rng = random.Random(seed)
+    return heapq.nsmallest(size, rows, key=lambda _: rng.random())
 
 
 def _mentioned(corpus: Sequence[str], terms: Sequence[str]) -> set[str]:
@@ -77,44 +75,27 @@ def hypernyms(args: argparse.Namespace) -> None:
             print_row(name, f"{len(chosen):,}", f"{ours:.3f}", f"{guessed:.3f}")
 
 
-def _concept_names(kb: Path) -> pa.Table:
-    """Each term whose main sense has a name other than the term itself, with that name as `object`."""
-    concepts = _rows(kb, pc.field("relation") == CONCEPT, "entity", "object").to_pylist()
-    names = {row["entity"]: json.loads(row["object"])["name"] for row in concepts}
-    members = _rows(kb, (pc.field("relation") == MEMBER) & (pc.field("place") == 0), "subject", "object_key")
-    pairs = [{"subject": row["subject"], "object": names[row["object_key"]]} for row in members.to_pylist()]
-    named = [
-        pair for pair in pairs if pair["object"] and pair["object"] not in singular_keys(name_key(pair["subject"]))
-    ]
-    return pa.Table.from_pylist(named, pa.schema({"subject": pa.string(), "object": pa.string()}))
-
-
-def _pattern_pairs(kb: Path) -> pa.Table:
-    facts = _rows(kb, (pc.field("relation") == IS_A) & (pc.field("confidence") >= THRESHOLD), "subject", "head")
-    return (
-        facts.drop_null()
-        .group_by(["subject", "head"], use_threads=False)
-        .aggregate([])
-        .rename_columns(["subject", "object"])
-    )
+def _concept_names(kb: Path) -> set[tuple[str, str]]:
+    """Each term whose main sense has a name other than the term itself, with that name."""
+    names = {concept.id: concept.name for concept in _rows(kb, "concepts")}
+    pairs = ((sense.term, names[sense.concept]) for sense in _rows(kb, "senses") if sense.rank == 0)
+    return {(term, name) for term, name in pairs if name and name not in singular_keys(name_key(term))}
 
 
 def concepts(args: argparse.Namespace) -> None:
     """Count and sample the is-a pairs of patterns, and the pairs of a term and its main sense's name."""
-    for name, pairs in (("patterns", _pattern_pairs(args.kb)), ("clusters", _concept_names(args.kb))):
+    stated = {(fact.subject, fact.head) for fact in _rows(args.kb, "facts", THRESHOLD, [IS_A]) if fact.head}
+    for name, pairs in (("patterns", stated), ("clusters", _concept_names(args.kb))):
         print(f"# {name}: {len(pairs):,} pairs")
-        for number, row in enumerate(_draw(pairs, args.size, args.seed), 1):
-            print(number, row["subject"], row["object"], sep="\t", flush=True)
+        for number, pair in enumerate(_draw(sorted(pairs), args.size, args.seed), 1):
+            print(number, *pair, sep="\t", flush=True)
 
 
 def triples(args: argparse.Namespace) -> None:
     """Print random triples, each with its sentence and its document's title."""
-    table = _rows(args.kb, pc.starts_with(pc.field("relation"), VERB), "subject", "phrase", "object", "evidence")
-    for number, row in enumerate(_draw(table, args.size, args.seed), 1):
-        [item] = json.loads(row["evidence"])
-        print(
-            number, f"{row['subject']} | {row['phrase']} | {row['object']}", item["title"], item["sentence"], sep="\t"
-        )
+    for number, row in enumerate(_draw(_rows(args.kb, "triples"), args.size, args.seed), 1):
+        item = row.evidence[0]
+        print(number, f"{row.subject} | {row.predicate} | {row.object}", item["title"], item["sentence"], sep="\t")
 
 
 def sizes(args: argparse.Namespace) -> None:

@@ -31,8 +31,15 @@ def requests(client: TestClient) -> Iterator[tuple[str, str, dict[str, Any]]]:
         yield "/entities/complete", "/entities/complete", {"q": prefix}
         for entity in client.get("/entities/complete", params={"q": prefix, "limit": 3}).json()["entities"]:
             yield "/entities/profile", "/entities/profile", {"name": entity["name"]}
+            yield "/entities", "/entities", {"name": entity["name"].split()[-1], "context": TEXT}
+            yield "/entities/neighbours", "/entities/neighbours", {"id": entity["id"]}
+            yield "/entities/paths", "/entities/paths", {"source_id": entity["id"], "target": "France", "steps": 6}
             for path in ("/hypernyms", "/hyponyms", *["/senses", "/similar"] * ("concepts" in summary["built"])):
                 yield path, path, {"term": entity["name"]}
+    for term in ("city", "person", "actor"):
+        yield "/hyponyms", "/hyponyms", {"term": term}
+    for given in ({"verb": "be"}, {"object": "city"}, {"subject": "France"}) * ("triples" in summary["built"]):
+        yield "/triples", "/triples", given
     for relation in client.get("/relations").json()["relations"]:
         path = f"/relations/{relation['name']}"
         yield "/relations/NAME", path, {}
@@ -43,6 +50,7 @@ def requests(client: TestClient) -> Iterator[tuple[str, str, dict[str, Any]]]:
     for body in ({}, {"pattern": "<NAME> born in <ANSWER>"}):
         client.post("/try", json={"text": TEXT})  # the first trial loads the chunker
         yield "/try", "/try", {"text": TEXT, **body}
+    yield "/check", "/check", {"text": "Marie Curie was born in Warsaw in 1867. She was a physicist who died in Spain."}
 
 
 def time_routes(kb: str) -> dict[str, list[tuple[float, float]]]:
@@ -53,7 +61,7 @@ def time_routes(kb: str) -> dict[str, list[tuple[float, float]]]:
     with TestClient(create_app(kb)) as client:
         for name, path, given in planned:
             start, cpu = time.perf_counter(), time.process_time()
-            reply = client.post(path, json=given) if path == "/try" else client.get(path, params=given)
+            reply = client.post(path, json=given) if path in ("/try", "/check") else client.get(path, params=given)
             taken = 1000 * (time.perf_counter() - start), 1000 * (time.process_time() - cpu)
             reply.raise_for_status()
             timings.setdefault(name, []).append(taken)
