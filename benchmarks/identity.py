@@ -98,7 +98,7 @@ def context(answerer: Answerer, args: argparse.Namespace) -> None:
 
 
 def claims(args: argparse.Namespace) -> Iterator[tuple[str, bool]]:
-    """Each gold answer as a sentence, and again with the answer of another question that its pattern does not accept."""
+    """Each gold answer as a sentence, and again with another question's answer that its pattern does not accept."""
     rng, tasks = random.Random(args.seed), defaultdict(list)
     for row in map(orjson.loads, args.data.read_bytes().splitlines()):
         if (task := row["task"].partition(".")[0]) in LIFE:
