@@ -102,9 +102,8 @@ def main() -> None:
     print(f"{len(plain)} facts in {len(texts)} articles as plain text")
     for kind in KINDS:
         found = facts(arguments.out / kind, matcher)
-        print(
-            f"{kind:6}{len(found & plain) / len(plain):8.1%} of them, and {len(found - plain) / len(found):.1%} others"
-        )
+        kept, others = len(found & plain) / len(plain), len(found - plain) / len(plain)
+        print(f"{kind:6}{kept:8.1%} of them, and {others:.1%} as many others", flush=True)
         for fact in sorted(found ^ plain) if arguments.differences else ():
             print("   ", "lost" if fact in plain else "other", *fact, sep=" | ")
 

@@ -66,6 +66,27 @@ def in_parts(document: Document, paragraphs: Iterable[str]) -> Iterator[Document
     yield document._replace(text="\n".join(lines))
 
 
+def with_asides(document: Document, paragraphs: Iterable[tuple[str | None, str]]) -> Iterator[Document]:
+    """The paragraphs without a place as one text, then each note or box alone: no pronoun points into or out of one."""
+    asides: dict[str, list[str]] = {}
+
+    def body() -> Iterator[str]:
+        for place, text in paragraphs:
+            if not place:
+                yield text
+            elif text:
+                asides.setdefault(place, []).append(text)
+
+    continued = False
+    for part in in_parts(document, body()):
+        if part.text or not asides:
+            continued = True
+            yield part
+    for place, lines in asides.items():
+        yield document._replace(text="\n".join(lines), title=None, place=place, continued=continued)
+        continued = True
+
+
 def batch_documents(items: Iterable[Document | pa.RecordBatch], tally: Tally) -> Iterator[pa.RecordBatch]:
     """Clean, count and regroup documents, which come one by one or as batches with the columns of `DOCUMENTS`."""
     pending: list[pa.RecordBatch] = []
@@ -145,7 +166,9 @@ def _clean(batch: pa.RecordBatch, tally: Tally) -> pa.RecordBatch:
         if (column := columns[name]).null_count == len(column):
             continue
         if name in ("title", "redirect"):
-            column = _changed(column, clean_name)
+            column = pc.utf8_trim_whitespace(
+                pc.replace_substring_regex(_changed(column, clean_name), r"\s\s+|[\t\n]", " ")
+            )
         elif b"\0" in _content(column):
             column = pc.replace_substring(column, "\0", " ")
         is_long = _longest(column) > limits.FIELD_CHARACTERS

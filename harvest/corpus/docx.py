@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from harvest.corpus.documents import Document, in_parts
+from harvest.corpus.documents import Document, with_asides
 from harvest.corpus.packages import Element, Package, inherited, open_package
 from harvest.corpus.source import Source
 from harvest.corpus.typography import LINE_BREAK, paragraph, raised
@@ -25,7 +25,8 @@ _REMOVED = _tags("del", "moveFrom", "rt") | {_FALLBACK: "Fallback"}
 _SETTINGS = _tags("strike", "dstrike", "vanish", "vertAlign", "position", "rStyle")
 _MARKS = {"br": LINE_BREAK, "cr": LINE_BREAK, "tab": " ", "ptab": " ", "noBreakHyphen": "-"}
 _MARKS = {tag: _MARKS[name] for tag, name in _tags(*_MARKS).items()}
-_BODY, _PARAGRAPH_FORMAT, _NOTES = _tags("body"), _tags("pPr"), _tags("footnote", "endnote")
+_BODY, _PARAGRAPH_FORMAT, _BOX = (_tags(name) for name in ("body", "pPr", "txbxContent"))
+_NOTES = _tags("footnote", "endnote")
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -34,13 +35,25 @@ def read(source: Source) -> Iterator[Document]:
         main = top.get("officeDocument", "word/document.xml")
         links, title = package.links(main), package.title(top.get("core-properties"))
         reader = _Paragraphs(package, links.get("styles"))
-        texts = map(reader.text, package.stream(main, list(_PARAGRAPH)))
-        yield from in_parts(Document(source.name, "", title, digest=package.digest), texts)
-        for kind in ("footnote", "endnote"):  # each is read alone, since its pronouns point into the body
-            notes = package.stream(links[f"{kind}s"], list(_NOTES)) if f"{kind}s" in links else ()
-            for number, note in enumerate((note for note in notes if not _attribute(note, "type")), 1):
-                text = "\n".join(map(reader.text, list(note.iter(*_PARAGRAPH))))
-                yield Document(source.name, text, place=f"{kind} {number}", digest=package.digest, continued=True)
+        document = Document(source.name, "", title, digest=package.digest)
+        yield from with_asides(document, _placed(package, main, links, reader))
+
+
+def _placed(
+    package: Package, main: str, links: dict[str, str], reader: "_Paragraphs"
+) -> Iterator[tuple[str | None, str]]:
+    box, boxes = None, 0
+    for element in package.stream(main, list(_PARAGRAPH)):
+        text = reader.text(element)
+        if element.getparent().tag in _BODY or (around := next(element.iterancestors(*_BOX), None)) is None:
+            yield None, text
+        elif text:
+            box, boxes = around, boxes + (around is not box)
+            yield f"text box {boxes}", text
+    for kind in ("footnote", "endnote"):
+        notes = package.stream(links[f"{kind}s"], list(_NOTES)) if f"{kind}s" in links else ()
+        for number, note in enumerate((note for note in notes if not _attribute(note, "type")), 1):
+            yield f"{kind} {number}", "\n".join(map(reader.text, list(note.iter(*_PARAGRAPH))))
 
 
 def _attribute(element: Element, name: str = "val") -> str:

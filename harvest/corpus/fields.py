@@ -33,14 +33,21 @@ FieldPath = tuple[str, ...]
 Layout = dict[str, FieldPath]
 
 
-class NoTextField(HarvestError):
-    """Among other inputs, a file that has no sentences in any field either is no loss."""
+class Unsuited(HarvestError):
+    """Data in which Harvest cannot find the text. Among other inputs, it is no loss unless it `has_sentences`."""
 
-    def __init__(self, found: Iterable[str], wanted: str | None, has_sentences: bool = True) -> None:
+    def __init__(self, message: str, has_sentences: bool) -> None:
+        super().__init__(message)
         self.has_sentences = has_sentences
+
+
+class NoTextField(Unsuited):
+    def __init__(self, found: Iterable[str], wanted: str | None, has_sentences: bool = True) -> None:
         names = ", ".join(name[:40] for name in list(found)[:FIELDS_SHOWN]) or "none"
         missing = f"no field named {wanted!r}" if wanted else "no text field"
-        super().__init__(f"{missing} (fields found: {names}); name the one with the text with --text-field")
+        super().__init__(
+            f"{missing} (fields found: {names}); name the one with the text with --text-field", has_sentences
+        )
 
 
 def has_sentences(sample: bytes) -> bool:

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 from types import ModuleType
 from typing import NamedTuple
 
+from harvest.corpus.fields import Unsuited, has_sentences
 from harvest.corpus.source import Source, suffix_of
 from harvest.errors import HarvestError
 
@@ -76,6 +77,7 @@ _TEXT_SIGNATURES = re.compile(
 )
 _JSON = re.compile(rb'\s*(?:\{\s*"|\[\s*[{"\]])')
 _JSON_LINE = re.compile(rb"^[ \t]*\{.*\}[ \t\r]*$", re.MULTILINE)
+_TAG = re.compile(rb"<[^<>]*+>")
 _CONTROL = bytes(set(range(32)) - set(b"\t\n\v\f\r\x1b"))
 
 _NOT_DOCUMENTS = re.compile(
@@ -171,7 +173,8 @@ def _format_of(source: Source, signature: str | None) -> str:
     if named in ("json", "jsonl") or (named in (None, "text") and _JSON.match(head)):
         return _json_kind(head, named)
     if named in (None, "text") and (suffix == ".xml" or head.startswith(b"<?xml")):
-        raise HarvestError("it is markup of a kind that Harvest does not read; try --format html, or save it as text")
+        advice = "it is markup of a kind that Harvest does not read; try --format html, or save it as text"
+        raise Unsuited(advice, has_sentences(_TAG.sub(b"<>", head)))
     return named or "text"
 
 

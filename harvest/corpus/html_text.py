@@ -12,14 +12,15 @@ from harvest.corpus.typography import raised
 MOST_CLASSES = 20  # taken from a page's style sheets
 
 _LEFT_OUT = (
-    "del,s,strike,rt,rp,[hidden],[style*=line-through],[style*='display:none'],[style*='display: none'],"
-    "[style*='visibility:hidden'],[style*='visibility: hidden'],[role=doc-noteref],[role=doc-pagebreak]"
+    "del,s,strike,rt,rp,[hidden],[role=doc-noteref],[role=doc-pagebreak],[style*=line-through i],"
+    "[style*='display:none' i],[style*='display: none' i],"
+    "[style*='visibility:hidden' i],[style*='visibility: hidden' i]"
 )
 _RAISED = "sup,[style*=super],a[href^='#'][href*=note],a[href^='#'][href*=fn]"
 _STRUCK_RULE = re.compile("line-through")
-_HIDDEN_RULE = re.compile(r"display: ?none")
-_RAISED_RULE = re.compile(r"vertical-align: ?super")
-_CLASS = re.compile(r"\s*(?:span)?(\.[a-zA-Z][\w-]*)\s*")
+_HIDDEN_RULE = re.compile(r"display *: *none|visibility *: *hidden")
+_RAISED_RULE = re.compile(r"vertical-align *: *super")
+_CLASS = re.compile(r"\s*(?:span|p|div|a)?([.#][a-zA-Z][\w-]*)\s*", re.ASCII)
 _BREAK_IN_SENTENCE = re.compile(r"\n(?:(?<=[a-z,]\n)(?=[a-z])|(?<= (?:in|by|of|on|at|to)\n)(?!\n))")
 
 
@@ -32,8 +33,8 @@ def visible_text(tree: HTMLTree, main: bool = False, asides: Sequence[str] = (),
         before = element.prev.text if element.prev else ""
         if (text := raised(before, element.text)) != element.text and element.parent:
             element.parent.replace_child(tree.create_text_node(text), element)
-    # A block that a style sheet hides is often shown by a script, or on a wider screen.
-    hidden = [*_classes(styles, _STRUCK_RULE), *(f"span{name}" for name in _classes(styles, _HIDDEN_RULE))]
+    # A block of paragraphs that a style sheet hides is often shown by a script, or on a wider screen.
+    hidden = [*_classes(styles, _STRUCK_RULE), *(f"{name}:not(:has(p))" for name in _classes(styles, _HIDDEN_RULE))]
     left_out = [_LEFT_OUT, *hidden, *asides]
     text = extract_plain_text(
         tree, main_content=main, list_bullets=False, alt_texts=False, comments=False, skip_elements=left_out

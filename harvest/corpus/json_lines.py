@@ -83,7 +83,7 @@ def _parse_line(source: Source, line: bytes) -> Any:
         return orjson.loads(line)
     except orjson.JSONDecodeError:
         # Python itself writes NaN and lone surrogates, which orjson refuses.
-        return json.loads(source.decode(line), strict=False)
+        return json.loads(source.decode(line).rstrip().removesuffix(","), strict=False)
 
 
 def _parse_block(

@@ -53,9 +53,10 @@ def read(source: Source) -> Items:
 def _split(source: Source) -> Iterator[bytes | None]:
     """Each message of an mbox, or None for one over the limit. The standard library's reader needs a file on disk."""
     pending, is_whole = bytearray(), True
+    ending = b"\n" if b"\n" in source.head else b"\r"
     for chunk in source.chunks():
         searched = max(len(pending) - LOOK_BACK, 0)
-        pending += chunk
+        pending += chunk.replace(ending, b"\n")
         start = 0
         for end in [envelope.start() + 1 for envelope in _ENVELOPE.finditer(pending, searched)]:
             yield _ESCAPED.sub(b"\n", bytes(pending[start:end])) if is_whole else None

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from harvest.corpus.documents import Document, in_parts
+from harvest.corpus.documents import Document, with_asides
 from harvest.corpus.packages import Element, Package, inherited, open_package
 from harvest.corpus.source import Source
 from harvest.corpus.typography import LINE_BREAK, paragraph, raised
 from harvest.errors import HarvestError
 
-_OFFICE, _STYLE, _TEXT = (
-    f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("office", "style", "text")
+_OFFICE, _STYLE, _TEXT, _DRAWING = (
+    f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("office", "style", "text", "drawing")
 )
 _STYLE_TAG, _STYLE_NAME, _NOTE, _BODY = (
     _STYLE + "style",
@@ -27,23 +27,21 @@ def read(source: Source) -> Iterator[Document]:
     with open_package(source, "an ODT file") as package:
         if "META-INF/manifest.xml" in package and b"encryption-data" in package.read("META-INF/manifest.xml"):
             raise HarvestError("it needs a password; save it without one")
-        content = _Content(package)
-        yield from in_parts(Document(source.name, "", package.title("meta.xml"), digest=package.digest), content)
-        for place, lines in content.notes.items():  # each is read alone, since its pronouns point into the body
-            yield Document(source.name, "\n".join(lines), place=place, digest=package.digest, continued=True)
+        document = Document(source.name, "", package.title("meta.xml"), digest=package.digest)
+        yield from with_asides(document, _Content(package))
 
 
 class _Content:
-    """The paragraphs of the body. Those of a frame or a note end, and are emptied, before the one that anchors it."""
+    """Paragraphs and their places. Those of a frame or a note end, and are emptied, before the one that anchors it."""
 
     def __init__(self, package: Package) -> None:
         self._package = package
         self._styles: dict[str, tuple[str | None, dict[str, bool]]] = {}
-        self.notes: dict[str, list[str]] = {}
         for style in package.stream("styles.xml", [_STYLE_TAG]) if "styles.xml" in package else ():
             self._learn(style)
 
-    def __iter__(self) -> Iterator[str]:
+    def __iter__(self) -> Iterator[tuple[str | None, str]]:
+        box, boxes = None, 0
         for element in self._package.stream("content.xml", [_STYLE_TAG, _TEXT + "p", _TEXT + "h"]):
             if element.tag == _STYLE_TAG:
                 self._learn(element)
@@ -52,11 +50,15 @@ class _Content:
             unseen = [each for each in above if each.tag in _UNSEEN or each.get(_TEXT + "display") == "none"]
             parts: list[str] = []
             self._collect(element, {}, parts)
-            if not unseen:
-                yield paragraph(parts)
+            around = next((each for each in above if each.tag.startswith(_DRAWING)), None)
+            if not unseen and around is None:
+                yield None, paragraph(parts)
+            elif not unseen:
+                box, boxes = around, boxes + (around is not box)
+                yield f"text box {boxes}", paragraph(parts)
             elif len(unseen) == 1 and (note := unseen[0]).tag == _NOTE:
                 place = f"{note.get(_TEXT + 'note-class', 'note')} {note.findtext(_TEXT + 'note-citation', '')}"
-                self.notes.setdefault(" ".join(place.split()), []).append(paragraph(parts))
+                yield " ".join(place.split()), paragraph(parts)
 
     def _learn(self, style: Element) -> None:
         settings = {}

@@ -6,6 +6,7 @@ import pickle
 import re
 import subprocess
 import sys
+import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -21,11 +22,18 @@ from harvest.corpus.typography import real_title
 from harvest.errors import HarvestError
 
 NO_TEXT_LAYER = "PDF page without text"
+SCAN = "PDF without text, such as a scan that needs OCR"
 PAGES_COMPARED = 40  # at a time, to find running heads
 
 _WORKER = Path(__file__).with_name("pdf_worker.py")
 _PAGE_MARK = re.compile("\f(\\d+)\f")  # keeps a page's start in place while the text is tidied
 _STRAY = re.compile("[\0-\x1f\ufffe\uf0a7\uf0b7]")
+_UNSPACED = re.compile(r" (?<=[\u3040-\u9fff] )(?=[\u3040-\u9fff])")  # Chinese and Japanese, when justified
+# TeX draws an accent and then its letter.
+_ACCENTS = dict(
+    zip("´¨ˆ˜¸˚ˇ˘˝¯˙`", "\u0301\u0308\u0302\u0303\u0327\u030a\u030c\u0306\u030b\u0304\u0307\u0300", strict=True)
+)
+_ACCENTED = re.compile(rf"(?!´[st]\b|(?<!\w)`)([{''.join(_ACCENTS)}])([A-Za-zı])")
 
 _idle: list[subprocess.Popen[bytes]] = []
 
@@ -40,7 +48,8 @@ def read(source: Source) -> Iterator[Document]:
     page = 1
     for part in in_parts(document, texts):
         if not part.text:
-            raise HarvestError("the PDF has no text layer; if it is a scan, run OCR on it first")
+            source.skip(SCAN, count=int(source.path not in source.tally.damaged))
+            return
         first, *rest = _PAGE_MARK.split(tidy(part.text))
         starts, offset = [(0, f"page {page}")] * bool(first), len(first)
         for page, text in zip(rest[::2], rest[1::2], strict=True):
@@ -75,11 +84,18 @@ def _texts(groups: Iterable[list[Line]], hyphens: Hyphens) -> Iterator[str]:
         parts = []
         for line, following in zip(lines, [*lines[1:], None], strict=True):
             text = hyphens.join(line.text, following.text) if following else line.text
+            if not text.isascii() or "`" in text:
+                text = _UNSPACED.sub("", _ACCENTED.sub(_composed, text))
             if not text.isprintable():
                 text = _STRAY.sub(lambda stray: "-" if stray[0] in HYPHENS else " ", text)
             parts.append(text if line.page == page else f"\f{line.page}\f{text}")
             page = line.page
         yield "".join(parts)
+
+
+def _composed(found: re.Match[str]) -> str:
+    letter = unicodedata.normalize("NFC", found[2].replace("ı", "i") + _ACCENTS[found[1]])
+    return letter if len(letter) == 1 else found[0]
 
 
 def _extract(content: bytes) -> Iterator[Any]:

@@ -4,6 +4,7 @@ Most programs draw text in reading order, and that order is kept. Where it zigza
 XY-cut (Nagy and Seth 1984), here with columns preferred to rows so that paragraph gaps that line up do not cut them.
 """
 
+import math
 import re
 from bisect import bisect_left
 from collections import Counter
@@ -103,25 +104,28 @@ class Margins:
 
     def body(self, lines: Sequence[Line]) -> list[Line]:
         """The page's lines in reading order. `note` must have seen this page and its neighbours."""
-        steps = sorted(step for a, b in pairwise(lines) if (step := a.base - b.base) > 0.7 * b.size)
-        leading = min(steps[(len(steps) - 1) // 3], 2.4 * lines[len(lines) // 2].size) if steps else 0
+        size = sorted(line.size for line in lines)[(len(lines) - 1) // 2]
+        leading = _leading(lines, size)
         width = sorted(line.right - line.left for line in lines)[len(lines) * 2 // 3]
         rows = _rows(lines)
         heads = {id(line) for edge in (rows, rows[::-1]) for line in self._heads(edge, leading, width)}
         body = [line for line in lines if id(line) not in heads]
         for line in body:
-            line.leading = leading or 1.3 * line.size
+            line.leading = leading
+        if body and all(line.is_aside for line in body):
+            max(body, key=lambda line: (bool(SENTENCE_END.search(line.text)), len(line.text))).is_aside = False
         flowing = [line for line in body if not line.is_aside]
         if not all(b.is_below(a) or (b.left > a.right and b.base > a.base + a.size) for a, b in pairwise(flowing)):
             flowing = _cut(flowing, DEEPEST_CUT)
-        top = max((line.base for line in flowing), default=0)
-        asides = [line for line in body if line.is_aside]
-        return [line for line in asides if line.base > top] + flowing + [line for line in asides if line.base <= top]
+        # A text's first line is taken for its subject, so only a title in larger type may stand there.
+        titles = [line for line in rows[0] if line.is_aside and line.size > 1.1 * size]
+        return titles + flowing + [line for line in body if line.is_aside and line not in titles]
 
     def _heads(self, rows: list[list[Line]], leading: float, width: float) -> Iterator[Line]:
         """The lines to drop from this edge inwards. One that is alone but does not repeat is only set aside."""
         gaps = [abs(outer[0].base - inner[0].base) for outer, inner in pairwise(rows[: MARGIN_ROWS + 1])]
         apart = max((index + 1 for index, gap in enumerate(gaps) if gap > 1.5 * leading), default=int(len(rows) == 1))
+        is_top = rows[0][0].base > rows[-1][0].base
         for index, row in enumerate(rows[:MARGIN_ROWS]):
             is_margin = True
             for line in row:
@@ -134,12 +138,22 @@ class Margins:
                 if is_head:
                     yield line
                 else:
-                    least = 3.5 if is_sentence else 1.5 if is_short or rows[0][0].base > rows[-1][0].base else 2.3
+                    # A paragraph may end at the top of a page, and start at its foot.
+                    may_be_body = is_sentence if is_top else not (is_sentence or is_short)
+                    least = 1.5 if repeats > 1 or not may_be_body else 3.2 if is_top else 2.3
                     is_alone = index < len(gaps) and gaps[index] > least * leading
                     line.is_aside |= is_alone and len(rows) > 2 and not line.text[0].islower()
                     is_margin = False
             if not is_margin:
                 return
+
+
+def _leading(lines: Sequence[Line], size: float) -> float:
+    """The usual distance between lines. On a page of few lines, a wide one counts only if it repeats."""
+    steps = sorted(step for a, b in pairwise(lines) if (step := a.base - b.base) > 0.7 * b.size)
+    usual = steps[(len(steps) - 1) // 3] if steps else math.inf
+    repeats = sum(abs(step - usual) < 0.1 * size for step in steps) > 1
+    return usual if usual <= (2.6 if repeats else 2.05) * size else 1.3 * size
 
 
 def _key(line: Line) -> tuple[str, int]:

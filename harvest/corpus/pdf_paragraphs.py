@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator
 
 from harvest.corpus.pdf_layout import Line
 from harvest.corpus.plain import SENTENCE_END
+from harvest.corpus.web_text import FUNCTION_WORDS
 
 INTERRUPTIONS = 30  # paragraphs that may stand between the two halves of another
 LONGEST = 2000  # lines in a paragraph
-SHORTEST_FULL_LINE = 24  # characters
+SHORTEST_FULL_LINE, NARROWEST_COLUMN = 24, 12  # characters
 FEWEST_LINES, FEW_HYPHENS = 200, 0.02  # a document this long with so few lines hyphenated breaks no words
 HYPHENS = ("-", "\ufffe", "\x02", "\u00ad", "\u2010")
 
@@ -17,6 +18,8 @@ _CAPTION = re.compile(r"(?:Figure|Fig\.|Table) \d+[.:] ")
 _OPENS = re.compile(rf"[•▪◦‣■●\uf0a7\uf0b7]|{_CAPTION.pattern}")
 _ITEM = re.compile(r"(?:[-*–]|\(?\d{1,2}[.)]|\(?[a-z]\)) ")
 _DANGLES = re.compile(r"(?:,|\b(?:a|an|and|as|at|by|for|from|in|is|of|on|or|the|to|was|with))$")
+_PROSE = re.compile(r"(?<!\S)[a-z]{3}")
+_INNER_STOP = re.compile(r"[a-z]{3}[.!?] ")
 _WORD = re.compile(r"[\w-]+")
 _LAST_WORD = re.compile(r"[\w-]*$")
 # Halves after and before which a hyphen at the end of a line belongs to the word.
@@ -68,14 +71,17 @@ def _continues(lines: list[Line], line: Line) -> bool:
         return False
     if text[0].islower() and not is_ended and len(last.text) >= SHORTEST_FULL_LINE:
         return True
-    if (is_next and not is_close) or len(last.text) < SHORTEST_FULL_LINE:
+    # Names and labels stand on short lines too, but only prose has a word in lower case.
+    is_prose = any(_PROSE.search(each.text) for each in lines[-2:])
+    if (is_next and not is_close) or len(last.text) < (NARROWEST_COLUMN if is_prose else SHORTEST_FULL_LINE):
         return False
     if is_ended and is_next and line.left > last.left + 0.7 * line.size:
         return False
     # The line was full if the next word would not have fitted. Text that is broken by hand is more ragged.
     width = max(each.right - each.left for each in (*lines[-3:], line))
     word = (line.right - line.left) * (len(text.partition(" ")[0]) + 1) / len(text)
-    return last.right - last.left + word > width * (0.75 if len(lines) > 1 and not is_ended else 0.9)
+    share = 0.9 if is_ended else 0.7 if len(lines) > 1 or _INNER_STOP.search(last.text) else 0.8 if is_prose else 0.9
+    return last.right - last.left + word > width * share
 
 
 class Hyphens:
@@ -117,5 +123,7 @@ class Hyphens:
         if not (head[-1].isalpha() and tail[0].islower()):
             return head not in ("Mc", "Mac") and not (head.isupper() and tail.isupper() and len(head + tail) > 5)
         if first in _HEADS or (second in _TAILS and len(first) > 2):
+            return True
+        if all(len(half) > 3 and half in words and half not in FUNCTION_WORDS for half in (first, second)):
             return True
         return self._lines > FEWEST_LINES and self._hyphenated < FEW_HYPHENS * self._lines

@@ -20,6 +20,8 @@ SECONDS_PER_PAGE = 30
 MEMORY_BYTES = 3 << 30
 WIDE_GAP = 0.9  # of the size of the type
 LIFTED = 0.2
+SPARSE = 0.65  # the mean width of a character, past which a line has gaps
+DIRECTIONS = 24
 
 Run = tuple[float, float, float, float, str]
 
@@ -39,6 +41,8 @@ class _Page:
         turns = [round(pdfium.FPDFText_GetCharAngle(page, at) / (math.pi / 2)) % 4 for at in samples]
         self._turns = max(turns, key=turns.count, default=0)
         self._matrix = pdfium.FS_MATRIX()
+        directions = list(map(self._direction, samples))
+        self._upright = max(directions, key=directions.count, default=0)
         self._sides = [ctypes.c_double() for _ in range(4)]
 
     def _box(self) -> tuple[float, float, float, float]:
@@ -54,6 +58,10 @@ class _Page:
         pdfium.FPDFText_GetCharOrigin(self._page, at, x, y)
         return (y.value, x.value, -y.value, -x.value)[self._turns]
 
+    def _direction(self, at: int) -> int:
+        pdfium.FPDFText_GetMatrix(self._page, at, matrix := self._matrix)
+        return round(math.atan2(matrix.b, matrix.a) / math.tau * DIRECTIONS) % DIRECTIONS
+
     def _size(self, at: int) -> float:
         pdfium.FPDFText_GetMatrix(self._page, at, matrix := self._matrix)
         return float(abs(pdfium.FPDFText_GetFontSize(self._page, at)) * math.hypot(matrix.c, matrix.d))
@@ -64,6 +72,8 @@ class _Page:
             start, text = line.start(), line[0]
             middle = start + len(text[: len(text) // 2 + 1].rstrip()) - 1
             base, size, first, last = self._baseline(middle), self._size(middle), None, 0.0
+            if (self._matrix.b or self._upright) and self._direction(middle) != self._upright:
+                continue  # a watermark, or a stamp along the edge
             for index in range(pdfium.FPDFText_CountRects(page, start, len(text))):
                 pdfium.FPDFText_GetRect(page, index, left, top, right, bottom)
                 box = self._box()
@@ -75,24 +85,37 @@ class _Page:
                     break
                 last = box[2]
             else:
-                if first is not None:
+                if first is not None and last - first > SPARSE * size * len(text):
+                    yield from self._character_runs(start, text)
+                elif first is not None:
                     yield first, last, base, size, text
 
     def _character_runs(self, start: int, text: str) -> Iterator[Run]:
         left, bottom, right, top = self._sides
-        opening, run = 0, None
+        opening, run, previous, space = 0, None, 0, math.inf
         for at, character in enumerate(text):
             if character.isspace():
                 continue
             base = self._baseline(start + at)
             pdfium.FPDFText_GetCharBox(self._page, start + at, left, right, bottom, top)
             box = self._box()
-            if run and (abs(base - run[2]) > 0.1 * run[3] or not -run[3] < box[0] - run[1] < WIDE_GAP * run[3]):
-                yield *run, text[opening:at]
-                opening, run = at, None
+            if run:
+                gap = box[0] - run[1]
+                # In a justified line, all the spaces are wide.
+                is_apart = gap >= WIDE_GAP * run[3] and (
+                    gap > 2 * space or not self._drawn_at_once(previous, start + at)
+                )
+                space = gap if start + at > previous + 1 else space
+                if is_apart or gap <= -run[3] or abs(base - run[2]) > 0.1 * run[3]:
+                    yield *run, text[opening:at]
+                    opening, run, space = at, None, math.inf
+            previous = start + at
             run = (run[0], box[2], *run[2:]) if run else (box[0], box[2], base, _plausible(self._size(start + at), box))
         if run:
             yield *run, text[opening:]
+
+    def _drawn_at_once(self, *places: int) -> bool:
+        return len({bytes(pdfium.FPDFText_GetTextObject(self._page, at)) for at in places}) == 1
 
 
 def _plausible(size: float, box: tuple[float, float, float, float]) -> float:

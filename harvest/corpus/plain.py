@@ -49,8 +49,9 @@ def typical_width(lines: list[str]) -> int:
 def wrap_width(lines: list[str]) -> int | None:
     """The column at which these lines were wrapped, or None if each is a paragraph, a sentence or an item."""
     lines = [line.rstrip() for line in lines[:SAMPLE_LINES]]
-    width = typical_width(lines)
-    if width not in WRAP_WIDTHS:
+    # The last line of a paragraph tells nothing of the width, unless it is far too long to have been wrapped.
+    width = typical_width([line for line, following in pairwise(lines) if following])
+    if width not in WRAP_WIDTHS or typical_width(lines) > 1.5 * width:
         return None
     full = [
         (line, following.lstrip())

@@ -7,13 +7,13 @@ import pyarrow.compute as pc
 
 from harvest.corpus import formats, places
 from harvest.corpus.documents import DOCUMENTS, NO_TEXT, Document, batch_documents
-from harvest.corpus.fields import NoTextField
+from harvest.corpus.fields import Unsuited
 from harvest.corpus.s3 import Unavailable
 from harvest.corpus.source import Member, Piece, ReadOptions, Source
 from harvest.corpus.tally import Tally
 from harvest.errors import HarvestError
 
-NO_SENTENCES = "table or JSON file without sentences"
+NO_SENTENCES = "data file without sentences"
 
 Items = Iterator[Document | pa.RecordBatch]
 
@@ -39,7 +39,7 @@ def read_source(source: Source) -> Items:
     except Unavailable:
         raise
     except HarvestError as error:
-        if isinstance(error, NoTextField) and not error.has_sentences:
+        if isinstance(error, Unsuited) and not error.has_sentences:
             source.skip(NO_SENTENCES)
         else:
             source.report_damage(str(error))

@@ -6,6 +6,7 @@ import functools
 import io
 import os
 import re
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -16,11 +17,13 @@ if TYPE_CHECKING:
     from pyarrow.fs import FileSystem
 
 S3 = "s3://"
-RETRIES = 10  # the SDK doubles its pauses from 50 ms, so these span about 25 seconds
+RETRIES, FIRST_PAUSE = 10, 0.025  # pauses double, here as in the SDK, so these span about 25 seconds
 PATIENCE = 30  # seconds that a request may stall; the SDK's own 3 are too few for a busy server
 
 _ELSEWHERE = re.compile(r"the bucket is located in '([\w-]+)'")
 _REFUSED = re.compile(r"ACCESS_DENIED|INVALID_ACCESS_KEY_ID|SIGNATURE_DOES_NOT_MATCH|HTTP status 403")
+# PyArrow receives an error's body into the caller's buffer. If that is too short, the SDK does not see the 503.
+_NO_ROOM = "Failed to flush response stream"
 _LASTING = re.compile(r"NO_SUCH_|RESOURCE_NOT_FOUND|INVALID_OBJECT_STATE|Not a regular file")
 
 
@@ -95,4 +98,11 @@ class S3Object(io.RawIOBase):
 
     def readinto(self, buffer: Any) -> int:
         with explained(self._path):
+            for attempt in range(RETRIES):
+                try:
+                    return int(self._file.readinto(buffer))
+                except OSError as error:
+                    if _NO_ROOM not in str(error):
+                        raise
+                    time.sleep(FIRST_PAUSE * 2**attempt)
             return int(self._file.readinto(buffer))

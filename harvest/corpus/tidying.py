@@ -4,6 +4,7 @@ Every document passes through here, and most need nothing, so `untidy_rows` firs
 """
 
 import re
+import unicodedata
 
 import numpy as np
 
@@ -13,8 +14,8 @@ REPLACEMENT = "\ufffd"
 
 _CHARACTERS = {
     **{"\r\n": "\n", "\r": "\n", "\0": " ", "\u00ad\n": ""},
-    **dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\ufeff", ""),  # soft hyphen, marks of no width
-    **dict.fromkeys("\u00a0\u2009\u202f", " "),
+    **dict.fromkeys("\u00ad\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\ufeff", ""),  # of no width
+    **dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u200a\u202f", " "),
     **dict.fromkeys("\u2010\u2011", "-"),
     **dict(zip("ﬀﬁﬂﬃﬄﬅﬆ", ("ff", "fi", "fl", "ffi", "ffl", "st", "st"), strict=True)),
 }
@@ -27,16 +28,23 @@ _EMPHASIS = [
     for mark, m in (("_", "_"), ("*", r"\*"))
 ]
 _LINK = re.compile(r"\[([^\[\]\n]*+)\]\((?:https?:|[/#])(?:[^()\s]++|\([^()\s]*+\))*+\)")
+_WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|\n]*+\|)?([^\W\d][^\[\]|\n]*+)\]\]")
+_COLOUR = re.compile(r"\x1b\[[\d;]*+[mK]")
+_JOINERS, _RAISED = "\u200c\u200d", "⁰¹²³⁴⁵⁶⁷⁸⁹†‡"
+_JOINER = re.compile(rf"[{_JOINERS}](?<=[a-zA-Z].)")  # other scripts, and emoji, need theirs
+_NOTE_MARK = re.compile(rf"[{_RAISED}](?:(?<=[^\W\d{_RAISED}]{{3}}.)|(?<=\d{{4}}.)|(?<=\w[.,;”].))(?:,?[{_RAISED}])*+")
+_ACCENTS = "".join(map(chr, range(0x300, 0x370)))
+_RARE = re.compile(f"[{_JOINERS}{_RAISED}{_ACCENTS}]")
 _STRUCK = re.compile(r"~~[^~\s][^~\n]*+~~ ?")
 _WHOLE_SENTENCES = re.compile(r".*[a-z0-9]{4}[.!?][\"”’)]?(?= )")
 
 # What starts each thing that `tidy` changes: a byte of ASCII and what follows it, or a character's first three bytes.
 _ASCII_CLUES = [
     (clue[:1], re.compile(clue[1:]))
-    for clue in (b"\0", b"\r", rb"&#?\w+;", rb"<[/!a-zA-Z]", rb"_[^\s_]", rb"*[^\s*]", rb"]\(", b"~~")
+    for clue in (b"\0", b"\r", b"\x1b", rb"&#?\w+;", rb"<[/!a-zA-Z]", rb"_[^\s_]", rb"*[^\s*]", rb"][(\]]", b"~~")
 ]
-_WIDE = [character.encode() for character in (*_CHARACTERS, REPLACEMENT) if not character.isascii()]
-_WIDE_CLUES = np.array(sorted({int.from_bytes(wide[:3]) for wide in _WIDE}))
+_WIDE = set("".join([*_CHARACTERS, _JOINERS, _RAISED, _ACCENTS, REPLACEMENT]))
+_WIDE_CLUES = np.array(sorted(int.from_bytes(wide.encode()) for wide in _WIDE if not wide.isascii()))
 
 
 def untidy_rows(content: bytes, offsets: np.ndarray) -> list[int]:
@@ -69,7 +77,11 @@ def tidy(text: str) -> str:
     if "~" in text:
         text = _STRUCK.sub("", text)
     if "]" in text:
-        text = _LINK.sub(r"\1", text)
+        text = _WIKI_LINK.sub(r"\1", _LINK.sub(r"\1", text))
+    if "\x1b" in text:
+        text = _COLOUR.sub("", text)
+    if not text.isascii() and _RARE.search(text):
+        text = _NOTE_MARK.sub("", unicodedata.normalize("NFC", _JOINER.sub("", text)))
     for mark, emphasis in _EMPHASIS:
         if mark in text:
             text = emphasis.sub(r"\1", text)

@@ -10,7 +10,8 @@ _POWER_OF_TEN = re.compile(r"[×x·] ?10$")
 _RAISED_DIGITS = str.maketrans("23", "²³")
 _IN_SENTENCE = re.compile(rf"(?:(?<!\S)[a-z]++|,) *+{LINE_BREAK}|{LINE_BREAK}(?= *+[a-z])")
 _PLACEHOLDER = re.compile(
-    r"(?i)untitled.*|unknown|(?:microsoft )?(?:word|powerpoint)\b.*|document ?\d*|.*\.(?:docx?|odt|pdf|dvi|tex|indd)"
+    r"(?i)untitled.*|unknown(?: title)?|no title|none|title|slide ?1|presentation ?\d*"
+    r"|(?:microsoft )?(?:word|powerpoint)\b.*|document ?\d*|.*\.(?:docx?|odt|pdf|dvi|tex|indd)"
 )
 
 

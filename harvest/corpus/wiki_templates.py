@@ -29,10 +29,16 @@ _FORMS = {
         "tooltip,linktext,vanchor,ill,illm,interlanguage link,interlanguage link multi,formatnum,nts,number,"
         "nobreak,flag,flagcountry,flagu,flaglink,noflag,avoid wrap,keep together,visible anchor,nastaliq,"
         "birth date text,death date text,start date text,format price,formatprice,math,mvar,var,sub,sup,"
-        "not a typo,proper name,keypress,birth-date,death-date,"
+        "not a typo,typo,as written,text,notatypo,nowraplinks,longitem,italic,bold,b,i,u,underline,"
+        "dfn,mark,abbrlink,link-interwiki,ruby,kanji,lang1,unicode,polytonic,iast,hebrew,script/hebrew,"
+        "proper name,keypress,birth-date,death-date,"
         "birth-date and age,death-date and age,start-date,end-date,birth year,birth year and age,death year,"
         "death year and age,ordinal,w,angbr,quote,blockquote,cquote,railgauge,track gauge,script/arabic",
         "{2}": "lang,langx,langnf,langr,rtl-lang,script,native name,color,font color,sort,wikt-lang",
+        "{1}{2}{3}{4}{5}{6}": "shy,soft hyphen",
+        "{1}, {2}": "city-state,city-region",
+        "German submarine {1}": "gs",
+        "SM {1}": "smu",
         "{1} {2}": "sortname,currency,ship,warship",
         "née {1}": "nee,née",
         "né {1}": "ne,né",
@@ -55,7 +61,8 @@ _FORMS = {
     for name in names.split(",")
 }
 _SHIP_PREFIXES = (
-    "uss usns uscgc usat hms hmas hmcs hmnzs hmis hmy hmt ss rms mv ms ps rv rfa sms ins ara hnlms hswms hnoms"
+    "uss usns uscgc usat hms hmas hmcs hmnzs hmis hmy hmt ss rms mv ms ps rv rfa sms ins ara hnlms hswms hnoms "
+    "hdms hmsas js orp usrc usc uscs noaas tss cfav ccgs kd nrp hsc my sy sas pns bns tcg roks"
 )
 _FORMS |= {prefix: f"{prefix.upper()} {{1}}" for prefix in _SHIP_PREFIXES.split()}
 _UNITS = {

@@ -10,6 +10,7 @@ from harvest.corpus.source import Source
 NO_HEADER = "text outside a <doc> element"
 
 _HEADER = re.compile(r'<doc id="([^"\n]*)"(?: revid="\d*")?(?: url="([^"\n]*)")?(?: title="([^\r\n]*)")?>\s*')
+_LINE_END = re.compile(r"[ \t]*(?:[\r\n]|$)")
 _LINK = re.compile(r"</?a(?: href=[^<>]*+)?>")  # written with --links
 
 
@@ -23,6 +24,6 @@ def read(source: Source) -> Iterator[Document]:
         id_, url, title = header.groups()
         title = title and unescape(title)
         text = unescape(text[header.end() :])
-        if title and (text + "\n").startswith((title + "\n", title + "\r")):
+        if title and text.startswith(title) and _LINE_END.match(text, len(title)):
             text = text.removeprefix(title).lstrip()
         yield Document(id_ or source.name, _LINK.sub("", text) if "</a>" in text else text, title, url)

@@ -122,7 +122,7 @@ def test_what_is_plainly_no_document_is_counted(read, tmp_path):
         (tmp_path / name).write_bytes(content)
     result = read(".")
     assert (result.texts, result.damage) == (["Text."], "")
-    assert result.tally.skipped == {"file that is not a document": 6, "table or JSON file without sentences": 1}
+    assert result.tally.skipped == {"file that is not a document": 6, "data file without sentences": 1}
 
 
 @pytest.mark.parametrize("name", ["a.jsonl", "a.json", "a.csv", "a.parquet", "a.arrow", "a.feather"])

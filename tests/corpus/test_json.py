@@ -70,7 +70,7 @@ def test_one_file_without_a_text_field_does_not_stop_the_others(read, tmp_path):
     result = read(".")
     assert result.texts == ["T"]
     assert "fields found: note" in result.damage
-    assert result.tally.skipped["table or JSON file without sentences"] == 1
+    assert result.tally.skipped["data file without sentences"] == 1
 
 
 def test_bad_lines_are_counted_with_their_place(read, tmp_path):

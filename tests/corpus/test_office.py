@@ -45,7 +45,7 @@ BOX = f"<w:txbxContent><w:p>{run('Box')}</w:p></w:txbxContent>"
 
 
 @pytest.mark.parametrize(
-    ("middle", "before"),
+    ("middle", "after"),
     [
         (run("Ghent ", "<w:strike/>"), ""),
         (run("Ghent ", "<w:dstrike/>"), ""),
@@ -54,14 +54,14 @@ BOX = f"<w:txbxContent><w:p>{run('Box')}</w:p></w:txbxContent>"
         (f"<w:del>{run('Ghent ')}</w:del>", ""),
         (f"<w:hyperlink><w:moveFrom>{run('Ghent ')}</w:moveFrom></w:hyperlink>", ""),
         ("<w:r><w:instrText>PAGE</w:instrText><w:softHyphen/><w:br/></w:r>", ""),
-        (f"<w:r><mc:Choice>{BOX}</mc:Choice><mc:Fallback>{BOX}</mc:Fallback></w:r>", "Box\n"),
+        (f"<w:r><mc:Choice>{BOX}</mc:Choice><mc:Fallback>{BOX}</mc:Fallback></w:r>", "Box"),
         (f"<w:del><w:r>{BOX}</w:r></w:del>", ""),
     ],
 )
-def test_docx_is_read_as_it_would_be_printed(read, docx, middle, before):
+def test_docx_is_read_as_it_would_be_printed(read, docx, middle, after):
     last = run("Lyon.", '<w:strike w:val="0"/>')
     content = docx(f"<w:p>{run('Ivo was born in ')}{middle}<w:ins>{last}</w:ins></w:p>")
-    assert read("a.docx", content).texts == [f"{before}Ivo was born in Lyon."]
+    assert read("a.docx", content).texts == ["Ivo was born in Lyon.", *after.split()]
 
 
 def test_docx_deleted_rows_and_paragraph_ends_and_notes(read, docx):

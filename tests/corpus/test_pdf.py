@@ -132,7 +132,7 @@ def test_a_sentence_has_the_page_on_which_it_starts(read, zipped):
 def test_faults_cost_one_file(read):
     from harvest.corpus.pdf import _idle
 
-    assert "OCR" in read("a.pdf", pdf([])).damage
+    assert "PDF without text, such as a scan that needs OCR" in read("a.pdf", pdf([])).tally.skipped
     assert "damaged" in read("a.pdf", "%PDF-1.4\nnothing").damage
     _idle[-1].kill()
     assert "crashed" in read("a.pdf", pdf(column(["Fine."]))).damage
