@@ -7,9 +7,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext
 from dataclasses import asdict
 from importlib.metadata import version
-from typing import Annotated
 
-from fastapi import APIRouter, FastAPI, HTTPException, Query, Request, Response
+from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
 from prometheus_client import CONTENT_TYPE_LATEST
 
@@ -17,8 +16,7 @@ from harvest.errors import HarvestError
 from harvest.jobs.desk import Desk
 from harvest.jobs.settings import JobSettings
 from harvest.jobs.supervisor import Supervisor
-from harvest.questions.listing import list_facts
-from harvest.relations.relation import THRESHOLD
+from harvest.store.corrected import fact_counts
 from harvest.store.opening import is_search_url
 from harvest.store.protocol import StoreUnavailable
 
@@ -35,31 +33,18 @@ API_KEY, WORKER_SETTINGS = "HARVEST_API_KEY", "HARVEST_WORKER_SETTINGS"
 router = APIRouter()
 
 
-@router.get("/facts", response_model=models.Facts)
-def facts(
-    request: Request,
-    subject: Text = None,
-    relation: Text = None,
-    object: Text = None,
-    min_confidence: Annotated[float, Query(ge=0, le=1)] = THRESHOLD,
-    after: Text = None,
-    limit: Annotated[int, Query(ge=1, le=models.LARGEST_PAGE)] = 100,
-) -> Response:
-    """A page of the facts that meet every condition given. Pass its `next` as `after` for the following one."""
-    return reply(list_facts(request.app.state.answerer.store, subject, relation, object, min_confidence, after, limit))
-
-
 @router.get("/relations", response_model=models.Relations)
 def relations(request: Request) -> Response:
     """The relations, with the ways to ask for each."""
     catalogue = request.app.state.answerer.catalogue
+    counts = fact_counts(request.app.state.answerer.store)
     rows = [
         {
             "name": r.name,
             "wordings": r.wordings,
             "taught": r.name in catalogue.manifest["taught"],
             "patterns": len(r.patterns),
-            "facts": catalogue.manifest["facts"][r.name],
+            "facts": counts.get(r.name, 0),
         }
         for r in catalogue.relations
     ]
@@ -88,7 +73,8 @@ async def service(request: Request) -> Response:
     """What this service offers. It replies even while there is no store."""
     state = request.app.state
     offers = {"may_edit": state.may_edit, "jobs": bool(state.desk), "exports": bool(state.kb)}
-    return reply({"ready": state.answerer is not None, **offers, "upload_bytes": state.upload_bytes})
+    current = state.answerer and state.answerer.catalogue.manifest["version"]
+    return reply({"ready": bool(current), "version": current, **offers, "upload_bytes": state.upload_bytes})
 
 
 @router.get("/live")

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, StringConstraints
 
-from harvest.corrections.notation import NOTE
+from harvest.corrections.sieve import Sieve
 from harvest.errors import HarvestError
 from harvest.exports.choices import Format, What
 from harvest.kb.folder import KnowledgeBase
@@ -61,12 +61,12 @@ def _folder(request: Request) -> str:
 
 
 @lru_cache(2)
-def _browser(folder: str, min_confidence: float, version: str, corrections: str | None) -> "Browser":
-    """`version` and `corrections` are only part of the key."""
+def _browser(folder: str, min_confidence: float, version: str, sieve: Sieve) -> "Browser":
+    """`version` is only part of the key."""
     from harvest.exports.browsing import Browser
     from harvest.exports.selection import Selection
 
-    return Browser(Selection(KnowledgeBase(folder), (), min_confidence, corrections))
+    return Browser(Selection(KnowledgeBase(folder), (), min_confidence, sieve))
 
 
 @router.get("/table", response_model=Table)
@@ -74,16 +74,19 @@ def table(
     request: Request,
     relation: Relations,
     q: Short = "",
-    sort: Short = "name",
+    sort: Short = "",
     descending: bool = False,
     min_confidence: Confidence = THRESHOLD,
     offset: Annotated[int, Query(ge=0)] = 0,
     limit: Annotated[int, Query(ge=1, le=500)] = 50,
 ) -> Response:
-    """A row for each entity whose name holds `q`, and a column for each relation. `sort` is `name` or a relation."""
-    folder, corrections = _folder(request), request.app.state.answerer.store.read_note(NOTE)
+    """A row for each entity whose name holds `q`, and a column for each relation.
+
+    `sort` is `name` or a relation. Without it, the entities that are best attested come first.
+    """
+    folder, sieve = _folder(request), request.app.state.answerer.store.sieve()
     with _building:
-        browser = _browser(folder, min_confidence, KnowledgeBase(folder).current().path.name, corrections)
+        browser = _browser(folder, min_confidence, KnowledgeBase(folder).current().path.name, sieve)
     return reply(browser.page(relation, q, sort, descending, offset, limit))
 
 
@@ -103,8 +106,8 @@ def export(
     from harvest.exports.export import stream_of
     from harvest.exports.selection import Selection
 
-    corrections = request.app.state.answerer.store.read_note(NOTE)
-    selection = Selection(KnowledgeBase(_folder(request)), relation, min_confidence, corrections)
+    sieve = request.app.state.answerer.store.sieve()
+    selection = Selection(KnowledgeBase(_folder(request)), relation, min_confidence, sieve)
     name = "facts-neo4j.zip" if format == "neo4j" else f"{what}.{format}"
     headers = {"Content-Disposition": f'attachment; filename="{name}"', "X-Content-Type-Options": "nosniff"}
     return StreamingResponse(stream_of(selection, what, format), headers=headers, media_type=MEDIA_TYPES[format])

@@ -6,14 +6,27 @@ import os
 import sys
 from collections.abc import Sequence
 
-from harvest.cli import asking, correcting, demo, exporting, harvesting, knowledge, patterns, reviewing, serving
+from harvest.cli import (
+    asking,
+    correcting,
+    demo,
+    exporting,
+    harvesting,
+    inspecting,
+    knowledge,
+    patterns,
+    reviewing,
+    serving,
+)
 from harvest.errors import HarvestError
+
+MODULES = (harvesting, inspecting, asking, serving, patterns, correcting, reviewing, knowledge, exporting, demo)
 
 
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="harvest", description="Harvest facts, with evidence, from English text.")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (harvesting, asking, serving, patterns, correcting, reviewing, knowledge, exporting, demo):
+    for module in MODULES:
         module.register(commands)
     return parser
 

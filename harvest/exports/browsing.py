@@ -34,6 +34,7 @@ def _magnitude(value: str | None, kind: str) -> float:
 class Browser:
     def __init__(self, selection: Selection) -> None:
         census, entities, batches = Census(selection), list[tuple[str, str]](), []
+        support: list[int] = []
 
         def cell(row: int, fact: Fact) -> tuple[int, str, str, str | None]:
             census.count(fact)
@@ -43,6 +44,7 @@ class Browser:
             cells = [cell(row, fact) for row, facts in enumerate(chunk, len(entities)) for fact in facts]
             batches.append(pa.record_batch(list(zip(*cells, strict=True)), _CELLS))
             entities += [(facts[0].entity, facts[0].subject) for facts in chunk]
+            support += [sum(fact.support for fact in facts) for facts in chunk]
         self._relations, self._columns = selection.relations, {column.name: column for column in census.columns()}
         self._cells = pa.Table.from_batches(batches, _CELLS).combine_chunks()
         self._rows = self._cells["row"].to_numpy()
@@ -52,7 +54,10 @@ class Browser:
         self._members = {
             name: np.flatnonzero(pc.equal(self._cells["column"], name).to_numpy()) for name in self._columns
         }
-        self._orders: dict[str, tuple[np.ndarray, np.ndarray]] = {NAME: (self._by_name, self._by_name[:0])}
+        self._orders: dict[str, tuple[np.ndarray, np.ndarray]] = {
+            NAME: (self._by_name, self._by_name[:0]),
+            "": (self._by_name[np.argsort(-np.array(support, int)[self._by_name], kind="stable")], self._by_name[:0]),
+        }
 
     def _order(self, sort: str) -> tuple[np.ndarray, np.ndarray]:
         """The rows that have a value to sort by, in its order; and the other rows, by name."""
@@ -80,7 +85,7 @@ class Browser:
         self, relations: Collection[str], search: str, sort: str, descending: bool, offset: int, limit: int
     ) -> dict[str, Any]:
         """Entities with a fact in one of the relations, or in any, whose names hold `search`."""
-        if unknown := {*relations, *({sort} - {NAME})} - self._relations.keys() - self._columns.keys():
+        if unknown := {*relations, *({sort} - {NAME, ""})} - self._relations.keys() - self._columns.keys():
             raise HarvestError(f"There is no relation {min(unknown)}. There are: {', '.join(self._relations)}.")
         shown = [
             name
@@ -94,7 +99,7 @@ class Browser:
             wanted[self._rows[self._members[name]]] = True
         if search := fold(search).strip():
             wanted &= pc.match_substring(self._folded, search).to_numpy(zero_copy_only=False)
-        filled, empty = self._order(sort if sort in self._columns else NAME)
+        filled, empty = self._order(sort if sort in (*self._columns, NAME) else "")
         order = np.concatenate([filled[::-1] if descending else filled, empty])
         order = order[wanted[order]]
         return {

@@ -5,12 +5,10 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from harvest.corrections.notation import NOTE, parse_corrections
 from harvest.corrections.sieve import Sieve
 from harvest.errors import HarvestError
+from harvest.gate.scanning import scan_corrected, sieve_of
 from harvest.kb.folder import KnowledgeBase
-from harvest.kb.notes import Notes
-from harvest.kb.tables import scan
 from harvest.records import Fact
 from harvest.relations.relation import THRESHOLD
 from harvest.store.opening import is_search_url
@@ -25,7 +23,7 @@ def exportable(location: str | Path) -> KnowledgeBase:
 class Selection:
     """The current version and corrections, fixed now so that every pass of an export sees the same records.
 
-    With no `relations`, it has the facts of all. `corrections` replaces the folder's own, for a search server's.
+    With no `relations`, it has the facts of all. `sieve` replaces the folder's corrections with an open store's.
     """
 
     def __init__(
@@ -33,7 +31,7 @@ class Selection:
         kb: KnowledgeBase,
         relations: Collection[str] = (),
         min_confidence: float = THRESHOLD,
-        corrections: str | None = None,
+        sieve: Sieve | None = None,
     ) -> None:
         self.version, self.chosen, self.min_confidence = kb.current(), list(relations), min_confidence
         self.relations = {relation.name: relation for relation in self.version.relations()}
@@ -41,18 +39,12 @@ class Selection:
             raise HarvestError(f"There is no relation {min(unknown)}. There are: {', '.join(self.relations)}.")
         if not 0 <= min_confidence <= 1:
             raise HarvestError(f"The least confidence must be from 0 to 1, not {min_confidence}.")
-        self._sieve = Sieve(
-            parse_corrections(Notes(kb.path).read(NOTE) if corrections is None else corrections),
-            list(self.relations.values()),
-        )
+        self._sieve = sieve_of(kb) if sieve is None else sieve
 
     def batches(self, table: str) -> Iterator[list[Any]]:
         """The records of one of `records.TABLES`."""
         relations = self.chosen if table == "facts" and self.chosen else None
-        for records in scan(self.version, table, self.min_confidence, relations):
-            if self._sieve:
-                raise HarvestError("Use `harvest export` on a knowledge base with corrections.")
-            yield records
+        return scan_corrected(self.version, self._sieve, table, self.min_confidence, relations)
 
     def facts(self) -> Iterator[Fact]:
         """Those of one entity are adjacent."""

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from harvest.teaching import Teacher
 
 Corpus: TypeAlias = "FilePath | Sequence[FilePath] | Texts | DataFrame"
-STAGED = "staged"  # the folder of a knowledge base that holds documents from memory while a run reads them
+STAGED = "documents"  # the folder of a knowledge base that holds documents from memory while a run reads them
 
 
 @contextmanager

@@ -5,11 +5,12 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from harvest.corrections.notation import NOTE, Correction, make_correction
+from harvest.corrections.notation import make_correction
 from harvest.exports.choices import Format, What
 from harvest.python.notebook import Shown
 from harvest.questions.answering import Answerer
 from harvest.relations.relation import THRESHOLD
+from harvest.store.corrected import fact_counts
 from harvest.store.opening import open_store
 from harvest.workbench import correcting
 
@@ -28,7 +29,8 @@ class Harvested(Answerer):
     """
 
     def __init__(self, store: "FilePath", kb: "FilePath | None" = None) -> None:
-        super().__init__(open_store(os.fspath(store)))
+        self._opened = open_store(os.fspath(store))
+        super().__init__(self._opened)
         self._kb = os.fspath(kb or store)
 
     def __enter__(self) -> Self:
@@ -38,12 +40,12 @@ class Harvested(Answerer):
         self.store.close()
 
     def __repr__(self) -> str:
-        manifest = self.catalogue.manifest
-        return f"<{sum(manifest['facts'].values()):,} facts from {manifest['read']['documents']:,} documents>"
+        facts, documents = sum(fact_counts(self.store).values()), self.catalogue.manifest["read"]["documents"]
+        return f"<{facts:,} facts from {documents:,} documents>"
 
     def ask(self, question: str, limit: int = 5, context: str | None = None, entity: str | None = None) -> Shown:
         """Answer a question. `context` is any text that tells namesakes apart, and `entity` the id of the one meant."""
-        return Shown(super().ask(question, limit))
+        return Shown(super().ask(question, limit, context, entity))
 
     def check(self, text: str, title: str | None = None) -> Shown:
         """The claims in a text, each `supported`, `contradicted` or `unknown`, with the evidence."""
@@ -51,23 +53,30 @@ class Harvested(Answerer):
 
         return Shown(check(self, text, title))
 
-    def correct(self, action: str, *arguments: str) -> list[Correction]:
-        """As `harvest correct`: `correct("reject", subject, relation, object)`, `correct("forget", name)` and so on."""
-        return correcting.correct(self.store, make_correction(action, arguments))
+    def correct(self, action: str, *arguments: str, entity: str | None = None, force: bool = False) -> dict[str, Any]:
+        """As `harvest correct`: `correct("reject", subject, relation, object)`, `correct("forget", name)` and so on.
 
-    def undo(self, action: str, *arguments: str) -> None:
-        """Take a correction back."""
-        correcting.undo(self.store, make_correction(action, arguments))
+        It gives the `corrections` that were recorded, and what each `hides`. `entity` is the id of the one meant.
+        """
+        return correcting.correct(self.store, make_correction(action, arguments), entity, force)
 
-    def corrections(self) -> list[Correction]:
+    def preview(self, action: str, *arguments: str, entity: str | None = None) -> dict[str, Any]:
+        """What `correct` would give. Nothing is recorded."""
+        return correcting.preview(self.store, make_correction(action, arguments), entity)
+
+    def undo(self, action_or_id: str, *arguments: str) -> dict[str, Any]:
+        """Take a correction back, given as it was made or by its id."""
+        return correcting.undo(self.store, make_correction(action_or_id, arguments) if arguments else action_or_id)
+
+    def corrections(self) -> list[dict[str, Any]]:
         """Those in force."""
-        return correcting.corrections_of(self.store)
+        return list(correcting.listed(self.store)["corrections"])
 
     def _selection(self, relations: Collection[str], min_confidence: float) -> "Selection":
         from harvest.exports.selection import Selection, exportable
 
         chosen = [relations] if isinstance(relations, str) else relations
-        return Selection(exportable(self._kb), chosen, min_confidence, self.store.read_note(NOTE))
+        return Selection(exportable(self._kb), chosen, min_confidence, self._opened.sieve())
 
     def to_arrow(
         self, what: What = "facts", relations: Collection[str] = (), min_confidence: float = THRESHOLD
