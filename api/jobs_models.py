@@ -17,6 +17,7 @@ class Strict(BaseModel):
 
 class Service(BaseModel):
     ready: bool = Field(description="Whether a store is open.")
+    version: str | None
     may_edit: bool
     jobs: bool
     exports: bool
@@ -127,6 +128,7 @@ class Sessions(BaseModel):
 class Doubt(BaseModel):
     id: str
     document: str
+    title: str | None
     sentence: str
     subject: str
     object: str
@@ -142,10 +144,13 @@ class Doubts(BaseModel):
 
 
 class Verdict(Strict):
-    """A span is a start and an end in the doubt's sentence. It mends that slot, and makes the fact right."""
+    """A span is a start and an end in the doubt's sentence. It mends that slot, and makes the fact right.
+
+    A `right` of null passes the doubt over. A second verdict on one of the latest doubts replaces the first.
+    """
 
     id: Text
-    right: bool
+    right: bool | None
     subject: tuple[Offset, Offset] | None = None
     object: tuple[Offset, Offset] | None = None
 

@@ -1,17 +1,40 @@
 // Show the view that the address names.
 
 import { ask } from "./ask.js";
-import { concepts } from "./concepts.js";
+import { check } from "./check.js";
+import { concepts, statements } from "./concepts.js";
 import { corrections } from "./corrections.js";
+import { documents } from "./documents.js";
 import { h, link, refresh, show } from "./dom.js";
 import { entity } from "./entity.js";
+import { graph } from "./graph.js";
+import { lesson } from "./lesson.js";
 import { pattern, relation, relations } from "./relations.js";
 import { lastRun } from "./run.js";
-import { get, run, setKey } from "./service.js";
+import { key, learnOfService, run, setKey } from "./service.js";
+import { entityTable } from "./table.js";
+import { teach } from "./teach.js";
 import { trial } from "./try.js";
+import { beginVisit, visit } from "./visit.js";
 
+const WITHOUT_STORE = { documents, teach, lesson };
 const VIEWS = new Map(
-  Object.entries({ ask, entity, relations, relation, pattern, try: trial, concepts, run: lastRun, corrections }),
+  Object.entries({
+    ...WITHOUT_STORE,
+    ask,
+    entity,
+    graph,
+    table: entityTable,
+    check,
+    concepts,
+    statements,
+    relations,
+    relation,
+    pattern,
+    try: trial,
+    run: lastRun,
+    corrections,
+  }),
 );
 const main = document.querySelector("main");
 const root = document.documentElement;
@@ -25,7 +48,8 @@ function keyForm() {
     refresh();
   };
   const form = h("form.fields", { onsubmit: submit }, h("label.wide", "API key", input), h("button.primary", "Open"));
-  return h("section.card.silent", h("h1", "This service needs its API key"), form);
+  const refused = key() && h("p.problem", { role: "alert" }, "The service did not accept that key.");
+  return h("section.card.silent", h("h1", "This service needs its API key"), refused, form);
 }
 
 function failure(error) {
@@ -44,27 +68,30 @@ function failure(error) {
   );
 }
 
-async function build(name, parameters) {
-  if (!run.version) Object.assign(run, ...(await Promise.all([get("summary"), get("relations")])));
-  document.getElementById("corrections-link").hidden = !run.may_edit;
+async function build(name, parameters, isChanged) {
+  await learnOfService(isChanged);
+  for (const a of document.querySelectorAll("nav a[data-needs]")) a.hidden = !run[a.dataset.needs];
   if (!VIEWS.has(name)) throw new Error("There is no such page.");
-  return VIEWS.get(name)(parameters);
+  const isEmpty = !run.ready && run.jobs && !(name in WITHOUT_STORE);
+  if (isEmpty) location.replace(link("documents"));
+  return isEmpty ? null : VIEWS.get(name)(parameters);
 }
 
 async function render({ type }) {
   const turn = ++latest;
   const [, path, search] = /^#?\/?([^?]*)\??(.*)$/s.exec(location.hash);
   const name = path || "ask";
+  beginVisit(main.ariaBusy === "false");
   main.ariaBusy = "true";
-  const content = await build(name, Object.fromEntries(new URLSearchParams(search))).catch(failure);
-  if (turn !== latest) return;
+  const content = await build(name, Object.fromEntries(new URLSearchParams(search)), type === "refresh").catch(failure);
+  if (turn !== latest || !content) return;
   show(main, content);
-  main.ariaBusy = "false";
   document.title = `${main.querySelector("h1").textContent} · Harvest`;
   for (const a of document.querySelectorAll("nav a"))
     a.ariaCurrent = a.dataset.views.split(" ").includes(name) ? "page" : null;
-  if (type !== "refresh") scrollTo(0, 0);
+  scrollTo(0, visit.memory.scroll ?? 0);
   (main.querySelector("[data-focus]") ?? main).focus({ preventScroll: true });
+  main.ariaBusy = "false";
 }
 
 function jumpToSearch(event) {

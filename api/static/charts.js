@@ -34,7 +34,10 @@ export function patternChart(patterns, href) {
     "Precision against yield, for each pattern",
     ticks.map((facts) => tick(x(facts), number(facts))),
     tick(across(0.5), "facts found", 1),
-    patterns.toSorted((a, b) => b.support - a.support).map(dot),
+    patterns
+      .filter((p) => p.precision !== null)
+      .toSorted((a, b) => b.support - a.support)
+      .map(dot),
   );
 }
 
@@ -66,6 +69,7 @@ export function roundChart(rounds) {
 
 /** A precision inside its interval. */
 export function interval({ precision, low, high }) {
+  if (precision === null) return h("span.note", "not measured");
   const range = h("span.range", { style: { left: percent(low), width: percent(high - low) } });
   const track = h("span.track", range, h("span.point", { style: { left: percent(precision) } }));
   return h(
@@ -73,6 +77,20 @@ export function interval({ precision, low, high }) {
     { title: `95% interval: ${percent(low)} to ${percent(high)}` },
     track,
     h("span", percent(precision)),
+  );
+}
+
+/** How a figure has moved, with no axes. `top` is the value at the upper edge. */
+export function sparkline(values, top = Math.max(1, ...values)) {
+  const y = (value) => 38 - (36 * value) / top;
+  const drawn = values.length > 1 ? values : [...values, ...values];
+  const points = drawn.map((value, i) => `${(200 * i) / (drawn.length - 1)},${y(value)}`).join(" ");
+  const attributes = { viewBox: "0 0 200 40", preserveAspectRatio: "none", "aria-hidden": "true" };
+  return svg(
+    "svg.sparkline",
+    attributes,
+    svg("polygon", { points: `0,40 ${points} 200,40` }),
+    svg("polyline", { points }),
   );
 }
 

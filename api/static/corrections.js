@@ -1,5 +1,6 @@
 // The view of the corrections in force.
 
+import { button, form } from "./controls.js";
 import { h, show } from "./dom.js";
 import { correct, undo } from "./editing.js";
 import { badge, card, heading, note, patternText, table } from "./parts.js";
@@ -13,7 +14,7 @@ const ACTIONS = {
   add: ["Add a pattern", ["Relation", "Pattern"]],
 };
 
-function form() {
+function correctionForm() {
   const fields = h("div.fields");
   const options = Object.entries(ACTIONS).map(([action, [label]]) => h("option", { value: action }, label));
   const draw = () =>
@@ -22,29 +23,35 @@ function form() {
       ACTIONS[choice.value][1].map((name) => h("label", name, h("input", { required: true }))),
     );
   const choice = h("select", { onchange: draw }, options);
-  const submit = (event) => {
-    event.preventDefault();
+  const submit = () =>
     correct(
       choice.value,
       [...fields.querySelectorAll("input")].map((input) => input.value.trim()),
     );
-  };
   draw();
-  return h("form.fields", { onsubmit: submit }, h("label", "Correction", choice), fields, h("button.primary", "Apply"));
+  return form(
+    ".stack",
+    submit,
+    h("div.fields", h("label", "Correction", choice), fields, h("button.primary", "Apply")),
+  );
 }
 
 export async function corrections() {
-  const made = (await get("corrections")).corrections.toReversed();
-  const what = ({ action, arguments: values }) =>
-    ["add", "disable"].includes(action) ? [`${values[0]} `, patternText(values[1])] : values.join(" / ");
+  const { corrections: lines, trouble } = await get("corrections");
+  const made = lines.toReversed();
+  const what = ({ action, arguments: values, title }) =>
+    ["add", "disable"].includes(action)
+      ? [`${values[0]} `, patternText(values[1])]
+      : [values.join(" / "), title && h("small", ` ${title}`)];
   const columns = [
     { name: "Action", cell: ({ action }) => badge(action) },
     { name: "What", cell: what },
-    { name: "", numeric: true, cell: (one) => h("button.quiet", { onclick: () => undo([one]) }, "Undo") },
+    { name: "", numeric: true, cell: (one) => button(".quiet", "Undo", () => undo([one])) },
   ];
   return [
     heading("Corrections", "They take effect at once and outlast later runs. The store keeps them in corrections.txt."),
-    card(null, form()),
+    trouble && card(null, h("p.problem", trouble)),
+    card(null, correctionForm()),
     card("In force", made.length ? table(columns, made) : note("There are none yet.")),
   ];
 }

@@ -27,14 +27,16 @@ export const svg = builder((tag) => document.createElementNS("http://www.w3.org/
 export const show = (element, ...children) => element.replaceChildren(...present(children));
 
 export function query(parameters) {
-  const given = Object.entries(parameters).filter(([, value]) => value != null && value !== "");
+  const given = Object.entries(parameters)
+    .flatMap(([name, values]) => [values].flat().map((value) => [name, value]))
+    .filter(([, value]) => value != null && value !== "");
   return given.length ? `?${new URLSearchParams(given)}` : "";
 }
 
 /** The address of a view. */
 export const link = (view, parameters = {}) => `#/${view}${query(parameters)}`;
 /** Keep the address up to date with a view that has changed by itself. */
-export const remember = (view, parameters) => history.replaceState(null, "", link(view, parameters));
+export const remember = (view, parameters) => history.replaceState(history.state, "", link(view, parameters));
 export const refresh = () => dispatchEvent(new Event("refresh"));
 
 export function go(view, parameters) {
@@ -54,3 +56,9 @@ export const number = (value) => value.toLocaleString("en");
 export const percent = (share) => `${Math.round(share * 100)}%`;
 export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 export const spoken = (name) => name.replaceAll("_", " ");
+export const sum = (values) => Object.values(values).reduce((total, value) => total + value, 0);
+
+export function size(bytes) {
+  const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), 4);
+  return `${number(Number((bytes / 1000 ** power).toPrecision(3)))} ${["bytes", "kB", "MB", "GB", "TB"][power]}`;
+}

@@ -2,6 +2,7 @@
 
 import { count, h, link, percent, show, spoken } from "./dom.js";
 import { correctButton } from "./editing.js";
+import { fold } from "./lists.js";
 import { run } from "./service.js";
 
 export const card = (heading, ...content) => h("section.card", heading && h("h2", heading), content);
@@ -11,7 +12,15 @@ export const chip = (text, href) => h("a.chip", { href }, text);
 export const badge = (text, tone = "") => h(`span.badge.${tone}`, text);
 export const isSure = ({ confidence }) => confidence >= run.threshold;
 export const fullName = ({ name, qualifier }) => (qualifier ? `${name} (${qualifier})` : name);
-export const entityChip = (entity) => chip(fullName(entity), link("entity", { name: fullName(entity) }));
+export const entityLink = (id, text) => (id ? h("a", { href: link("entity", { id }) }, text) : text);
+export const entityChip = (entity, href = link("entity", { id: entity.id })) =>
+  h(
+    "a.chip",
+    { href },
+    fullName(entity),
+    !entity.qualifier && entity.description && h("small", ` ${entity.description}`),
+  );
+export const statusBadge = ({ status }) => (status && status !== "stated" ? [" ", badge(status, "fair")] : null);
 export const figures = (items) =>
   h(
     "dl.figures",
@@ -20,11 +29,6 @@ export const figures = (items) =>
 
 export function heading(title, about, ...trail) {
   return h("header.heading", trail.length > 0 && h("p.trail", trail), h("h1", title), about && h("p", about));
-}
-
-/** "Mercury (planet)", as corrections and profiles name the subject of a fact. */
-export function subjectOf({ subject, entity = "" }) {
-  return fullName({ name: subject, qualifier: /#([\p{L}\p{N}][^#]*)$/u.exec(entity)?.[1] });
 }
 
 export function meter(share) {
@@ -69,7 +73,7 @@ function webAddress(text) {
   return url && ["http:", "https:"].includes(url.protocol) ? url : null;
 }
 
-function source({ url, title, document, date }) {
+function source({ url, title, document, date, place }) {
   const address = webAddress(url);
   const name = title || document;
   return h(
@@ -77,12 +81,13 @@ function source({ url, title, document, date }) {
     address ? h("a", { href: address.href, rel: "noopener noreferrer", target: "_blank" }, name) : name,
     (address || url) && ` · ${address ? address.hostname : url}`,
     date && ` · ${date.slice(0, 10)}`,
+    place && ` · ${place}`,
   );
 }
 
 function evidenceItem(items, relation) {
   const [item] = items;
-  const withdraw = correctButton("Withdraw source", "withdraw", item.document);
+  const withdraw = correctButton("Withdraw source", "withdraw", [item.document]);
   return h("li", sentence(...items), h("div.origin", patternLink(relation, item.pattern), source(item), withdraw));
 }
 
@@ -96,24 +101,58 @@ export function evidence(all, relation, shown = 1) {
     );
   const rest = items.slice(shown);
   const more = count(rest.length, "more sentence");
-  return [list(items.slice(0, shown)), rest.length > 0 && h("details.more", h("summary", more), list(rest))];
+  return [
+    list(items.slice(0, shown)),
+    rest.length > 0 && fold(`after ${all[0].sentence}`, ".more", h("summary", more), list(rest)),
+  ];
 }
 
-export const rejectButton = (fact) => correctButton("Reject", "reject", subjectOf(fact), fact.relation, fact.object);
+export const rejectButton = (fact) =>
+  correctButton("Reject", "reject", [fact.subject, fact.relation, fact.object], fact.entity);
 
-export function factItem(fact) {
-  const subject = h("a", { href: link("entity", { name: subjectOf(fact) }) }, fact.subject);
-  const triple = h("p.triple", subject, " ", badge(spoken(fact.relation)), " ", h("strong", fact.object));
+export function triple(fact, relation = fact.relation) {
+  const verb = relation ? badge(spoken(relation)) : "→";
+  const object = h("strong", entityLink(fact.object_entity, fact.object));
   return h(
-    "article.fact",
-    h("div.line", triple, rejectButton(fact), meter(fact.confidence)),
-    evidence(fact.evidence, fact.relation),
+    "p.triple",
+    entityLink(fact.entity, fact.subject),
+    " ",
+    verb,
+    " ",
+    object,
+    statusBadge(fact),
+    qualifiers(fact),
   );
 }
 
+/** When, where and for how much, as far as the sentences say. */
+export function qualifiers(fact) {
+  const texts = new Set((fact.qualifiers ?? []).map(({ text }) => text));
+  return (
+    texts.size > 0 &&
+    h(
+      "small.qualifiers",
+      [...texts].slice(0, 3).map((text) => ` · ${text}`),
+    )
+  );
+}
+
+export const factItem = (fact) =>
+  h(
+    "article.fact",
+    h("div.line", triple(fact), rejectButton(fact), meter(fact.confidence)),
+    evidence(fact.evidence, fact.relation),
+  );
+
+export const tabs = (current, ...choices) =>
+  h(
+    "div.tabs",
+    choices.map(([label, href]) => h("a", { href, "aria-current": label === current && "page" }, label)),
+  );
+
 /**
  * Each column has a `name`, and a `cell` of a row; with a `key` it sorts. `sort` is a column's name, after "-" for
- * descending order.
+ * descending order. A column with `sorts` in place of a `key` leaves the sorting to `onSort`.
  */
 export function table(columns, rows, sort = "", onSort = () => {}) {
   const body = h("tbody");
@@ -125,18 +164,19 @@ export function table(columns, rows, sort = "", onSort = () => {}) {
       draw();
       onSort(sort);
     };
-    const label = column.key ? h("button", { onclick: choose }, column.name) : column.name;
+    const text = column.label ?? column.name;
+    const label = column.key || column.sorts ? h("button", { onclick: choose }, text) : text;
     return h(`th.${kind(column)}`, { scope: "col", title: column.about }, label);
   });
   function draw() {
     const way = sort.startsWith("-") ? -1 : 1;
-    const by = columns.find((column) => column.key && column.name === sort.replace(/^-/, ""));
+    const by = columns.find((column) => (column.key || column.sorts) && column.name === sort.replace(/^-/, ""));
     const order = (a, b) => way * ((by.key(a) > by.key(b)) - (by.key(a) < by.key(b)));
     headers.forEach((th, i) => (th.ariaSort = columns[i] === by ? (way > 0 ? "ascending" : "descending") : null));
     const cells = (row) => columns.map((column) => h(`td.${kind(column)}`, (column.cell ?? column.key)(row)));
     show(
       body,
-      (by ? rows.toSorted(order) : rows).map((row) => h("tr", cells(row))),
+      (by?.key ? rows.toSorted(order) : rows).map((row) => h("tr", cells(row))),
     );
   }
   draw();

@@ -1,8 +1,10 @@
 // The pattern browser: all relations, one relation, one pattern.
 
 import { bar, interval, patternChart, roundChart } from "./charts.js";
+import { button } from "./controls.js";
 import { count, h, link, number, percent, remember, show, spoken } from "./dom.js";
 import { correctButton, undo } from "./editing.js";
+import { paged, pagesOf } from "./lists.js";
 import { badge, card, factItem, figures, heading, note, patternLink, patternText, table } from "./parts.js";
 import { get, run } from "./service.js";
 
@@ -137,60 +139,71 @@ export async function relation(state) {
   ];
 }
 
-function factPages(first, fetchPage) {
-  const list = h("div", first.facts.map(factItem));
-  let after = first.next;
-  const more = h("button", { onclick: onward, hidden: !after }, "More facts");
-  async function onward() {
-    more.disabled = true;
-    const page = await fetchPage(after).finally(() => (more.disabled = false));
-    list.append(...page.facts.map(factItem));
-    after = page.next;
-    more.hidden = !after;
-  }
-  return first.facts.length ? [list, more] : note("No fact is credited to this pattern.");
+function originOf(p) {
+  if (!p.origin) return "It was disabled before the last run, which kept no record of it.";
+  const how = ORIGINS[p.origin] ?? p.origin;
+  return p.origin === "written"
+    ? "Written by a person."
+    : `Round ${p.round}, ${how}.${p.seeds ? ` Learned from ${p.seeds}.` : ""}`;
+}
+
+/** What was measured on the text that the pattern was learned from, which need not be this store's. */
+const learnedFigures = (p) =>
+  p.support
+    ? [
+        ["Precision when learned", percent(p.precision)],
+        ["95% interval", `${percent(p.low)} – ${percent(p.high)}`],
+        ["Right when learned", `${p.right} of ${count(p.support, "seed")}`],
+      ]
+    : [["Precision", p.precision === null ? "not measured" : `${percent(p.precision)}, not measured`]];
+
+function examples({ right, wrong, judged_here: here }) {
+  if (!here.right && !here.wrong)
+    return note(
+      "No seed or review speaks of a fact that the pattern found in these documents, so there are no examples to show.",
+    );
+  const some = (title, facts, total) =>
+    total > 0 &&
+    card([title, h("small", ` ${facts.length} of ${total}, by the seeds and reviews`)], facts.map(factItem));
+  return h(
+    "div.grid",
+    some("Right in these documents", right, here.right),
+    some("Wrong in these documents", wrong, here.wrong),
+  );
 }
 
 export async function pattern({ relation: name, text }) {
-  const fetchPage = (after) => get(`relations/${encodeURIComponent(name)}/pattern`, { text, after });
+  const fetchPage = pagesOf("facts", (after) => get(`relations/${encodeURIComponent(name)}/pattern`, { text, after }));
   const found = await fetchPage().catch((error) => (error.status === 400 ? null : Promise.reject(error)));
+  const example = found && (found.right[0] ?? found.facts[0])?.evidence[0];
+  const trial = {
+    pattern: found?.pattern.text ?? text,
+    relation: name,
+    text: example?.sentence,
+    title: example?.title,
+  };
+  const tryIt = h("a.button", { href: link("try", trial) }, "Try this pattern");
   if (!found) {
-    const about = `It is not a learned pattern of ${spoken(name)}. Triples and redirects have patterns of their own.`;
-    return [
-      heading(patternText(text), about, top()),
-      h("a.button", { href: link("try", { pattern: text }) }, "Try this pattern"),
-    ];
+    const about = `It is not a listed pattern of ${spoken(name)}. Triples, redirects and taught spans have patterns of their own.`;
+    return [heading(patternText(text), about, top()), tryIt];
   }
   const p = found.pattern;
   const takeBack = () => undo([{ action: p.state === "disabled" ? "disable" : "add", arguments: [name, p.text] }]);
   const change =
     p.state === "active"
-      ? correctButton("Disable", "disable", name, p.text)
-      : run.may_edit && h("button", { onclick: takeBack }, p.state === "disabled" ? "Enable" : "Remove");
-  const examples = (title, facts) =>
-    card(
-      [title, h("small", " by the seeds and reviews")],
-      facts.length ? facts.map(factItem) : note("There are none."),
-    );
-  const origin = `Round ${p.round}, ${ORIGINS[p.origin] ?? p.origin}.${p.seeds ? ` Learned from ${p.seeds}.` : ""}`;
-  const trial = link("try", { pattern: p.text, text: (found.right[0] ?? found.facts[0])?.evidence[0].sentence });
+      ? correctButton("Disable", "disable", [name, p.text])
+      : run.may_edit && button("", p.state === "disabled" ? "Enable" : "Remove", takeBack);
+  const facts = await paged("facts", found, fetchPage, (some) => some.map(factItem));
   return [
-    heading([patternText(p.text), stateBadge(p)], origin, top(), " / ", relationLink(name)),
+    heading([patternText(p.text), stateBadge(p)], originOf(p), top(), " / ", relationLink(name)),
     h(
       "div.stack",
-      figures([
-        ["Precision", percent(p.precision)],
-        ["95% interval", `${percent(p.low)} – ${percent(p.high)}`],
-        ["Right on seeds", `${p.right} of ${p.support}`],
-        ["Yield", count(p.yield, "fact")],
-      ]),
-      h("div.actions", h("a.button", { href: trial }, "Try this pattern"), change),
-      h(
-        "div.grid",
-        examples("Right examples", found.right.slice(0, 4)),
-        examples("Wrong examples", found.wrong.slice(0, 4)),
-      ),
-      card("Facts", factPages(found, fetchPage)),
+      figures([...learnedFigures(p), ["Sure facts here", number(p.yield)]]),
+      h("div.actions", tryIt, change),
+      p.state === "active" && [
+        examples(found),
+        card(["Facts", h("small", " with the less sure ones")], facts ?? note("No fact is credited to this pattern.")),
+      ],
     ),
   ];
 }

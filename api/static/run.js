@@ -1,18 +1,12 @@
 // The last run.
 
 import { bars, interval } from "./charts.js";
-import { count, h, link, number, spoken } from "./dom.js";
+import { count, h, link, number, size, spoken, sum } from "./dom.js";
 import { card, figures, heading, note, table } from "./parts.js";
-import { get } from "./service.js";
+import { run } from "./service.js";
 
-const sum = (values) => Object.values(values).reduce((total, value) => total + value, 0);
 const rows = (values, label = spoken) => Object.entries(values).map(([name, value]) => ({ label: label(name), value }));
 const seconds = (value) => `${number(Math.round(value * 10) / 10)} s`;
-
-function size(bytes) {
-  const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), 4);
-  return `${number(Number((bytes / 1000 ** power).toPrecision(3)))} ${["bytes", "kB", "MB", "GB", "TB"][power]}`;
-}
 
 function started(version) {
   const parts = /^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)/.exec(version);
@@ -31,10 +25,11 @@ function reviews({ relations, agreement }) {
   return [table(columns, relations), agreement.map(kappa)];
 }
 
-export async function lastRun() {
-  const [run, { relations }] = await Promise.all([get("summary"), get("relations")]);
+export function lastRun() {
   const named = (name) =>
-    relations.some((r) => r.name === name) ? h("a", { href: link("relation", { name }) }, spoken(name)) : spoken(name);
+    run.relations.some((r) => r.name === name)
+      ? h("a", { href: link("relation", { name }) }, spoken(name))
+      : spoken(name);
   const skipped = [...rows(run.skipped), ...(run.damaged ? [{ label: "damaged files", value: run.damaged }] : [])];
   return [
     heading(

@@ -6,7 +6,7 @@ import { get } from "./service.js";
 
 export function searchBox(question) {
   let names = [];
-  let start = 0;
+  let picked = null;
   let chosen = -1;
   const list = h("ul.completions", { id: "completions", role: "listbox", "aria-label": "Names", hidden: true });
   const input = h("input", {
@@ -16,7 +16,7 @@ export function searchBox(question) {
     autocomplete: "off",
     spellcheck: "false",
     enterkeyhint: "search",
-    placeholder: "Ask a question, or type a name",
+    placeholder: "A question, or a name",
     "aria-label": "Question",
     "data-search": true,
     role: "combobox",
@@ -45,7 +45,7 @@ export function searchBox(question) {
         "li",
         attributes,
         fullName(entity),
-        h("small", { np: "term", org: "organisation" }[entity.kind] ?? entity.kind),
+        h("small", entity.description ?? { np: "term", org: "organisation" }[entity.kind] ?? entity.kind),
       );
     };
     show(list, names.map(option));
@@ -58,13 +58,13 @@ export function searchBox(question) {
     const typed = input.value;
     const found = typed.trim() ? await get("entities/complete", { q: typed }).catch(() => null) : null;
     if (typed !== input.value || document.activeElement !== input) return;
-    start = found?.start;
     offer(found?.entities ?? []);
   }
 
   function accept(entity) {
-    if (start === 0) return go("entity", { name: fullName(entity) });
-    input.value = `${[...input.value].slice(0, start).join("")}${fullName(entity)} `;
+    if (entity.start === 0) return go("entity", { id: entity.id });
+    input.value = `${[...input.value].slice(0, entity.start).join("")}${fullName(entity)} `;
+    picked = entity;
     offer([]);
   }
 
@@ -79,7 +79,7 @@ export function searchBox(question) {
 
   const submit = (event) => {
     event.preventDefault();
-    go("ask", { q: input.value.trim() });
+    go("ask", { q: input.value.trim(), entity: picked && input.value.includes(fullName(picked)) ? picked.id : null });
   };
   return h("form.search", { role: "search", onsubmit: submit }, input, h("kbd", "/"), h("button.primary", "Ask"), list);
 }

@@ -1,9 +1,11 @@
 // Try a pattern, or the store's patterns, on pasted text.
 
+import { button, pastedText } from "./controls.js";
 import { debounce, h, remember, show, spoken } from "./dom.js";
 import { correct } from "./editing.js";
-import { badge, card, heading, meter, note, patternLink, patternText, sentence, table } from "./parts.js";
+import { card, heading, meter, note, patternLink, patternText, sentence, table, triple } from "./parts.js";
 import { post, run } from "./service.js";
+import { visit } from "./visit.js";
 
 const SAMPLE =
   "Yara Mensah (born 4 May 1961) is a Ghanaian architect and writer. Born in Kumasi, she founded Adinkra Studio in 1994.";
@@ -11,10 +13,10 @@ const LONGEST_IN_ADDRESS = 2000;
 const LANGUAGE = [
   ["<NAME> <ANSWER>", "The subject and the answer: names, unless a kind is given."],
   ["<ANSWER:DATE>", "A slot of a kind: NAME, NP, DATE or NUMBER."],
-  ["born in", "Words, in lower case and in any of their forms. Leave out “the”."],
+  ["born in", "Words, in any of their forms. Articles and the “was” of “was born” may be left out."],
   ["NP:capital", "A noun phrase with this head."],
   ["VERB PREP ADJ DET PRON CONJ", "Any word of that class."],
-  ["*", "Up to six symbols, but no verb."],
+  ["*", "Up to ten symbols, but no verb."],
   ["|", "The start or end of a line."],
 ];
 
@@ -25,9 +27,13 @@ function symbol({ term, text, refers_to }, insert) {
   return h(`button.symbol.${isChunk ? term.split(":")[0].toLowerCase() : ""}`, attributes, h("code", term), behind);
 }
 
-function match({ subject, relation, object, confidence, evidence: [item] }) {
-  const triple = h("p.triple", subject, " ", relation ? badge(spoken(relation)) : "→", " ", h("strong", object));
-  const line = h("div.line", triple, confidence !== null && meter(confidence));
+function match(found) {
+  const {
+    relation,
+    confidence,
+    evidence: [item],
+  } = found;
+  const line = h("div.line", triple(found), confidence !== null && meter(confidence));
   const origin = h("div.origin", patternLink(relation, item.pattern));
   return h("article.fact", line, h("ul.evidence", h("li", sentence(item), origin)));
 }
@@ -43,8 +49,8 @@ export async function trial(given) {
   const relations = run.relations.map(({ name }) =>
     h("option", { value: name, selected: name === given.relation }, spoken(name)),
   );
+  const text = pastedText(given.text ?? SAMPLE, { rows: 4 });
   const fields = {
-    text: h("textarea", { rows: 4, maxlength: 20000, "data-search": true }, given.text ?? SAMPLE),
     pattern: h("input.code", {
       value: given.pattern,
       maxlength: 300,
@@ -60,11 +66,15 @@ export async function trial(given) {
   const trouble = h("div.problem", { id: "problem", role: "alert" });
   const waiting = card(null, note("Loading the chunker. The first try on a machine can take a minute."));
   const results = h("div.stack", waiting);
-  const add = h("button", {
-    type: "button",
-    hidden: true,
-    onclick: () => correct("add", [fields.relation.value, fields.pattern.value]),
+  const understood = h("p.note");
+  const add = button("", "Add this pattern", () => {
+    const missing = [fields.pattern, fields.relation].find(({ value }) => !value.trim());
+    if (!missing) return correct("add", [fields.relation.value, fields.pattern.value]);
+    show(trouble, missing === fields.pattern ? "Write the pattern first." : "Choose the relation to add it to.");
+    missing.focus();
   });
+  const values = () => Object.fromEntries(Object.entries(fields).map(([name, field]) => [name, field.value]));
+  const send = async (request) => post("try", { ...request, text: text.read() });
   let latest = 0;
 
   function insert(term) {
@@ -73,14 +83,17 @@ export async function trial(given) {
   }
 
   async function update() {
-    const request = Object.fromEntries(Object.entries(fields).map(([name, field]) => [name, field.value]));
+    const request = values();
     const turn = ++latest;
-    const reply = await post("try", request).catch((error) => ({ error }));
+    const reply = await send(request).catch((error) => ({ error }));
     if (turn !== latest) return;
     waiting.remove();
     fields.pattern.ariaInvalid = String(reply.error?.column != null);
-    add.hidden = !(run.may_edit && request.pattern.trim() && request.relation && !reply.error);
-    add.textContent = `Add to ${spoken(request.relation)}`;
+    add.textContent = request.relation ? `Add to ${spoken(request.relation)}` : "Add this pattern";
+    show(
+      understood,
+      reply.pattern && reply.pattern !== request.pattern.trim() && ["Read as ", patternText(reply.pattern)],
+    );
     show(trouble, reply.error && problem(reply.error, request.pattern));
     if (reply.error) return results.classList.add("stale");
     const lines = reply.lines.map((line) =>
@@ -100,24 +113,32 @@ export async function trial(given) {
     );
   }
 
-  const changed = debounce(() => {
+  const later = debounce(() => {
     if (!results.isConnected) return;
-    const [text, pattern, relation, title] = Object.values(fields).map(({ value }) => value);
-    remember("try", { pattern, relation, title, text: text.length <= LONGEST_IN_ADDRESS ? text : "" });
+    remember("try", { ...values(), text: text.area.value.length <= LONGEST_IN_ADDRESS ? text.area.value : "" });
     update();
   }, 150);
+  const { memory } = visit;
+  for (const [name, value] of Object.entries(memory.fields ?? {})) fields[name].value = value;
+
+  function changed() {
+    memory.fields = values();
+    later();
+  }
+
   update();
   const form = h(
     "form.card.stack",
     { oninput: changed, onsubmit: (event) => event.preventDefault() },
-    h("label", "Text", fields.text),
+    h("label", "Text", text.area),
     h(
       "div.fields",
       h("label.wide", "Pattern", fields.pattern),
       h("label", "Relation", fields.relation),
       h("label", "Title of the text", fields.title),
-      add,
+      run.may_edit && add,
     ),
+    understood,
     trouble,
   );
   const columns = [

@@ -13,7 +13,8 @@ from typing import Any, BinaryIO
 from harvest.errors import HarvestError
 from harvest.jobs.refusals import Conflict, Full, Missing
 
-TAUGHT = ".taught"  # hidden, so that a run over the whole folder does not read the patterns as documents
+# Both are hidden, so that a run over the whole folder does not read seeds or patterns as documents.
+SEEDS, TAUGHT = ".seeds", ".taught"
 SPARE_BYTES = 100 << 20  # that an upload must leave free on the disk
 DEEPEST = 20  # folders
 
@@ -24,9 +25,9 @@ class Files:
 
     root: Path
 
-    def _place(self, path: str, may_be_taught: bool = False) -> Path:
+    def _place(self, path: str, hidden: str = "") -> Path:
         parts = PurePosixPath(path).parts
-        checked = parts[1:] if may_be_taught and parts[:1] == (TAUGHT,) else parts
+        checked = parts[1:] if parts[:1] == (hidden,) else parts
         if not path or len(parts) > DEEPEST or not path.isprintable() or any(part[0] in "./" for part in checked):
             raise HarvestError(f"{path!r} is not a path under the jobs folder, such as docs/report.pdf.")
         return self._inside(self.root.joinpath(*parts))
@@ -39,17 +40,20 @@ class Files:
             raise HarvestError(f"{place.relative_to(self.root)} is a link that leads out of the jobs folder.")
         return place
 
-    def _existing(self, path: str, may_be_taught: bool = False) -> Path:
-        if not os.path.exists(place := self._place(path, may_be_taught)):  # noqa: PTH110 (Path raises on a long name)
+    def _existing(self, path: str, hidden: str = "") -> Path:
+        if not os.path.exists(place := self._place(path, hidden)):  # noqa: PTH110 (Path raises on a long name)
             raise Missing(f"There is no {path} in the jobs folder.")
         return place
 
-    def locate(self, paths: Iterable[str], may_be_taught: bool = False) -> list[Path]:
-        """These files and folders, once it is sure that reading them reads nothing else."""
+    def locate(self, paths: Iterable[str], hidden: str = "") -> list[Path]:
+        """These files and folders, once it is sure that reading them reads nothing else.
+
+        `hidden` is the one hidden folder that they may lie in.
+        """
         from harvest.corpus.formats import is_path_list
         from harvest.corpus.storage import walk
 
-        places = [self._existing(path, may_be_taught) for path in paths]
+        places = [self._existing(path, hidden) for path in paths]
         for place in places:
             for file in [Path(found.path) for found in walk(str(place))] if place.is_dir() else [place]:
                 if is_path_list(str(self._inside(file))):
@@ -87,7 +91,7 @@ class Files:
     @contextmanager
     def receiving(self, path: str, size: int, replace: bool) -> Iterator[tuple[Path, BinaryIO]]:
         """Where a file of this size will be, and a draft to fill. It appears only if the block ends normally."""
-        place, draft = self._place(path), self.root / f".upload-{secrets.token_hex(8)}"
+        place, draft = self._place(path, SEEDS), self.root / f".upload-{secrets.token_hex(8)}"
         if size + SPARE_BYTES > shutil.disk_usage(self.root).free:
             raise Full("The disk of the jobs folder is nearly full.")
         try:

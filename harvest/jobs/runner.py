@@ -10,6 +10,7 @@ from harvest.corpus import ReadOptions
 from harvest.jobs import runs
 from harvest.jobs.children import join_service, reason
 from harvest.jobs.desk import Desk
+from harvest.jobs.files import SEEDS, TAUGHT
 from harvest.jobs.ledger import Record
 from harvest.spark import pipeline
 from harvest.spark.progress import watcher
@@ -24,8 +25,8 @@ def _job(desk: Desk, request: Record) -> pipeline.Job:
     return pipeline.Job(
         [str(path) for path in files.locate(request["inputs"])],
         desk.kb,
-        seeds=files.locate(request["seeds"]),
-        patterns=files.locate(request["patterns"], may_be_taught=True),
+        seeds=files.locate(request["seeds"], SEEDS),
+        patterns=files.locate(request["patterns"], TAUGHT),
         reading=ReadOptions(**reading),
         master=desk.settings.master,
         conf=desk.settings.conf,

@@ -4,6 +4,7 @@ import secrets
 
 from harvest.errors import HarvestError
 from harvest.jobs.desk import Desk
+from harvest.jobs.files import SEEDS, TAUGHT
 from harvest.jobs.ledger import Record, now
 from harvest.jobs.refusals import Conflict, Full, Missing
 from harvest.kb.folder import KnowledgeBase
@@ -43,8 +44,8 @@ def _check_request(desk: Desk, request: Record) -> None:
             KnowledgeBase(desk.kb).current()
         except HarvestError:
             raise HarvestError("The knowledge base has no documents yet, so the job needs inputs.") from None
-    desk.files.locate([*request["inputs"], *request["seeds"]])
-    desk.files.locate(request["patterns"], may_be_taught=True)
+    for role, hidden in (("inputs", ""), ("seeds", SEEDS), ("patterns", TAUGHT)):
+        desk.files.locate(request[role], hidden)
 
 
 def submit(desk: Desk, request: Record) -> Record:

@@ -8,15 +8,16 @@ from pathlib import Path
 
 from harvest.errors import HarvestError
 from harvest.jobs.desk import Desk
-from harvest.jobs.files import TAUGHT
+from harvest.jobs.files import SEEDS, TAUGHT
 from harvest.jobs.ledger import Record
 from harvest.jobs.refusals import Conflict, Full, Missing
 from harvest.kb.places import writing
 
 WORKING, READY, FAILED = "working", "ready", "failed"
 MOST_SESSIONS = 50
+MOST_RECENT = 30  # doubts whose verdicts can still be changed
 SLOTS = ("subject", "object")
-_PRIVATE = ("key", "doubts", "pending")
+_PRIVATE = ("key", "doubts", "pending", "recent")
 
 
 def public(session: Record) -> Record:
@@ -51,7 +52,7 @@ def start(
     if seeds and seed_file:
         raise HarvestError("Give seeds or a seed file, not both.")
     desk.files.locate(inputs)
-    seed_files = desk.files.locate([seed_file] if seed_file else [])
+    seed_files = desk.files.locate([seed_file] if seed_file else [], SEEDS)
     if not all(file.is_file() and file.suffix for file in seed_files):
         raise HarvestError(f"{seed_file} is not a seed file, such as {name}.csv.")
     session: Record = {"name": name, "state": WORKING, "inputs": list(inputs), "question": question}
@@ -62,6 +63,7 @@ def start(
         "key": secrets.token_hex(6),
         "doubts": [],
         "pending": [],
+        "recent": [],
     }
     session |= dict.fromkeys(("error", "precision", "yield", "saved"))
     with desk.sessions.editing() as sessions:
@@ -78,7 +80,7 @@ def doubts(session: Record) -> list[Record]:
     """Those that await a verdict."""
     if not session["history"]:
         raise Conflict(session["error"] or "The documents are still being read.")
-    shown = ("document", "sentence", *(f"{slot}_{edge}" for slot in SLOTS for edge in ("start", "end")))
+    shown = ("document", "title", "sentence", *(f"{slot}_{edge}" for slot in SLOTS for edge in ("start", "end")))
     return [
         {name: fact[name] for name in ("id", *SLOTS, "confidence")}
         | {name: fact["evidence"][0][name] for name in shown}
@@ -87,14 +89,14 @@ def doubts(session: Record) -> list[Record]:
 
 
 def _label(fact: Record, verdict: Record) -> Record:
-    """The arguments of `Teacher.label`."""
+    """The arguments of `Teacher.label`, unless `right` is None."""
     sentence, mended = fact["evidence"][0]["sentence"], {}
     for slot in filter(verdict.get, SLOTS):
         start, end = verdict[slot]
         mended[slot] = sentence[start:end].strip()
         if end > len(sentence) or not any(map(str.isalnum, mended[slot])):
             raise HarvestError(f"The {slot} must be some words of the sentence, which has {len(sentence)} characters.")
-    return {"fact": fact, "right": verdict["right"] or bool(mended), **mended}
+    return {"fact": fact, "right": True if mended else verdict["right"], **mended}
 
 
 def judge(desk: Desk, name: str, verdicts: Sequence[Record]) -> Record:
@@ -102,11 +104,18 @@ def judge(desk: Desk, name: str, verdicts: Sequence[Record]) -> Record:
     with desk.sessions.editing() as sessions:
         session = find_session(sessions, name)
         open_doubts = {fact["id"]: fact for fact in session["doubts"]}
+        recent = {label["fact"]["id"]: label for label in session["recent"]}
         for verdict in verdicts:
-            if verdict["id"] not in open_doubts:
-                raise Conflict("That doubt has had its verdict, or was never offered.")
-            session["pending"].append(_label(open_doubts.pop(verdict["id"]), verdict))
-        session |= {"doubts": list(open_doubts.values()), "verdicts": session["verdicts"] + len(verdicts)}
+            earlier = recent.pop(verdict["id"], {"fact": open_doubts.pop(verdict["id"], None), "right": None})
+            if not earlier["fact"]:
+                raise Conflict("That doubt was never offered, or had its verdict long ago.")
+            label = recent[verdict["id"]] = _label(earlier["fact"], verdict)
+            if label["right"] is None and earlier["right"] is not None:
+                raise Conflict("That doubt has a verdict, which can be changed but not passed over.")
+            if label["right"] is not None:
+                session["pending"].append(label)
+                session["verdicts"] += earlier["right"] is None
+        session |= {"doubts": list(open_doubts.values()), "recent": list(recent.values())[-MOST_RECENT:]}
         session |= {"state": WORKING, "error": None}
     return session
 

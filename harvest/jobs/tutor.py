@@ -34,17 +34,18 @@ def _learn(desk: Desk, session: Record, open_teacher: Opener) -> tuple[Record, l
     return teacher.estimate(), teacher.doubts(wanted) if wanted > 0 else []
 
 
-def _record(session: Record, learned: int, estimate: Record, doubts: list[Record]) -> None:
-    """More verdicts may have come while `learned` of them were learned."""
-    offered = {fact["id"] for fact in (*session["doubts"], *(label["fact"] for label in session["pending"]))}
+def _record(session: Record, seen: Record, estimate: Record, doubts: list[Record]) -> None:
+    """More verdicts may have come since the session was `seen`."""
+    offered = {fact["id"] for fact in (*session["doubts"], *(label["fact"] for label in session["recent"]))}
     session["doubts"] += [fact for fact in doubts if fact["id"] not in offered]
-    del session["pending"][:learned]
+    del session["pending"][: len(seen["pending"])]
+    is_emptied = not session["doubts"] and session["recent"] != seen["recent"]
     figures = {name: estimate[name] for name in ("precision", "yield")}
-    session["history"].append({"verdicts": session["verdicts"] - len(session["pending"]), **figures})
+    session["history"].append({"verdicts": estimate["verdicts"], **figures})
     session |= {
         **figures,
         "seeds": estimate["seeds"],
-        "state": teaching.WORKING if session["pending"] else teaching.READY,
+        "state": teaching.WORKING if session["pending"] or is_emptied else teaching.READY,
     }
 
 
@@ -58,7 +59,7 @@ def step(desk: Desk, session: Record, open_teacher: Opener) -> None:
         if not latest or latest["key"] != session["key"]:  # it was deleted meanwhile
             return
         if learned:
-            _record(latest, len(session["pending"]), *learned)
+            _record(latest, session, *learned)
         else:
             latest |= {"state": teaching.FAILED, "error": failure}
 

@@ -2,12 +2,19 @@
 
 import shutil
 import time
+from contextlib import nullcontext
 
 import psutil
 import pytest
+import schemathesis
 from fastapi.testclient import TestClient
 from harvest_api.app import create_app
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from schemathesis.checks import not_a_server_error
+from schemathesis.specs.openapi.checks import response_schema_conformance
 
+import harvest
 from harvest.cli.demo import FILES
 from harvest.errors import HarvestError
 from harvest.jobs import runs
@@ -149,3 +156,47 @@ def test_limits_and_overwriting(client_of, folder):
 def test_the_knowledge_base_may_not_lie_in_the_folder(folder):
     with pytest.raises(HarvestError, match="apart"):
         create_app(str(folder / "kb"), jobs=JobSettings(folder))
+
+
+def test_a_session_learns_from_mended_spans_and_survives_a_restart(client_of, folder):
+    rivers = {"Danube": "Black Sea", "Volga": "Caspian Sea", "Nile": "Mediterranean Sea", "Mekong": "South China Sea"}
+    request = {"name": "mouth", "inputs": ["docs"], "seeds": [{"subject": s, "object": o} for s, o in rivers.items()]}
+    idle = client_of()
+    assert idle.post("/teaching", json=request | {"seeds": []}).status_code == 400
+    assert idle.post("/teaching", json=request | {"name": "../up"}).status_code == 422
+    assert [idle.post("/teaching", json=request).status_code for _ in range(2)] == [202, 409]
+    assert idle.get("/teaching/mouth/doubts").status_code == idle.post("/teaching/mouth/save").status_code == 409
+    with client_of() as client:
+        assert wait_for(client, "/teaching/mouth", lambda found: found["state"] != "working")["error"] is None
+    doubt = idle.get("/teaching/mouth/doubts").json()["doubts"][0]
+    verdict = {"id": doubt["id"], "right": False, "object": [doubt["object_start"], doubt["object_end"]]}
+    replies = [
+        idle.post("/teaching/mouth/verdicts", json={"verdicts": [each]})
+        for each in (verdict | {"object": [0, 9999]}, verdict, verdict, verdict | {"id": "other"})
+    ]
+    assert [reply.status_code for reply in replies] == [400, 202, 202, 409]
+    with client_of() as client:
+        session = wait_for(client, "/teaching/mouth", lambda found: found["state"] != "working")
+        assert (session["error"], [step["verdicts"] for step in session["history"]]) == (None, [0, 1])
+        assert doubt["id"] not in client.get("/teaching/mouth/doubts").text
+        saved = folder / client.post("/teaching/mouth/save").json()["saved"]
+        assert client.delete("/teaching/mouth").status_code == 204
+        assert client.get("/teaching").json() == {"sessions": []}
+    assert harvest.teach(folder / "docs", saved).estimate()["verdicts"] == 1
+
+
+def test_no_generated_request_gets_a_server_error_or_a_reply_of_another_shape(folder, kb_copy):
+    app = create_app(str(kb_copy), api_key="secret", jobs=JobSettings(folder))
+    app.router.lifespan_context = lambda _: nullcontext()  # no supervisor, so no generated job is run
+    key = {"X-API-Key": "secret"}
+    schema = schemathesis.openapi.from_asgi("/openapi.json", app, headers=key)
+    operations = [result.ok() for result in schema.include(path_regex="^/(jobs|files|teaching)").get_all_operations()]
+    assert len(operations) == 15
+    for operation in operations:
+
+        @settings(max_examples=10, suppress_health_check=list(HealthCheck))
+        @given(st.one_of([operation.as_strategy(mode) for mode in schemathesis.GenerationMode]))
+        def check(case):
+            case.call_and_validate(headers=key, checks=[not_a_server_error, response_schema_conformance])
+
+        check()
