@@ -37,10 +37,11 @@ from benchmarks.servers import (
     wait_until,
 )
 from harvest.cli.main import main as command
+from harvest.gate.changes import every_row
 from harvest.kb.folder import KnowledgeBase
-from harvest.kb.tables import read_table
+from harvest.kb.tables import scan
 from harvest.store.opening import open_store, roll_back
-from harvest.store.protocol import FactQuery
+from harvest.store.queries import Facts
 
 JOBS = Path(__file__).parent.parent / "jobs"
 PAGE = 10_000
@@ -53,18 +54,11 @@ def _digest(rows: Iterator[Sequence[Any]]) -> tuple[int, int]:
 
 
 def digest_of(kb: Any, table: str = "facts") -> tuple[int, int]:
-    batches = read_table(KnowledgeBase(kb).current().table(table))
-    return _digest(row for batch in batches for row in zip(*batch.to_pydict().values(), strict=True))
+    return _digest(row for batch in scan(KnowledgeBase(kb).current(), table) for row in batch)
 
 
 def served_digest(location: str) -> tuple[int, int]:
-    def facts() -> Iterator[Sequence[Any]]:
-        store, after = open_store(location), None
-        while page := store.facts(FactQuery(least_confidence=0, after=after, limit=PAGE)):
-            yield from page
-            after = (page[-1].relation, page[-1].place, page[-1].id)
-
-    return _digest(facts())
+    return _digest(every_row(open_store(location), Facts(least_confidence=0, limit=PAGE)))
 
 
 def harvest(*arguments: Any) -> None:

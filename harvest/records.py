@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 Evidence: TypeAlias = dict[str, Any]
 Order: TypeAlias = tuple[Any, ...]
 PAGE_WEIGHT = 5.0  # what having a page adds to an entity's weight
+OFFSETS = ("subject_start", "subject_end", "object_start", "object_end")  # in characters of the sentence
 STATED = "stated"
 
 
@@ -278,4 +279,21 @@ TABLES: dict[str, type[Record]] = {
     "verbs": Verb,
     "yields": Yield,
     "documents": Document,
+}
+TABLE_NAMES = {record: name for name, record in TABLES.items()}
+# The fields of each table's `order`. A minus marks one that falls.
+ORDERS = {
+    "facts": ("relation", "rank", "entity", "object_key"),
+    "entities": ("-weight", "id"),
+    "triples": ("-confidence", "id"),
+    "abbreviations": ("-confidence", "id"),
+    "links": ("-confidence", "kind", "parent"),
+    "classes": ("-members", "name"),
+    "concepts": ("id",),
+    "senses": ("rank", "term", "concept"),
+    "similar": ("term",),
+    "inferences": ("-confidence", "term"),
+    "verbs": ("-matches", "verb"),
+    "yields": ("relation", "pattern"),
+    "documents": ("id",),
 }

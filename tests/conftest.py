@@ -60,10 +60,10 @@ def spark(tmp_path_factory: pytest.TempPathFactory):
 def demo_kb(tmp_path_factory: pytest.TempPathFactory) -> Path:
     """The demo corpus, harvested with the shipped relations and the taught `mouth`. To change it, use `kb_copy`."""
     from harvest.spark import pipeline
+    from harvest.spark.workers import InProcess
 
-    _SPARK.stop()
     out = tmp_path_factory.mktemp("demo") / "kb"
-    pipeline.run(pipeline.Job([str(FILES / "corpus.jsonl")], out, [FILES / "mouth.csv"], master="local[2]"))
+    pipeline.run(pipeline.Job([str(FILES / "corpus.jsonl")], out, [FILES / "mouth.csv"], session=InProcess()))
     return out
 
 

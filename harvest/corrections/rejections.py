@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from harvest.corrections.notation import Correction
 from harvest.corrections.statements import Item, Statement, handles, holds, mark, without_qualifier, words_of
-from harvest.facts.names import name_key, singulars, term_key
+from harvest.facts.forms import singulars
+from harvest.facts.names import name_key, term_key
 from harvest.relations.relation import IS_A, Relation
 
 SHORTEST_CUE = 4  # letters of a word of a relation's name: "capital", but not the "is" of is_a

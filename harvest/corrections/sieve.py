@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
-import orjson
-
 from harvest import records
 from harvest.corrections.notation import DISABLE, FORGET, REJECT, WITHDRAW, Correction
 from harvest.corrections.people import People
@@ -171,31 +169,6 @@ class Sieve:
     def _document(self, document: records.Document) -> records.Document | None:
         is_page = any(person.owns_page(document.title) for person in self.people.suspects([document.title]))
         return None if is_page or self.sources.hold(document.id, document.url, document.digest) else document
-
-    # The first format's rows.
-    def entities(self, entities: Iterable[Any]) -> list[Any]:
-        return self.rows(records.Entity(*entity) for entity in entities)
-
-    def facts(self, facts: Iterable[Any], least_confidence: float) -> list[Any]:
-        kept = []
-        for old in facts:
-            evidence = orjson.loads(old.evidence)
-            fact = records.Fact(
-                *(old.entity, old.subject, old.relation, old.object, old.object_key, None, old.phrase, old.head),
-                *(old.role, old.value, None, "stated", old.confidence, old.place, old.support, evidence),
-            )
-            if old.relation.startswith("~"):
-                left = (
-                    fact
-                    if self.standing(Statement(old.subject, old.relation, old.object), evidence) is not None
-                    else None
-                )
-            else:
-                left = self._fact(fact)
-            if left and left.confidence >= least_confidence:
-                changed = {name: getattr(left, name) for name in ("phrase", "confidence", "support")}
-                kept.append(old._replace(**changed, evidence=orjson.dumps(left.evidence).decode()))
-        return kept
 
 
 def _supported(row: Any, kept: Sequence[Item]) -> Any:

@@ -89,9 +89,18 @@ def hashes(column: Column) -> np.ndarray:
     return np.fromiter(map(xxh3_64_intdigest, distinct), np.uint64, len(distinct))[np.asarray(encoded.indices)]
 
 
-def short_hashes(column: Column) -> np.ndarray:
+def shortened(numbers: np.ndarray) -> np.ndarray:
     """The first 32 bits of `hashes`."""
-    return (hashes(column) >> np.uint64(32)).astype(np.uint32)
+    return (numbers >> np.uint64(32)).astype(np.uint32)
+
+
+def short_hashes(column: Column) -> np.ndarray:
+    return shortened(hashes(column))
+
+
+def is_in(numbers: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """Several times as fast as NumPy's, which sorts."""
+    return mask(pc.is_in(pa.array(numbers), pa.array(wanted)))
 
 
 def _keys(texts: Column, function: Callable[[str], str]) -> pa.Array:
@@ -148,6 +157,13 @@ def repeats(groups: np.ndarray, numbers: np.ndarray) -> np.ndarray:
     repeated = np.ones(len(numbers), bool)
     repeated[np.unique(groups << 32 | numbers, return_index=True)[1]] = False
     return repeated
+
+
+def highest(groups: np.ndarray, numbers: np.ndarray, count: int, least: int = 0) -> np.ndarray:
+    """The highest number of each of `count` groups."""
+    found = np.full(count, least, np.int64)
+    np.maximum.at(found, groups, numbers.astype(np.int64))
+    return found
 
 
 def spread(starts: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

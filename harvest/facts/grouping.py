@@ -1,9 +1,8 @@
 """Group a bucket of matches into facts and entities."""
 
-import io
-from collections.abc import Collection
-from hashlib import blake2b
-from itertools import islice, repeat
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,25 +10,15 @@ import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from harvest.facts.columns import among, changes, each_distinct, mask, values, with_columns
 from harvest.facts.confidence import judge
 from harvest.facts.dates import iso_date
-from harvest.facts.names import name_key, shorter_keys, singulars, surname
-from harvest.facts.records import PAGE_WEIGHT, Entity, Fact
-from harvest.facts.roles import role_of
-from harvest.facts.shuffle import FACT_COLUMNS, cap_evidence, changes, each_distinct
-from harvest.relations.relation import IS_A
+from harvest.facts.entities import find_entities, with_trait
+from harvest.facts.offices import role_of
+from harvest.facts.shuffle import FACT_COLUMNS, cap_evidence, strengths
+from harvest.records import OFFSETS, STATED, Evidence, Fact
+from harvest.relations.relation import Relation
 
-_TYPES = {
-    str: pa.string(),
-    str | None: pa.string(),
-    float: pa.float64(),
-    int: pa.int64(),
-    bool: pa.bool_(),
-    list[str]: pa.list_(pa.string()),
-}
-FACTS, ENTITIES = (
-    pa.schema({name: _TYPES[kind] for name, kind in record.__annotations__.items()}) for record in (Fact, Entity)
-)
 EVIDENCE = (
     "document",
     "title",
@@ -37,92 +26,72 @@ EVIDENCE = (
     "date",
     "sentence",
     "pattern",
-    "subject_start",
-    "subject_end",
-    "object_start",
-    "object_end",
+    *OFFSETS,
+    "digest",
+    "place",
+    "fields",
+    "qualifiers",
 )
-ALIAS, SURE_ALIAS = "alias", 0.8
 
 
-def _values(column: pa.ChunkedArray) -> list[Any]:
-    return list(column.to_numpy(zero_copy_only=False).tolist())
+@dataclass(frozen=True)
+class Grouped:
+    """`facts` has every field of a `Fact` but its evidence, which is the `matches` from its entry of `firsts` on."""
+
+    facts: pa.Table
+    entities: pa.Table
+    matches: pa.Table
+    firsts: np.ndarray
+
+    def records(self) -> list[Fact]:
+        """For matches that still have their text."""
+        items = [evidence_of(match) for match in self.matches.select(EVIDENCE).to_pylist()]
+        rows = zip(*map(values, self.facts.columns), pairwise([*self.firsts.tolist(), len(items)]), strict=True)
+        return [Fact._make((*row, items[start:end])) for *row, (start, end) in rows]
 
 
-def _evidence(matches: pa.Table, firsts: np.ndarray) -> pa.Array:
-    """Each fact's JSON is copied out at once, since orjson gives every result some kilobytes of room."""
-    rows = zip(*(_values(matches[name]) for name in EVIDENCE), strict=True)
-    items, out = map(dict, map(zip, repeat(EVIDENCE), rows)), io.BytesIO()
-    sizes = [out.write(orjson.dumps([*islice(items, n)])) for n in np.diff(firsts, append=len(matches)).tolist()]
-    offsets = pa.py_buffer(np.cumsum([0, *sizes]))
-    return pa.LargeStringArray.from_buffers(len(sizes), offsets, pa.py_buffer(out.getbuffer()))
-
-
-def _other_names(matches: pa.Table) -> dict[str, list[str]]:
-    """The name in each page's lead sentence, and the aliases that a page gives its own topic."""
-    on_page = matches.select(["entity", "relation", "way", "mention", "object", "confidence"]).filter(
-        pc.is_valid(matches["qualifier"])
-    )
-    names: dict[str, list[str]] = {}
-    is_alias = (pc.field("relation") == ALIAS) & (pc.field("confidence") >= SURE_ALIAS)
-    for column, rows in (("mention", on_page.filter(pc.field("way") == "lead")), ("object", on_page.filter(is_alias))):
-        for entity, name in zip(_values(rows["entity"]), _values(rows[column]), strict=True):
-            names.setdefault(entity, []).append(name)
-    return names
-
-
-def _entities(matches: pa.Table) -> pa.Table:
-    opens = changes(matches, ("entity",))
-    numbers, on_page = np.cumsum(opens) - 1, pc.is_valid(matches["qualifier"]).to_numpy()
-    best = np.lexsort((-matches["strength"].to_numpy(), ~on_page, numbers))[opens]
-    weights = np.bincount(
-        numbers, matches["confidence"].to_numpy() * np.sqrt(np.maximum(matches["support"].to_numpy(), 1))
-    )
-    chosen = matches.select(["entity", "subject", "key", "qualifier", "subject_kind"]).take(best)
-    others, names = _other_names(matches), []
-    for entity, name, key, kind in zip(
-        *(_values(chosen[c]) for c in ("entity", "subject", "key", "subject_kind")), strict=True
-    ):
-        is_person = kind == "person"
-        keys = {key, *(singulars(key) if kind == "np" else shorter_keys(name, is_person) if " " in key else ())}
-        for other in others.get(entity, ()):
-            full = name_key(other)
-            # Someone who goes by a middle name is not known by the first.
-            keys.update((full, *(() if key.split()[0] in full.split()[1:-1] else shorter_keys(other, is_person))))
-        keys.add((is_person and surname(key)) or key)
-        names.append(sorted(keys - {""}))
-    columns = (
-        chosen["entity"],
-        chosen["subject"],
-        chosen["key"],
-        chosen["qualifier"].fill_null(""),
-        chosen["subject_kind"],
-    )
-    return pa.table([*columns, on_page[best], (weights + PAGE_WEIGHT * on_page[best]).round(2), names], schema=ENTITIES)
-
-
-def group_matches(keyed: pa.Table, single_valued: Collection[str]) -> tuple[pa.Table, pa.Table]:
-    """The FACTS and ENTITIES of matches that hold everything about their subjects."""
-    if not len(keyed):
-        return FACTS.empty_table(), ENTITIES.empty_table()
-    matches = cap_evidence(keyed).combine_chunks()
-    entities, firsts = _entities(matches), np.flatnonzero(changes(matches, FACT_COLUMNS))
-    best = matches.drop_columns(["sentence", "document", "title", "url", "pattern"]).take(firsts)
-    dates = pc.if_else(pc.equal(best["object_kind"], "date"), best["object"], "")
-    values = each_distinct(dates, lambda text: iso_date(text) if text else None, pa.string())
-    describes_person = pc.and_(pc.equal(best["relation"], IS_A), pc.equal(best["subject_kind"], "person"))
-    described = pc.binary_join_element_wise(best["object"], best["phrase"], best["head"], "\n")
-    described = pc.if_else(describes_person, described, "\n\n")
-    confidence, place = judge(matches, firsts, best.drop_columns("value").append_column("value", values), single_valued)
-    identities = pc.binary_join_element_wise(*(best[name] for name in FACT_COLUMNS), "\n").cast(pa.binary())
-    columns = {
-        "id": [blake2b(identity, digest_size=8).hexdigest() for identity in _values(identities)],
-        "subject": entities["name"].take(np.cumsum(changes(best, ("entity",))) - 1),
-        "head": pc.if_else(pc.equal(best["head"], ""), None, best["head"]),
-        "role": each_distinct(described, lambda text: role_of(*text.split("\n")), pa.string()),
-        "value": values,
-        "confidence": confidence,
-        "place": place,
-        "evidence": _evidence(matches, firsts),
+def evidence_of(match: dict[str, Any]) -> Evidence:
+    nested = {
+        "fields": orjson.loads(match["fields"] or "null"),
+        "qualifiers": orjson.loads(match["qualifiers"] or "[]"),
     }
-    return pa.table([columns[name] if name in columns else best[name] for name in FACTS.names], schema=FACTS), entities
+    return {name: match[name] for name in EVIDENCE} | nested
+
+
+def _roles(best: pa.Table, relations: Sequence[Relation]) -> pa.Array:
+    """Only a genitive before a description makes the rest of its phrase matter."""
+    holds = among(best["relation"], with_trait(relations, "describes")) & mask(pc.equal(best["subject_kind"], "person"))
+    owned = mask(pc.match_substring(best["phrase"], "'")) | mask(pc.match_substring(best["phrase"], "’"))
+    holds &= owned | ~mask(pc.utf8_is_lower(best["object"]))
+    described = pc.binary_join_element_wise(best["object"], pc.if_else(owned, best["phrase"], ""), best["head"], "\n")
+    return each_distinct(pc.if_else(holds, described, None), lambda text: role_of(*text.split("\n")), pa.string())
+
+
+def _linked(matches: pa.Table, firsts: np.ndarray) -> pa.ChunkedArray:
+    """The object's entity by the strongest sentence that tells which it is."""
+    rows = np.where(mask(matches["object_entity"].is_valid()), np.arange(len(matches)), len(matches))
+    first = np.minimum.reduceat(rows, firsts)
+    return matches["object_entity"].take(pa.array(first, mask=first == len(matches)))
+
+
+def group_matches(
+    keyed: pa.Table, relations: Sequence[Relation], objects: pa.Table | None = None, pages: pa.Table | None = None
+) -> Grouped:
+    """From matches that hold everything about their subjects. Facts are sorted by entity, relation and object."""
+    matches = cap_evidence(keyed).combine_chunks()
+    matches = with_columns(matches, strength=strengths(matches))
+    entities, firsts = find_entities(matches, relations, objects, pages), np.flatnonzero(changes(matches, FACT_COLUMNS))
+    best = matches.take(firsts)
+    dates = pc.if_else(pc.equal(best["object_kind"], "date"), best["object"], None)
+    best = with_columns(best, value=pc.coalesce(each_distinct(dates, iso_date, pa.string()), best["value"]))
+    best = with_columns(best, object_entity=_linked(matches, firsts), status=best["status"].fill_null(STATED))
+    confidence, rank = judge(matches, firsts, best, relations) if len(best) else (np.zeros(0), np.zeros(0, np.int64))
+    facts = with_columns(
+        best,
+        subject=entities["name"].take(np.cumsum(changes(best, ("entity",))) - 1),
+        head=pc.if_else(pc.equal(best["head"], ""), None, best["head"]),
+        role=_roles(best, relations),
+        confidence=confidence,
+        rank=rank,
+    )
+    return Grouped(facts.select(Fact._fields[:-1]), entities, matches, firsts)

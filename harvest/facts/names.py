@@ -27,6 +27,11 @@ def name_key(name: str) -> str:
     return " ".join(words).replace("&", "and")[:LONGEST_KEY]
 
 
+def is_peer(name: str) -> bool:
+    """As in "Tom Reed, 2nd Earl of Lyme"."""
+    return _PEER.match(name) is not None
+
+
 def shorter_keys(name: str, is_person: bool) -> list[str]:
     """Fuller forms first, the keys that still pick out the bearer: without style, nickname, realm or middle names."""
     words = name_key(_NICKNAME.sub("", name)).split()

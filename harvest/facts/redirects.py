@@ -3,10 +3,10 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from harvest.facts.grouping import ALIAS
 from harvest.matching.matches import MATCHES
 from harvest.text.analysis import QUALIFIER
 
+ALIAS, REDIRECT = "alias", "redirect"  # the relation and the pattern
 REDIRECT_CONFIDENCE = 0.85  # some redirects lead to a broader subject, not to another name for the same one
 
 
@@ -32,7 +32,7 @@ def redirect_matches(documents: pa.RecordBatch) -> pa.RecordBatch:
                     "subject_kind": "name",
                     "object_kind": "name",
                     "way": "title",
-                    "pattern": "redirect",
+                    "pattern": REDIRECT,
                     "sentence": sentence,
                 }
                 | {
@@ -48,6 +48,7 @@ def redirect_matches(documents: pa.RecordBatch) -> pa.RecordBatch:
                     "title": alias,
                     "url": row["url"],
                     "date": row["date"],
+                    **{name: row[name] for name in ("place", "fields", "digest", "file")},
                 }
             )
     return pa.RecordBatch.from_pylist(rows, MATCHES)

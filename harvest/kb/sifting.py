@@ -1,23 +1,27 @@
-"""Write a part of matches again, without some of its rows."""
+"""Read a source with its text, or write it again without some of its rows."""
 
 from collections.abc import Callable, Iterator
 
 import pyarrow as pa
 
-from harvest.kb.tables import part_path, read_part, write_part
+from harvest.kb.sources import Source
 from harvest.kb.version import Version
 
 
 def read_source(version: Version, name: str) -> Iterator[pa.Table]:
-    from harvest.matching.matches import MATCHES
-
-    for batch in read_part(part_path(version.table("matches"), name)):
-        yield pa.concat_tables([MATCHES.empty_table(), pa.table(batch)], promote_options="default")
+    """A source's matches, triples and abbreviations, with their text."""
+    return (table for _, table in Source(version, name).found())
 
 
 def sift_source(version: Version, name: str, sift: Callable[[pa.Table], pa.Table]) -> int:
-    """Gives the number of matches left."""
-    from harvest.matching.matches import MATCHES
+    """Write a source again with the rows that `sift` keeps, unless it keeps all. Gives the number of matches left.
 
-    write_part(version.table("matches"), name, MATCHES, kept := list(map(sift, read_source(version, name))))
-    return sum(map(len, kept))
+    A part of release 0.1 is written again in any case, in today's format.
+    """
+    source, matches, is_changed = Source(version, name), 0, False
+    for kind, table in source.found():
+        kept = len(sift(table))
+        matches, is_changed = matches + kept * (kind == "matches"), is_changed or kept < len(table)
+    if not is_changed and source.path("rows").exists():
+        return matches
+    return source.write(({kind: sift(table)} for kind, table in source.found()), version.relations())

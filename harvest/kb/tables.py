@@ -1,18 +1,30 @@
-"""The Parquet tables of a version."""
+"""A version's tables: read them whole, and index them."""
 
 from collections.abc import Collection, Iterable, Iterator
 
+import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
+from xxhash import xxh3_64_hexdigest
 
-from harvest.kb.folder import Version
-from harvest.kb.places import Place, writing
-from harvest.records import Record
+from harvest.facts.columns import among, each_distinct, short_hashes
+from harvest.facts.names import key_of
+from harvest.kb.arrays import Arrays
+from harvest.kb.blocks import Blocks
+from harvest.kb.layout import MATCHES, Files, Layout
+from harvest.kb.packing import unpack
+from harvest.kb.parquet import read_groups, write_parquet
+from harvest.kb.places import Place
+from harvest.kb.version import Version
+from harvest.kb.writing import write_records
+from harvest.records import TABLES, Record
+from harvest.store.indexing import build_index
 from harvest.store.protocol import Catalogue
-from harvest.store.released.rows import converted
-from harvest.store.sqlite_index import build_index
+from harvest.store.released.parts import released_parts, released_records
 
-BATCH_ROWS = 50_000
+BATCH_ROWS = 20_000
+CONVERTED = "index-converted.rows"
+Batch = tuple[list[str], list[Record]]
+_OWNERS = {"facts": ("subject", "entity"), "entities": ("name", "key")}  # the second is stored as a copy of the first
 
 
 def part_path(folder: Place, number: int | str) -> Place:
@@ -22,14 +34,7 @@ def part_path(folder: Place, number: int | str) -> Place:
 def write_part(
     folder: Place, number: int | str, schema: pa.Schema, tables: Iterable[pa.Table | pa.RecordBatch]
 ) -> Place:
-    """The part appears only once it is whole, so a task may be tried again, or twice at once."""
-    path = part_path(folder, number)
-    with (
-        writing(path) as file,
-        pq.ParquetWriter(file, schema, compression="zstd", write_statistics=False, use_dictionary=False) as writer,
-    ):
-        for table in tables:
-            writer.write(table)
+    write_parquet(path := part_path(folder, number), schema, tables)
     return path
 
 
@@ -37,40 +42,98 @@ def parts_of(folder: Place) -> list[Place]:
     return sorted(folder.glob("part-*.parquet"), key=str)
 
 
-def count_rows(path: Place) -> int:
-    with path.open("rb") as file:
-        return int(pq.read_metadata(file).num_rows)
-
-
-def read_part(path: Place) -> Iterator[pa.RecordBatch]:
-    with path.open("rb") as file:
-        yield from pq.ParquetFile(file, pre_buffer=False).iter_batches(BATCH_ROWS, use_threads=False)
-
-
-def read_table(folder: Place) -> Iterator[pa.RecordBatch]:
-    for path in parts_of(folder):
-        yield from read_part(path)
+def source_files(version: Version, name: str) -> list[Place]:
+    """The files that a matching task left, besides its receipt."""
+    kinds = ("parquet", "rows", "pages", "triples", "abbreviations")
+    return [path for kind in kinds if (path := version.table(MATCHES) / f"part-{name}.{kind}").exists()]
 
 
 def catalogue_of(version: Version) -> Catalogue:
     return Catalogue(version.relations(), version.manifest())
 
 
-def index_version(version: Version) -> None:
-    build_index(
-        version.index, catalogue_of(version), read_table(version.table("facts")), read_table(version.table("entities"))
-    )
+class Tables:
+    """A version's rows before corrections, in parts that can be read one by one and in any process."""
 
+    def __init__(self, version: Version) -> None:
+        self._version, self._layout = version, Layout.read(version)
+        version.table(MATCHES)  # which checks that folder too
 
-def source_files(version: Version, name: str) -> list[Place]:
-    """The files that a matching task leaves, besides its receipt."""
-    return [part_path(version.table("matches"), name)]
+    def parts(self) -> list[str]:
+        return self._layout.files if self._layout else released_parts(self._version)
+
+    def _rows(
+        self, part: str, blocks: Blocks, least: float = 0, relations: Collection[str] | None = None
+    ) -> np.ndarray:
+        assert self._layout
+        wanted = np.ones(blocks.rows, bool)
+        if blocks.table in _OWNERS and part in self._layout.settled and len(self._layout.regrouped):
+            owners = unpack(blocks, dict.fromkeys(_OWNERS[blocks.table], pa.string())).column(1)
+            wanted &= ~np.isin(short_hashes(each_distinct(owners, key_of, pa.string())), self._layout.regrouped)
+        tests = {"confidence": pa.float64()} if least and "confidence" in blocks.columns else {}
+        tests |= {"relation": pa.string()} if relations is not None and blocks.table == "facts" else {}
+        cells = unpack(blocks, tests) if tests else {}
+        if "confidence" in tests:
+            wanted &= cells["confidence"].to_numpy() >= least
+        if "relation" in tests:
+            wanted &= among(cells["relation"], relations)
+        return np.flatnonzero(wanted)
+
+    def count(self, part: str) -> int:
+        if not self._layout:
+            return sum(map(len, self.read([part])))
+        tables = Files(self._version.path, []).tables(part)
+        return sum(len(self._rows(part, blocks)) for table, blocks in tables.items() if table in TABLES)
+
+    def marked(self, part: str) -> Iterator[Batch]:
+        """All rows of a part, each with a mark that no other row of the version has."""
+        row = 0
+        for records in self.read([part]):
+            yield [f"{xxh3_64_hexdigest(part)}-{row + at:x}" for at in range(len(records))], records
+            row += len(records)
+
+    def read(
+        self,
+        parts: Iterable[str],
+        tables: Collection[str] = TABLES,
+        least_confidence: float = 0,
+        relations: Collection[str] | None = None,
+    ) -> Iterator[list[Record]]:
+        """Batches that are each of one table."""
+        if not self._layout:
+            for part in parts:
+                yield from released_records(self._version, part, tables, least_confidence, relations)
+            return
+        sources = Files(self._version.path, self._layout.sources)
+        for part in parts:
+            for table, blocks in Files(self._version.path, []).tables(part).items():
+                rows = self._rows(part, blocks, least_confidence, relations).tolist() if table in tables else []
+                for start in range(0, len(rows), BATCH_ROWS):
+                    yield list(map(sources.decoder(table), map(blocks.cells, rows[start : start + BATCH_ROWS])))
 
 
 def scan(
     version: Version, table: str, least_confidence: float = 0, relations: Collection[str] | None = None
 ) -> Iterator[list[Record]]:
     """A table's rows in batches, before corrections. An entity's facts are adjacent."""
-    for batch in read_table(version.table("entities" if table == "entities" else "facts")):
-        if rows := converted(batch, table, least_confidence, relations):
-            yield rows
+    tables = Tables(version)
+    return tables.read(tables.parts(), [table], least_confidence, relations)
+
+
+def verify_file(path: Place) -> None:
+    """Read a whole table or index, and raise `DamagedFile` unless it is as it was written."""
+    if path.name.endswith((".rows", ".arrays")):
+        Arrays(path).verify()
+    elif path.name.endswith((".parquet", ".summary", ".pages", ".triples", ".abbreviations")):
+        for _ in read_groups(path):
+            pass
+
+
+def index_version(version: Version) -> None:
+    """The index of a version of release 0.1 comes with a copy of its tables in today's format."""
+    path = version.index.parent
+    if not (layout := Layout.read(version)):
+        tables = Tables(version)
+        write_records(path / CONVERTED, tables.read(tables.parts(), TABLES.keys() - {"documents"}))
+        layout = Layout([CONVERTED], [], [CONVERTED])
+    build_index(path, layout, catalogue_of(version), keep_settled=not version.is_published)

@@ -6,29 +6,20 @@ from contextlib import closing
 from functools import partial
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from harvest.corrections.notation import NOTE, parse_corrections
 from harvest.errors import HarvestError
 from harvest.kb.folder import KnowledgeBase
 from harvest.kb.notes import Notes
 from harvest.kb.places import Place, sizes_under
+from harvest.kb.tables import verify_file
 from harvest.kb.version import DamagedVersion, Version
-
-
-def _read_parquet(file: Place) -> None:
-    with file.open("rb") as stream:
-        for _ in pq.ParquetFile(stream, page_checksum_verification=True).iter_batches(use_threads=False):
-            pass
 
 
 def _read_sqlite(file: Place) -> None:
     with closing(sqlite3.connect(file)) as index:  # type: ignore[arg-type]
         if (finding := index.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
             raise HarvestError(finding)
-
-
-_READERS = {"parquet": _read_parquet, "sqlite": _read_sqlite}
 
 
 def _trouble(read: Callable[[], object], what: str = "") -> list[str]:
@@ -45,8 +36,8 @@ def _version_faults(version: Version) -> list[str]:
     if faults := _trouble(version.manifest) or version.faults():
         return faults
     for name in sizes_under(version.path):
-        if read := _READERS.get(name.rpartition(".")[2]):
-            faults += _trouble(partial(read, version.path / name), name)
+        read = _read_sqlite if name.endswith(".sqlite") else verify_file
+        faults += _trouble(partial(read, version.path / name), name)
     return faults + _trouble(version.relations)
 
 

@@ -1,16 +1,12 @@
 """The loading stage: executors send a version's parts straight to the search server."""
 
-from collections.abc import Iterable, Mapping
-
-from pyspark import SparkContext
+from collections.abc import Mapping
 
 from harvest.kb.folder import KnowledgeBase, Version
 from harvest.kb.notes import Notes
-from harvest.kb.places import Place
-from harvest.kb.tables import catalogue_of, count_rows, parts_of, read_part
-from harvest.spark.progress import progress
+from harvest.kb.tables import Tables, catalogue_of
 from harvest.spark.session import spark_context
-from harvest.spark.workers import check_shared, spread
+from harvest.spark.workers import Spark, check_shared, run_tasks, slots
 from harvest.store.search_index import check_destination, new_index
 from harvest.store.search_server import Address
 
@@ -22,21 +18,18 @@ def destination(url: str) -> Address:
     return address
 
 
-def load_version(context: SparkContext, kb: KnowledgeBase, version: Version, address: Address) -> int:
+def load_version(spark: Spark, kb: KnowledgeBase, version: Version, address: Address) -> int:
     """Gives the number of documents that are now served."""
-    parts = list(enumerate([*parts_of(version.table("facts")), *parts_of(version.table("entities"))]))
+    tables, notes = Tables(version), Notes(kb.path)
+    parts, width = tables.parts(), slots(spark)
 
-    def rows(numbered: Iterable[tuple[int, Place]]) -> list[int]:
+    def count(some: list[str]) -> int:
         check_shared(version)
-        return [count_rows(part) for _, part in numbered]
+        return sum(map(tables.count, some))
 
-    documents = int(spread(context, parts).coalesce(context.defaultParallelism).mapPartitions(rows).sum())
-    notes = Notes(kb.path)
-    with (
-        new_index(address, catalogue_of(version), documents, {n: notes.read(n) or "" for n in notes.names()}) as draft,
-        progress(context, "Loading", len(parts)),
-    ):
-        spread(context, parts).foreach(lambda part: draft.fill(f"{part[0]:x}", read_part(part[1])))
+    documents = sum(run_tasks(spark, "Counting", count, [parts[first::width] for first in range(width)]))
+    with new_index(address, catalogue_of(version), documents, {n: notes.read(n) or "" for n in notes.names()}) as draft:
+        run_tasks(spark, "Loading", lambda part: draft.fill(tables.marked(part)), parts)
     return documents
 
 

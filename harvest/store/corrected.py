@@ -5,23 +5,20 @@ import math
 import threading
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cache
 from typing import Any
 
 from harvest.corrections.notation import NOTE, parse_corrections
 from harvest.corrections.sieve import Sieve
 from harvest.errors import HarvestError
-from harvest.facts.records import Entity, Fact
 from harvest.gate.changes import every_row
 from harvest.gate.view import View
-from harvest.store.protocol import Catalogue, FactQuery, Store
+from harvest.store.protocol import Catalogue, Store
 from harvest.store.queries import Query, Rows, Yields
 
 log = logging.getLogger(__name__)
 
 FRESH = 1.0  # seconds until a change that another process made is seen
-REFILL = 500  # facts asked for at once, when some of a page were sifted out
 
 
 class CorrectedStore:
@@ -34,7 +31,6 @@ class CorrectedStore:
         self.uncorrected, self.trouble = store, ""
         self._view: View | None = None
         self._stored = cache(store.catalogue)  # a store stays with its version
-        self._yields = cache(store.yields)
         self._text: str | None = None
         self._read_at = -math.inf
         self._lock = threading.Lock()
@@ -67,36 +63,6 @@ class CorrectedStore:
 
     def fetch(self, queries: Sequence[Query[Any]]) -> list[Rows[Any]]:
         return self._current().fetch(queries)
-
-    def _entities(self, find: Callable[[int], list[Entity]], limit: int) -> list[Entity]:
-        sieve, asked = self.sieve(), limit
-        while len(kept := sieve.entities(found := find(asked))) < limit and len(found) == asked < REFILL:
-            asked *= 4
-        return kept[:limit]
-
-    def entities(self, names: Sequence[str], limit: int) -> list[Entity]:
-        return self._entities(lambda asked: self.uncorrected.entities(names, asked), limit)
-
-    def complete(self, prefix: str, limit: int) -> list[Entity]:
-        return self._entities(lambda asked: self.uncorrected.complete(prefix, asked), limit)
-
-    def spellings(self, prefix: str) -> dict[str, str]:
-        sieve, near = self.sieve(), self.uncorrected.spellings(prefix)
-        return {key: name for key, name in near.items() if not sieve.names_forgotten(key, name)} if sieve else near
-
-    def facts(self, query: FactQuery) -> list[Fact]:
-        if not (sieve := self.sieve()):
-            return self.uncorrected.facts(query)
-        kept, page = list[Fact](), query
-        while True:
-            found = self.uncorrected.facts(page)
-            kept += sieve.facts(found, query.least_confidence)
-            if len(kept) >= query.limit or len(found) < page.limit:
-                return kept[: query.limit]
-            page = replace(query, after=(found[-1].relation, found[-1].place, found[-1].id), limit=REFILL)
-
-    def yields(self, relation: str) -> dict[str, int]:
-        return self._yields(relation)
 
     def catalogue(self) -> Catalogue:
         return self._current().catalogue

@@ -1,9 +1,128 @@
 """Read a knowledge base's own index."""
 
+from collections.abc import Callable, Sequence
+from heapq import nsmallest
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+
+from harvest.errors import HarvestError
+from harvest.kb.arrays import Arrays, DamagedFile
 from harvest.kb.folder import KnowledgeBase
-from harvest.store.protocol import Store
-from harvest.store.sqlite import SqliteStore
+from harvest.kb.layout import FACTS, MATCHES, Files
+from harvest.kb.notes import Notes
+from harvest.kb.rows import SOURCE_STEP
+from harvest.records import TABLES, Entity
+from harvest.store import spelling
+from harvest.store.protocol import Catalogue, Store, StoreUnavailable
+from harvest.store.queries import Documents, Entities, Query, Rows
+from harvest.store.segments import KINDS, Segment
+
+FORMAT = 3  # formats 1 and 2 were SQLite databases
+HEAD, SETTLED, RELEASED = "index.arrays", "index-settled", "index.sqlite"
+_ORDER = attrgetter("order")
+
+
+class LocalStore:
+    """What does not depend on the format of the index."""
+
+    def __init__(self, kb: KnowledgeBase) -> None:
+        self._kb, self._notes, self._version = kb, Notes(kb.path), kb.current()
+
+    def read_note(self, name: str) -> str | None:
+        return self._notes.read(name)
+
+    def change_note(self, name: str, change: Callable[[str | None], str]) -> None:
+        self._notes.change(name, change)
+
+    def is_current(self) -> bool:
+        return self._kb.current() == self._version
+
+
+class EmbeddedStore(LocalStore):
+    """All files are mapped when it opens, so it goes on answering while later runs delete them."""
+
+    def __init__(self, kb: KnowledgeBase) -> None:
+        super().__init__(kb)
+        self._head = head = Arrays(self._version.index.with_name(HEAD))
+        if head.about["format"] != FORMAT:
+            raise HarvestError(
+                f"{head.path} has format {head.about['format']}, and this release reads format {FORMAT}. "
+                f"`harvest load {kb.path}` builds it again."
+            )
+        for folder in (FACTS, MATCHES):
+            self._version.table(folder)  # which checks it against the manifest
+        self._files = Files(self._version.path, head.about["sources"])
+        self._segments: dict[str, list[Any]] = {table: [] for table in TABLES}
+        for name in head.about["segments"]:
+            for table in (file := Arrays(self._version.path / name)).about:
+                void = head.get(f"{name}/{table}")
+                self._segments[table].append(KINDS.get(table, Segment)(file, table, self._files, void))
+
+    def catalogue(self) -> Catalogue:
+        return Catalogue.from_json(self._head.about["catalogue"])
+
+    def fetch(self, queries: Sequence[Query[Any]]) -> list[Rows[Any]]:
+        try:
+            return [self._answer(query) for query in queries]
+        except DamagedFile as error:
+            raise StoreUnavailable(str(error)) from error
+
+    def _answer(self, query: Any) -> Rows[Any]:
+        if type(query) is Entities and query.near is not None:
+            return self._near(query.near, query.limit)
+        lists, segments, rows, total = query.lists(), self._segments[query.table], Rows[Any](), 0
+        cited = self._sentences_of(lists["documents"]) if "documents" in lists else None
+        for segment in segments:
+            found, count = segment.find(query, lists, None if cited is None else _citing(segment, cited))
+            rows += found
+            total += count
+        if len(segments) > 1:
+            rows[:] = sorted(rows, key=_ORDER)[: query.limit]
+        if query.counted:
+            rows.total = total
+        return rows
+
+    def _near(self, key: str, limit: int) -> Rows[Entity]:
+        candidates = set()
+        for start in spelling.starts(key):
+            found = [(s, *each) for s in self._segments["entities"] for each in s.keys(start, spelling.CANDIDATES)]
+            if len(found) > spelling.CANDIDATES:
+                found = nsmallest(spelling.CANDIDATES, found, key=lambda each: each[0].order_of(each[1]))
+            candidates.update(near for _, _, near in found)
+        keys = spelling.nearest(key, candidates, limit)
+        return Rows(self._answer(Entities(keys=[near], limit=1))[0] for near in keys)
+
+    def _sentences_of(self, documents: Sequence[str]) -> np.ndarray:
+        query, numbers = Documents(ids=documents), [np.zeros(0, np.int64)]
+        sources = {self._files.tables(name)["documents"]: at for at, name in enumerate(self._head.about["sources"])}
+        for segment in self._segments["documents"]:
+            for rank in (rank for ranks in segment.ranks(query, query.lists()) for rank in ranks.tolist()):
+                *_, first, count = segment.cells(rank)
+                numbers.append(np.arange(int(count)) + int(first) + sources[segment.file_of(rank)] * SOURCE_STEP)
+        return np.concatenate(numbers)
+
+    def close(self) -> None:
+        self._segments = {table: [] for table in TABLES}
+        self._files = Files(self._version.path, [])
+
+
+def _citing(segment: Segment, sentences: np.ndarray) -> np.ndarray:
+    """The ranks of the rows that have one of these sentences as evidence. Only corrections ask, so no index helps."""
+    from harvest.kb.citing import cites  # PyArrow is slow to import
+
+    if not len(sentences):
+        return sentences
+    return segment.ranks_of(np.concatenate([cites(blocks, sentences) for blocks in segment.blocks]))
 
 
 def open_embedded(kb: KnowledgeBase) -> Store:
-    return SqliteStore(kb)
+    folder = kb.current().index.parent
+    if (folder / HEAD).exists():
+        return EmbeddedStore(kb)
+    if not (folder / RELEASED).exists():
+        raise HarvestError(f"{kb.path} has no index. `harvest load {kb.path}` builds it.")
+    from harvest.store.released.sqlite import ReleasedSqlite
+
+    return ReleasedSqlite(kb)

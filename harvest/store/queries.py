@@ -213,6 +213,9 @@ class Documents(Query[records.Document]):
     titles: AnyOf = None
 
 
+QUERIES = {query.table: query for query in Query.__subclasses__()}
+
+
 def page_of(query: Query[R], rows: Iterable[Any]) -> Rows[R]:
     """The reply to a query, from rows in any order among which are all that meet it."""
     found = sorted(filter(query.accepts, rows), key=lambda row: row.order)

@@ -1,34 +1,38 @@
 """Read an index in Elasticsearch or OpenSearch.
 
-ALIAS points to the index of one version, which holds a document for each fact and entity, and the catalogue.
+ALIAS points to the index of one version, which holds a document for each record, and the catalogue.
 ALIAS.previous points to the version before it, and the index ALIAS.notes holds the notes.
 """
 
+import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from operator import itemgetter
 from typing import Any
 
 import orjson
 from elasticsearch import Elasticsearch, NotFoundError
 
 from harvest.errors import HarvestError
-from harvest.facts.records import Entity, Fact
 from harvest.kb.notes import checked_name
-from harvest.relations.relation import THRESHOLD
-from harvest.store.protocol import CONDITIONS, NEAR_NAMES, Catalogue, FactQuery, StoreUnavailable
-from harvest.store.released.tables import ReleasedTables
-from harvest.store.round_trips import look_up
+from harvest.records import Entity
+from harvest.store import spelling
+from harvest.store.protocol import Catalogue, Store, StoreUnavailable
+from harvest.store.queries import Entities, Query, Rows
+from harvest.store.search_documents import record_of, search_of
 from harvest.store.search_notes import ServerNotes
 from harvest.store.search_server import Address, cause_of, explained
 
-FORMAT = 1
+FORMAT = 2  # in format 1 every kind of row had the shape of a fact
 WINDOW = 10_000  # the most hits that a server gives for one search
 TIMEOUT = 5.0  # seconds
-_WANTED = [f"responses.{part}" for part in ("status", "error", "timed_out", "_shards.failed", "hits.hits._source")]
-_WEIGHTIEST = [{"weight": "desc"}, {"id": "asc"}]
-_FACT, _ENTITY = itemgetter(*Fact._fields), itemgetter(*Entity._fields)
+_PARTS = ("status", "error", "timed_out", "_shards.failed", "hits.total.value", "hits.hits._source")
+_WANTED = [f"responses.{part}" for part in _PARTS]
+
+
+def _encoded(search: dict[str, Any]) -> bytes:
+    """A question may hold half of a character, which nothing stored does."""
+    return json.dumps(search, ensure_ascii=False).encode(errors="replace")
 
 
 def catalogue_id(piece: int) -> str:
@@ -45,29 +49,12 @@ def stamps(client: Elasticsearch, name: str) -> dict[str, dict[str, Any] | None]
     return {index: about["mappings"].get("_meta", {}).get("harvest") for index, about in found.body.items()}
 
 
-def _facts_search(query: FactQuery) -> dict[str, Any]:
-    conditions: list[dict[str, Any]] = [{"range": {"confidence": {"gte": query.least_confidence}}}]
-    for name, column in CONDITIONS.items():
-        if (wanted := getattr(query, name)) is not None:
-            conditions.append({"terms": {column: list(wanted)}})
-    conditions += [{"term": {"object_key.words": word}} for word in query.words]
-    search = {"query": {"bool": {"filter": conditions}}, "sort": ["relation", "place", "id"]}
-    return search | {"search_after": query.after} if query.after else search
+class ServerStore:
+    """What does not depend on the format of the index."""
 
-
-class SearchStore(ReleasedTables):
-    def __init__(self, address: Address) -> None:
-        self._alias, self._client = address.alias, address.connect(TIMEOUT)
-        with explained():
-            found = stamps(self._client, address.alias)
-        if not found:
-            raise StoreUnavailable(f"Nothing has been loaded into {address}. `harvest load KB --to URL` does that.")
-        self._index, stamp = found.popitem()
-        if found or not stamp:
-            raise HarvestError(f"{address} was not made by `harvest load`.")
-        if stamp["format"] != FORMAT:
-            raise HarvestError(f"{address} has format {stamp['format']}, and this release reads format {FORMAT}.")
-        self._pieces, self._notes = stamp.get("pieces", 1), ServerNotes(self._client, address.alias)
+    def __init__(self, client: Elasticsearch, alias: str, index: str, stamp: dict[str, Any]) -> None:
+        self._client, self._alias, self._index = client, alias, index
+        self._pieces, self._notes = stamp.get("pieces", 1), ServerNotes(client, alias)
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
@@ -78,17 +65,18 @@ class SearchStore(ReleasedTables):
         except HarvestError as error:
             raise StoreUnavailable(str(error)) from None
 
-    def _send(self, searches: Sequence[bytes]) -> list[list[Any]]:
-        lines: Any = b"".join(b"{}\n%s\n" % search for search in searches)
+    def _send(self, searches: Sequence[dict[str, Any]]) -> list[Rows[Any]]:
+        """The documents that each search finds."""
+        if not searches:
+            return []
+        lines: Any = b"".join(b"{}\n%s\n" % _encoded(search) for search in searches)
         with self._reading():
             responses = self._client.msearch(index=self._index, searches=lines, filter_path=_WANTED)["responses"]
         for response in responses:  # part of an answer would pass for the whole
             if "error" in response or response["timed_out"] or response["_shards"]["failed"]:
                 raise StoreUnavailable(f"A search failed ({cause_of(response.get('error'))}).")
-        return [[hit["_source"] for hit in response.get("hits", {}).get("hits", ())] for response in responses]
-
-    def _search(self, search: dict[str, Any], limit: int) -> list[Any]:
-        return look_up(orjson.dumps(search | {"size": min(limit, WINDOW), "track_total_hits": False}), self._send)
+        found = (response.get("hits", {}) for response in responses)
+        return [Rows.of((h["_source"] for h in f.get("hits", ())), f.get("total", {}).get("value")) for f in found]
 
     def catalogue(self) -> Catalogue:
         pieces: list[str] = []
@@ -96,53 +84,6 @@ class SearchStore(ReleasedTables):
             for piece in range(self._pieces):
                 pieces.append(self._client.get(index=self._index, id=catalogue_id(piece))["_source"]["text"])
         return Catalogue.from_json(orjson.loads("".join(pieces)))
-
-    def entities(self, names: Sequence[str], limit: int) -> list[Entity]:
-        own = {"constant_score": {"filter": {"terms": {"key": list(names)}}}}
-        query = {"bool": {"filter": {"terms": {"names": list(names)}}, "should": own}}
-        found = self._search({"query": query, "sort": ["_score", *_WEIGHTIEST]}, limit)
-        return [Entity._make(_ENTITY(source)) for source in found]
-
-    def _starting(self, prefix: str, limit: int, fields: Sequence[str]) -> list[Any]:
-        return self._search({"query": {"prefix": {"key": prefix}}, "sort": _WEIGHTIEST, "_source": fields}, limit)
-
-    def complete(self, prefix: str, limit: int) -> list[Entity]:
-        return [Entity._make(_ENTITY(source)) for source in self._starting(prefix, limit, Entity._fields)]
-
-    def spellings(self, prefix: str) -> dict[str, str]:
-        return {found["key"]: found["name"] for found in reversed(self._starting(prefix, NEAR_NAMES, ("key", "name")))}
-
-    def facts(self, query: FactQuery) -> list[Fact]:
-        if any(getattr(query, name) is not None and not getattr(query, name) for name in CONDITIONS):
-            return []
-        facts = [Fact._make(_FACT(source)) for source in self._search(_facts_search(query), query.limit)]
-        if len(facts) == WINDOW < query.limit:
-            last = facts[-1]
-            facts += self.facts(replace(query, after=(last.relation, last.place, last.id), limit=query.limit - WINDOW))
-        return facts
-
-    def count(self, query: FactQuery) -> int:
-        with self._reading():
-            return int(self._client.count(index=self._index, query=_facts_search(query)["query"])["count"])
-
-    def yields(self, relation: str) -> dict[str, int]:
-        query = _facts_search(FactQuery(relations=[relation], least_confidence=THRESHOLD))["query"]
-        page: dict[str, Any] = {"size": WINDOW, "sources": [{"text": {"terms": {"field": "pattern"}}}]}
-        counts: dict[str, int] = {}
-        while True:
-            with self._reading():
-                reply = self._client.search(
-                    index=self._index,
-                    size=0,
-                    query=query,
-                    aggs={"patterns": {"composite": page}},
-                    allow_partial_search_results=False,
-                )
-            buckets = reply["aggregations"]["patterns"]["buckets"]
-            counts |= {bucket["key"]["text"]: bucket["doc_count"] for bucket in buckets}
-            if len(buckets) < WINDOW:
-                return counts
-            page["after"] = buckets[-1]["key"]
 
     def read_note(self, name: str) -> str | None:
         name = checked_name(name)
@@ -157,8 +98,62 @@ class SearchStore(ReleasedTables):
         with self._reading():
             is_current = self._index in stamps(self._client, self._alias)
         if is_current:
-            self.entities([""], 1)  # the server knows of an index some time before it can search it
+            self._send(
+                [{"size": 0, "track_total_hits": False}]
+            )  # the server knows of an index some time before it can search it
         return is_current
 
     def close(self) -> None:
         self._client.close()
+
+
+def _sent_for(query: Query[Any]) -> list[Query[Any]]:
+    if isinstance(query, Entities) and query.near is not None:
+        return [Entities(starting=start, limit=spelling.CANDIDATES) for start in spelling.starts(query.near)]
+    return [query] if all(query.lists().values()) else []
+
+
+def _nearest(key: str, limit: int, pages: list[Rows[Entity]]) -> Rows[Entity]:
+    bearers = {entity.key: entity for page in pages for entity in reversed(page)}
+    return Rows(bearers[near] for near in spelling.nearest(key, bearers, limit))
+
+
+class SearchStore(ServerStore):
+    def fetch(self, queries: Sequence[Query[Any]]) -> list[Rows[Any]]:
+        sent = list(map(_sent_for, queries))
+        found = iter(self._send([search_of(query, min(query.limit, WINDOW)) for some in sent for query in some]))
+        replies = []
+        for query, some in zip(queries, sent, strict=True):
+            pages = [self._whole(each, next(found)) for each in some]
+            if isinstance(query, Entities) and query.near is not None:
+                replies.append(_nearest(query.near, query.limit, pages))
+            else:
+                replies.append(pages[0] if pages else Rows.of((), 0 if query.counted else None))
+        return replies
+
+    def _whole(self, query: Query[Any], documents: Rows[Any]) -> Rows[Any]:
+        """Only a page that is larger than the window takes further trips."""
+        rows = Rows.of((record_of(query.table, document) for document in documents), documents.total)
+        while len(documents) == WINDOW and len(rows) < query.limit:
+            rest = replace(query, after=rows[-1].order, counted=False)
+            [documents] = self._send([search_of(rest, min(query.limit - len(rows), WINDOW))])
+            rows += (record_of(query.table, document) for document in documents)
+        return rows
+
+
+def open_search(address: Address) -> Store:
+    client = address.connect(TIMEOUT)
+    with explained():
+        found = stamps(client, address.alias)
+    if not found:
+        raise StoreUnavailable(f"Nothing has been loaded into {address}. `harvest load KB --to URL` does that.")
+    index, stamp = found.popitem()
+    if found or not stamp:
+        raise HarvestError(f"{address} was not made by `harvest load`.")
+    if stamp["format"] == FORMAT:
+        return SearchStore(client, address.alias, index, stamp)
+    if stamp["format"] != 1:
+        raise HarvestError(f"{address} has format {stamp['format']}, and this release reads formats 1 to {FORMAT}.")
+    from harvest.store.released.search import ReleasedSearch
+
+    return ReleasedSearch(client, address.alias, index, stamp)

@@ -4,49 +4,27 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import count, islice
+from itertools import islice
 from typing import Any
 
 import orjson
-import pyarrow as pa
 from elasticsearch import BadRequestError, Elasticsearch
 
 from harvest.errors import HarvestError
-from harvest.facts.records import Entity, Fact
 from harvest.kb.folder import fresh_name
-from harvest.store.columns import first_patterns, values
-from harvest.store.protocol import CONDITIONS, Catalogue, StoreUnavailable
+from harvest.kb.tables import Batch
+from harvest.store.protocol import Catalogue, StoreUnavailable
 from harvest.store.search import FORMAT, catalogue_id, stamps
+from harvest.store.search_documents import FIELDS, document_of
 from harvest.store.search_notes import ServerNotes, notes_index
 from harvest.store.search_server import PASSING, Address, cause_of, explained, patiently
 
 TIMEOUT = 120.0  # seconds
 DOCUMENTS_PER_REQUEST = 2000  # about 2 MB
 DOCUMENTS_PER_SHARD = 50_000_000
-# A longer term would fail its document. No question is long enough to ask for one.
-_KEYWORD = {"type": "keyword", "ignore_above": 32766 // 4}
-_WORDS = {"type": "text", "analyzer": "whitespace", "index_options": "docs", "norms": False}
-_FIELDS: dict[str, Any] = {
-    **dict.fromkeys((*Fact._fields, *Entity._fields, "text"), {"type": "object", "enabled": False}),  # noqa: RUF024
-    **dict.fromkeys((*CONDITIONS.values(), "key", "names"), _KEYWORD | {"doc_values": False}),
-    **dict.fromkeys(("relation", "pattern"), _KEYWORD),
-    "object_key": _KEYWORD | {"doc_values": False, "fields": {"words": _WORDS}},
-    "id": _KEYWORD | {"index": False},
-    "confidence": {"type": "double"},
-    "place": {"type": "long"},
-    "weight": {"type": "double"},
-}
 CATALOGUE_PIECE = 100_000  # characters
 # A cluster that spans zones wants a copy in each, and a serverless one takes no such setting at all.
 _COPIES = ({"auto_expand_replicas": "0-1"}, {"auto_expand_replicas": "0-2"}, {})
-
-
-def documents_of(batch: pa.RecordBatch) -> Iterator[dict[str, Any]]:
-    """`batch` holds facts or entities."""
-    columns = {name: values(batch[name]) for name in batch.column_names}
-    if "evidence" in columns:
-        columns["pattern"] = values(first_patterns(batch).dictionary_decode())
-    return (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
 
 
 def _send(client: Elasticsearch, index: str, waiting: list[bytes]) -> None:
@@ -75,12 +53,12 @@ class Draft:
     address: Address
     alias: str
 
-    def fill(self, part: str, batches: Iterable[pa.RecordBatch]) -> None:
-        """A document's id is its part and row, so sending a part again doubles nothing."""
-        documents, prefix = (document for batch in batches for document in documents_of(batch)), part.encode()
+    def fill(self, batches: Iterable[Batch]) -> None:
+        """A document's id stands for its content, so sending a batch again doubles nothing."""
         lines = (
-            b'{"index":{"_id":"%s-%x"}}\n%s\n' % (prefix, row, orjson.dumps(document))
-            for row, document in zip(count(), documents)
+            b'{"index":{"_id":"%s"}}\n%s\n' % (mark.encode(), orjson.dumps(document_of(record)))
+            for marks, records in batches
+            for mark, record in zip(marks, records, strict=True)
         )
         with self.address.connect(TIMEOUT) as client:
             while waiting := list(islice(lines, DOCUMENTS_PER_REQUEST)):
@@ -119,13 +97,21 @@ def check_destination(address: Address) -> None:
             client.info()
             for name in (address.alias, _previous(address), notes_index(address.alias)):
                 _ours(client, address, name)
-        with _filling(client, address, index := _new_name(address), "{}", 0):
+        with _filling(client, address, index := _new_name(address), Catalogue([], {}), 0):
             pass
         patiently(lambda: client.indices.delete(index=index, ignore_unavailable=True))
 
 
-def _move_alias(client: Elasticsearch, address: Address, index: str) -> None:
-    """In one step. An alias has at most one write index, so of two loads that move it at once, one is refused."""
+def _forgotten(client: Elasticsearch, index: str) -> set[str]:
+    """The keys of the `forget` corrections whose sentences an index is known not to hold."""
+    return set((stamps(client, index)[index] or {}).get("forgotten", ()))
+
+
+def _move_alias(client: Elasticsearch, address: Address, index: str, keep_current: bool = False) -> None:
+    """In one step. An alias has at most one write index, so of two loads that move it at once, one is refused.
+
+    The index before is kept, unless it holds someone whom the new one has erased.
+    """
     current, previous = _ours(client, address, address.alias), _ours(client, address, _previous(address))
     if current == index:  # an earlier try got through, and its reply did not
         return
@@ -134,6 +120,7 @@ def _move_alias(client: Elasticsearch, address: Address, index: str) -> None:
         actions.append({"remove": {"index": previous, "alias": _previous(address)}})
     if current:
         actions.append({"remove": {"index": current, "alias": address.alias}})
+    if current and (keep_current or _forgotten(client, index) <= _forgotten(client, current)):
         actions.append({"add": {"index": current, "alias": _previous(address), "is_write_index": True}})
     client.indices.update_aliases(actions=actions)
 
@@ -156,7 +143,7 @@ def _count(client: Elasticsearch, index: str) -> int:
 
 def _add_notes(client: Elasticsearch, address: Address, notes: Mapping[str, str]) -> None:
     if not _ours(client, address, index := notes_index(address.alias)):
-        _create(client, address, index, {"text": _FIELDS["text"]})
+        _create(client, address, index, {"text": FIELDS["text"]})
     for name, text in notes.items():
         ServerNotes(client, address.alias).take(name, text)
 
@@ -166,12 +153,16 @@ def _new_name(address: Address) -> str:
 
 
 @contextmanager
-def _filling(client: Elasticsearch, address: Address, index: str, catalogue: str, documents: int) -> Iterator[Draft]:
+def _filling(
+    client: Elasticsearch, address: Address, index: str, catalogue: Catalogue, documents: int
+) -> Iterator[Draft]:
     """The index is whole if the block ends normally, and is deleted if not."""
-    pieces = [catalogue[start : start + CATALOGUE_PIECE] for start in range(0, len(catalogue), CATALOGUE_PIECE)]
+    text = orjson.dumps(catalogue.to_json()).decode()
+    pieces = [text[start : start + CATALOGUE_PIECE] for start in range(0, len(text), CATALOGUE_PIECE)]
+    stamp = {"pieces": len(pieces), "forgotten": sorted(catalogue.manifest.get("forgotten", ()))}
     draft = Draft(address, f"{index}.filling")
     with explained():
-        _create(client, address, index, _FIELDS, 1 + documents // DOCUMENTS_PER_SHARD, pieces=len(pieces))
+        _create(client, address, index, FIELDS, 1 + documents // DOCUMENTS_PER_SHARD, **stamp)
     try:
         patiently(lambda: client.indices.put_alias(index=index, name=draft.alias))
         patiently(lambda: client.indices.put_settings(index=index, settings={"refresh_interval": "-1"}))
@@ -195,7 +186,7 @@ def new_index(
     """An index to fill with this many documents. It is served, once its notes are in force, if the block ends well."""
     index = _new_name(address)
     with address.connect(TIMEOUT) as client:
-        with _filling(client, address, index, orjson.dumps(catalogue.to_json()).decode(), documents) as draft:
+        with _filling(client, address, index, catalogue, documents) as draft:
             yield draft
             patiently(lambda: _add_notes(client, address, notes or {}))
         patiently(lambda: _move_alias(client, address, index))
@@ -207,5 +198,5 @@ def roll_back(address: Address) -> str:
     with address.connect(TIMEOUT) as client, explained():
         if not (previous := _ours(client, address, _previous(address))):
             raise HarvestError(f"{address} has no earlier version.")
-        _move_alias(client, address, previous)
+        _move_alias(client, address, previous, keep_current=True)
     return previous

@@ -1,21 +1,18 @@
-"""Clusters as concepts: named by their members' classes, and written as rows."""
+"""Clusters as concepts: named by their members' classes."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
-import orjson
 import pyarrow as pa
 from scipy.sparse import csr_array
 
+from harvest.facts.forms import VAGUE
+from harvest.facts.names import term_key
+from harvest.records import Concept, Inference, Sense, Similar
 from harvest.taxonomy.committees import Clustering, cluster
 from harvest.taxonomy.contexts import CONJOINED, Counts, template
-from harvest.taxonomy.english import VAGUE
-from harvest.taxonomy.rows import CONCEPT, INFERRED, MARK, MEMBER, SIMILAR, term_key
-from harvest.taxonomy.tables import rows_of
 from harvest.taxonomy.vectors import pmi_vectors
 from harvest.text.model import Lexicon
 from harvest.text.words import word_lists
@@ -26,16 +23,6 @@ FEWEST_VOTES, LEAST_AGREEMENT, SURE_AGREEMENT = 3, 0.45, 0.6
 CLOSE = 0.15  # the cosine from which a member is as sure as its concept's name
 _NO_NAMES = VAGUE | set(word_lists()["abbreviation"])
 MINOR_CLASS = 0.1  # a class with less than this share of the weight of a term's best one is passed over
-
-
-@dataclass(frozen=True)
-class Concept:
-    """`agreement` is the share of the members with any class that have the class `name`, smoothed."""
-
-    name: str | None
-    agreement: float
-    members: list[str]
-    templates: list[str]
 
 
 def _classes(facts: Iterable[tuple[str, str, float]]) -> dict[str, set[str]]:
@@ -74,37 +61,30 @@ def _templates(centroids: csr_array, contexts: np.ndarray, seen: np.ndarray, lex
         yield list(dict.fromkeys(template(c, lexicon) for c in best[best < CONJOINED][:MOST_TEMPLATES].tolist()))
 
 
-def concept_rows(
+def concept_records(
     terms: pa.Table, counts: Counts, facts: Iterable[tuple[str, str, float]], lexicon: Lexicon
-) -> dict[str, pa.Table]:
-    """The rows of each relation, from the TERMS, their contexts, and their `classes_of`."""
+) -> tuple[list[Concept], list[Sense], list[Similar], list[Inference]]:
+    """From the TERMS, their contexts, and their `classes_of`."""
     terms = terms.sort_by("term")
     texts: list[str] = terms["text"].to_pylist()
     keys, classes = [term_key(text) for text in texts], _classes(facts)
     vectors, contexts, seen = pmi_vectors(counts, terms["term"].to_numpy())
     clustering = cluster(vectors)
+    clusters = zip(_members(clustering), _templates(clustering.centroids, contexts, seen, lexicon), strict=True)
     concepts = [
-        Concept(*_name([keys[m] for m in members], classes), [texts[m] for m in members[:MOST_SHOWN]], templates)
-        for members, templates in zip(
-            _members(clustering), _templates(clustering.centroids, contexts, seen, lexicon), strict=True
-        )
+        Concept(str(at), *_name([keys[m] for m in members], classes), [texts[m] for m in members[:MOST_SHOWN]], used)
+        for at, (members, used) in enumerate(clusters)
     ]
-    rows: dict[str, list[dict[str, Any]]] = {CONCEPT: [], MEMBER: [], SIMILAR: [], INFERRED: []}
-    rows[CONCEPT] = [{"entity": f"{MARK}{n}", "object": orjson.dumps(c).decode()} for n, c in enumerate(concepts)]
+    senses, similar, inferences = [], [], []
     for term, (text, key) in enumerate(zip(texts, keys, strict=True)):
-        about = {"entity": MARK + key, "subject": text}
         near = zip(clustering.neighbours[term].tolist(), clustering.similarities[term].tolist(), strict=True)
-        if similar := [(texts[other], round(cosine, 3)) for other, cosine in near if cosine and keys[other] != key]:
-            rows[SIMILAR].append(about | {"object": orjson.dumps(similar).decode()})
-        senses = zip(clustering.senses[term].tolist(), clustering.closeness[term].tolist(), strict=True)
-        for rank, (number, cosine) in enumerate(sense for sense in senses if sense[0] >= 0):
-            rows[MEMBER].append(
-                about | {"object_key": f"{MARK}{number}", "confidence": round(cosine, 3), "place": rank}
-            )
+        if others := [[texts[other], round(cosine, 3)] for other, cosine in near if cosine and keys[other] != key]:
+            similar.append(Similar(text, key, others))
+        own = zip(clustering.senses[term].tolist(), clustering.closeness[term].tolist(), strict=True)
+        for rank, (number, cosine) in enumerate(sense for sense in own if sense[0] >= 0):
             concept = concepts[number]
+            senses.append(Sense(text, key, concept.id, rank, round(cosine, 3)))
             sure = round(concept.agreement * min(1, cosine / CLOSE), 3)
-            if not rank and concept.name not in (None, key) and sure >= SURE_AGREEMENT and key not in classes:
-                rows[INFERRED].append(
-                    about | {"object": concept.name, "object_key": f"{MARK}{concept.name}", "confidence": sure}
-                )
-    return {relation: rows_of(relation, found) for relation, found in rows.items()}
+            if not rank and concept.name and concept.name != key and sure >= SURE_AGREEMENT and key not in classes:
+                inferences.append(Inference(text, key, concept.name, sure))
+    return concepts, senses, similar, inferences

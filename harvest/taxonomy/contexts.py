@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from harvest.taxonomy.english import PREPOSITIONS
+from harvest.facts.forms import PREPOSITIONS
 from harvest.taxonomy.nouns import singular_words
 from harvest.text import notation as n
 from harvest.text.analysis import Analysis

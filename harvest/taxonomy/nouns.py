@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from harvest.taxonomy.english import INVARIANT
-from harvest.taxonomy.tables import join
+from harvest.facts.columns import join
+from harvest.facts.forms import INVARIANT
 from harvest.text import notation as n
 from harvest.text.analysis import Analysis
 from harvest.text.model import Lexicon

@@ -4,7 +4,7 @@ import csv
 from pathlib import Path
 
 from harvest.errors import HarvestError
-from harvest.taxonomy.rows import term_key
+from harvest.facts.names import term_key
 
 NOTE = "synonyms.txt"
 HEADER = "# Harvest synonyms, format 1"

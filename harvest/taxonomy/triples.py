@@ -3,24 +3,22 @@
 from functools import lru_cache
 
 import numpy as np
-import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from harvest.facts.shuffle import each_distinct
+from harvest.facts.columns import each_distinct, join, term_keys
+from harvest.facts.forms import REPORTING, verb_base
 from harvest.relations.relation import LEAST_ANSWER
 from harvest.taxonomy.clauses import BY, NAMED, find_clauses
-from harvest.taxonomy.english import REPORTING, verb_base
 from harvest.taxonomy.nouns import head_words, singular_texts
-from harvest.taxonomy.rows import MARK, VERB
-from harvest.taxonomy.tables import join, row_table, term_keys
+from harvest.taxonomy.statements import LONGEST_SENTENCE, statements
 from harvest.text import notation as n
 from harvest.text.analysis import Analysis
 from harvest.text.model import Lexicon
 from harvest.text.words import fold
 
 WITHOUT_NAME = 0.7  # the least confidence of a triple between two common nouns, which says less
-LONGEST_ARGUMENT, LONGEST_SENTENCE = 120, 700  # bytes; a longer sentence is seldom read rightly
+LONGEST_ARGUMENT = 120  # bytes
 
 
 def _words(analysis: Analysis, first: np.ndarray, last: np.ndarray) -> pa.Array:
@@ -42,7 +40,7 @@ def _arguments(analysis: Analysis, arguments: np.ndarray, lexicon: Lexicon) -> t
     has_tail = (last > core) & (symbols["word"][core + 1] == n.OF)
     tail = _words(analysis, np.where(has_tail, core + 1, 0), last)
     tail = pc.if_else(has_owner, pc.ascii_ltrim_whitespace(join(tail, " of ", owner)), tail)
-    keys = join(MARK, term_keys(join(singular_texts(analysis, core, lexicon), " ", tail)))
+    keys = term_keys(join(singular_texts(analysis, core, lexicon), " ", tail))
     return pc.if_else(has_owner, join(owner, "'s ", text), text), keys
 
 
@@ -51,28 +49,6 @@ def _base(word: str, lexicon: Lexicon) -> str:
     word = fold(word)
     listed = lexicon.spellings[lexicon.entries["base"][lexicon.entry(word)]]
     return verb_base(word, listed, lambda base: lexicon.entry(base) > 0)
-
-
-def _quoted(texts: pa.Array) -> pa.Array:
-    """As JSON strings. `Analysis.cut` leaves no control characters."""
-    return join('"', pc.replace_substring(pc.replace_substring(texts, "\\", "\\\\"), '"', '\\"'), '"')
-
-
-def _evidence(analysis: Analysis, documents: pa.RecordBatch, clauses: np.ndarray, pattern: pa.Array) -> pa.Array:
-    sentences = analysis.sentences[analysis.symbols["sentence"][clauses["verb"]]]
-    starts, ends = analysis.tokens["start"][sentences["first"]], analysis.tokens["end"][sentences["end"] - 1]
-    sources = documents.select(["id", "title", "url", "date"]).rename_columns(["document", "title", "url", "date"])
-    parts = [pa.array([b"[" + orjson.dumps(row)[:-1] for row in sources.to_pylist()], pa.string())]
-    parts = [parts[0].take(sentences["document"]), ',"sentence":', _quoted(analysis.cut(starts, ends))]
-    parts += [',"pattern":', _quoted(pattern), ',"when":', _quoted(_words(analysis, clauses["date"], clauses["date"]))]
-    continuing = np.flatnonzero(analysis.text & 0xC0 == 0x80)  # bytes that open no character
-    for slot in ("subject", "object"):
-        argument = clauses[slot]
-        first = np.where(argument["owner"] > 0, argument["owner"], argument["first"])
-        for name, offsets in zip(("start", "end"), analysis.spans(first, argument["last"]), strict=True):
-            skipped = np.searchsorted(continuing, offsets) - np.searchsorted(continuing, starts)
-            parts += [f',"{slot}_{name}":', pa.array(offsets - starts - skipped).cast(pa.string())]
-    return join(*parts, "}]")
 
 
 def _fitting(analysis: Analysis, clauses: np.ndarray) -> np.ndarray:
@@ -86,8 +62,8 @@ def _fitting(analysis: Analysis, clauses: np.ndarray) -> np.ndarray:
     return clauses[kept]
 
 
-def find_triples(analysis: Analysis, documents: pa.RecordBatch, lexicon: Lexicon, prefix: str) -> pa.Table:
-    """The rows of a batch, whose ids start with `prefix`."""
+def find_triples(analysis: Analysis, documents: pa.RecordBatch, lexicon: Lexicon) -> pa.Table:
+    """The STATEMENTS of a batch."""
     clauses, symbols = _fitting(analysis, find_clauses(analysis)), analysis.symbols
     turned = (clauses["passive"] > 0) & (symbols["word"][clauses["link"]] == BY)
     turned &= symbols["kind"][clauses["object"]["head"]] != n.DATE
@@ -106,24 +82,30 @@ def find_triples(analysis: Analysis, documents: pa.RecordBatch, lexicon: Lexicon
     heads = head_words(analysis, clauses["object"]["head"], lexicon)
     kinds = pa.array([kind.lower() for kind in n.KINDS])
     subject_kind, object_kind = (kinds.take(symbols["kind"][clauses[s]["head"]]) for s in ("subject", "object"))
-    table = row_table(
-        len(clauses),
-        prefix,
-        entity=subject_key,
+    offsets = []
+    for argument in (clauses["subject"], clauses["object"]):
+        first = np.where(argument["owner"] > 0, argument["owner"], argument["first"])
+        offsets += analysis.spans(first, argument["last"])
+    table = statements(
+        analysis,
+        documents,
+        symbols["sentence"][clauses["verb"]],
+        offsets,
         subject=subject,
-        relation=join(VERB, base),
+        subject_key=subject_key,
+        subject_kind=subject_kind,
+        verb=base,
+        relation=predicate,
         object=text,
         object_key=key,
-        phrase=predicate,
-        head=pc.if_else(pc.or_(pc.equal(heads, ""), pc.equal(join(MARK, heads), key)), None, join(MARK, heads)),
-        value=join(subject_kind, " ", object_kind),
+        object_kind=object_kind,
+        head=pc.if_else(pc.or_(pc.equal(heads, ""), pc.equal(heads, key)), None, heads),
+        when=pc.if_else(clauses["date"] > 0, _words(analysis, clauses["date"], clauses["date"]), None),
         confidence=clauses["confidence"].astype(float).round(2),
-        evidence=_evidence(analysis, documents, clauses, pattern),
+        pattern=pattern,
     )
-    reports = pc.field("relation").isin([VERB + verb for verb in REPORTING]) & ~pc.starts_with(
-        pc.field("phrase"), "be "
-    )
-    return table.filter(~reports & (pc.field("entity") != MARK) & (pc.field("object_key") != MARK))
+    reports = pc.field("verb").isin(list(REPORTING)) & ~pc.starts_with(pc.field("relation"), "be ")
+    return table.filter(~reports)
 
 
 def _spaced(*parts: pa.Array) -> pa.Array:

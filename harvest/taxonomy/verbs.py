@@ -1,19 +1,22 @@
 """Which predicates a corpus is rich in, and so which relations are worth teaching."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-import orjson
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from harvest.taxonomy.rows import MARK, SUGGESTED
-from harvest.taxonomy.tables import rows_of
+from harvest.facts.columns import among, codes, combined, values
+from harvest.facts.grouping import evidence_of
+from harvest.records import Verb
 
 MOST_VERBS, MOST_EXAMPLES = 200, 3
 SURE = 0.9
-_NAMED = [f"{a} {b}" for a in ("person", "place", "org", "name") for b in ("person", "place", "org", "name", "date")]
+_NAMES = ("person", "place", "org", "name")
+Shape = tuple[str, str, str]  # a predicate between two kinds
 
 
 @dataclass
@@ -21,38 +24,34 @@ class VerbCounts:
     """`named` counts the triples that join a name to a name or date, as seeds would."""
 
     triples: Counter[str] = field(default_factory=Counter)
-    named: Counter[tuple[str, str]] = field(default_factory=Counter)
-    examples: dict[tuple[str, str], list[tuple[str, str]]] = field(default_factory=dict)
+    named: Counter[Shape] = field(default_factory=Counter)
+    examples: dict[Shape, list[dict[str, Any]]] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, triples: pa.Table) -> "VerbCounts":
-        counted = pc.value_counts(triples["phrase"]).flatten()
-        found = cls(Counter(dict(zip(counted[0].to_pylist(), counted[1].to_pylist(), strict=True))))
-        named = triples.select(["phrase", "value", "subject", "object", "confidence"])
-        named = named.filter(pc.field("value").isin(_NAMED) & (pc.field("confidence") >= SURE))
-        groups = named.group_by(["phrase", "value"], use_threads=False).aggregate(
-            [([], "count_all"), ("subject", "first"), ("object", "first")]
-        )
-        for phrase, kinds, count, subject, answer in zip(*(c.to_pylist() for c in groups.columns), strict=True):
-            found.named[phrase, kinds], found.examples[phrase, kinds] = count, [(subject, answer)]
+    def of(cls, triples: pa.Table, with_text: Callable[[pa.Table], pa.Table]) -> "VerbCounts":
+        found = cls(Counter(dict(zip(*map(values, pc.value_counts(triples["relation"]).flatten()), strict=True))))
+        is_named = among(triples["subject_kind"], _NAMES) & among(triples["object_kind"], (*_NAMES, "date"))
+        named = triples.filter(is_named & (triples["confidence"].to_numpy() >= SURE))
+        shapes = combined(*(codes(named[name]) for name in ("subject_kind", "relation", "object_kind")))
+        _, firsts, counts = np.unique(shapes, return_index=True, return_counts=True)
+        for row, count in zip(with_text(named.take(firsts)).to_pylist(), counts.tolist(), strict=True):
+            shape = row["subject_kind"], row["relation"], row["object_kind"]
+            found.named[shape], found.examples[shape] = count, [row]
         return found
 
     def merge(self, other: "VerbCounts") -> "VerbCounts":
         self.triples.update(other.triples)
         self.named.update(other.named)
-        for pattern, examples in other.examples.items():
-            self.examples[pattern] = (self.examples.get(pattern, []) + examples)[:MOST_EXAMPLES]
+        for shape, examples in other.examples.items():
+            self.examples[shape] = (self.examples.get(shape, []) + examples)[:MOST_EXAMPLES]
         return self
 
-    def suggestions(self) -> pa.Table:
+    def suggestions(self) -> list[Verb]:
         """Each predicate with its commonest kinds of subject and object, those that most often join names first."""
-        found: dict[str, dict[str, Any]] = {}
-        for (verb, kinds), named in sorted(self.named.items(), key=lambda item: (-item[1], item[0])):
-            subject, answer = kinds.upper().split()
-            suggestion = {"verb": verb, "facts": self.triples[verb], "pattern": f"{subject} {verb} {answer}"}
-            found.setdefault(verb, suggestion | {"matches": named, "examples": self.examples[verb, kinds]})
-        rows = [
-            {"entity": MARK + verb, "object": orjson.dumps(suggestion).decode(), "place": place}
-            for place, (verb, suggestion) in enumerate(list(found.items())[:MOST_VERBS])
-        ]
-        return rows_of(SUGGESTED, rows)
+        found: dict[str, Verb] = {}
+        for (subject, verb, answer), named in sorted(self.named.items(), key=lambda item: (-item[1], item[0])):
+            if verb not in found and len(found) < MOST_VERBS:
+                rows, pattern = self.examples[subject, verb, answer], f"{subject.upper()} {verb} {answer.upper()}"
+                examples = [[row["subject"], row["object"]] for row in rows]
+                found[verb] = Verb(verb, self.triples[verb], pattern, named, examples, list(map(evidence_of, rows)))
+        return list(found.values())

@@ -1,4 +1,3 @@
-import json
 from collections import defaultdict
 
 import pyarrow as pa
@@ -9,6 +8,7 @@ from hypothesis import strategies as st
 from harvest.facts.grouping import group_matches
 from harvest.facts.redirects import redirect_matches
 from harvest.facts.shuffle import MOST_EVIDENCE, cap_evidence, deal, with_keys
+from harvest.relations.relation import shipped_relations
 
 PATTERNS = {"birth_place": ["<NAME> born in <ANSWER>"], "birth_date": ["<NAME> born PREP <ANSWER:DATE>"]}
 ROW = st.fixed_dictionaries(
@@ -19,7 +19,7 @@ ROW = st.fixed_dictionaries(
         "confidence": st.sampled_from([0.5, 0.75, 0.875]),
         "document": st.sampled_from("12"),
     }
-)
+).map(lambda row: row | {"subject_start": int(row["subject"].isupper())})
 
 
 @pytest.fixture(scope="module")
@@ -32,8 +32,8 @@ def keyed(match):
 @pytest.fixture(scope="module")
 def facts(match):
     def facts(*texts) -> list[dict]:
-        table = group_matches(with_keys(pa.table(match(PATTERNS, *texts))), list(PATTERNS))[0]
-        return sorted(table.to_pylist(), key=lambda fact: fact["place"])
+        grouped = group_matches(with_keys(pa.table(match(PATTERNS, *texts))), shipped_relations())
+        return [fact.public() for fact in sorted(grouped.records(), key=lambda fact: fact.rank)]
 
     return facts
 
@@ -49,9 +49,10 @@ def test_capping_parts_and_then_the_whole_is_capping_the_whole(keyed, placed):
     for row, _ in placed:
         groups[row["subject"].lower(), row["object"]].append(row)
     for fact, rows in groups.items():
-        best_first = dict.fromkeys(r["sentence"] for r in sorted(rows, key=lambda r: (-r["confidence"], r["sentence"])))
+        best = {row["sentence"]: row["confidence"] for row in sorted(rows, key=lambda row: row["confidence"])}
         kept = [row for row in whole if (row["entity"], row["object"]) == fact]
-        assert [row["sentence"] for row in kept] == list(best_first)[:MOST_EVIDENCE]
+        assert [row["confidence"] for row in kept] == sorted(best.values(), reverse=True)[:MOST_EVIDENCE]
+        assert len({row["sentence"] for row in kept}) == len(kept)
         assert sum(row["support"] for row in kept) == len(rows)
 
 
@@ -67,7 +68,7 @@ def test_a_second_sentence_adds_confidence_and_a_copy_does_not(facts):
     text = "Ines Varga was born in Oslo."
     [once], [copied], [twice] = facts(text), facts(*[text] * 9), facts(text, "Ines Varga was born in Oslo in 1902.")
     assert once["confidence"] == copied["confidence"] < twice["confidence"] < 1
-    assert {item["document"] for item in json.loads(twice["evidence"])} == {"0", "1"}
+    assert {item["document"] for item in twice["evidence"]} == {"0", "1"}
     assert once["id"] == twice["id"]
 
 
@@ -89,7 +90,9 @@ def test_no_matches_give_no_facts(facts):
 
 def test_a_redirect_is_an_alias_unless_it_leads_to_a_section(documents):
     batch = documents(("Buck Reed", ""), ("Reed's youth", ""), ("Tom Reed", "A page."))
-    batch = batch.set_column(5, "redirect", pa.array(["Tom Reed (boxer)", "Tom Reed#Youth", None]))
+    batch = batch.set_column(
+        batch.schema.get_field_index("redirect"), "redirect", pa.array(["Tom Reed (boxer)", "Tom Reed#Youth", None])
+    )
     [row] = redirect_matches(batch).to_pylist()
     assert (row["subject"], row["qualifier"], row["object"]) == ("Tom Reed", "boxer", "Buck Reed")
     assert row["sentence"][row["object_start"] : row["object_end"]] == "Buck Reed"

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from harvest.facts.dates import iso_date
 from harvest.facts.names import LONGEST_KEY, name_key, shorter_keys
-from harvest.facts.roles import role_of
+from harvest.facts.offices import role_of
 
 
 @pytest.mark.parametrize(

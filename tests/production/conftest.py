@@ -16,14 +16,14 @@ from itertools import product
 from pathlib import Path
 
 import httpx
-import pyarrow as pa
 import pytest
 
 from benchmarks import servers
-from harvest.facts.grouping import ENTITIES, FACTS
-from harvest.facts.records import Entity, Fact
 from harvest.kb.folder import KnowledgeBase
-from harvest.kb.tables import catalogue_of, count_rows, index_version, parts_of, read_part, write_part
+from harvest.kb.layout import Layout
+from harvest.kb.tables import Tables, catalogue_of, index_version
+from harvest.kb.writing import write_records
+from harvest.records import OFFSETS, Entity, Fact
 from harvest.relations.relation import Relation
 from harvest.spark import pipeline
 from harvest.store.search import stamps
@@ -79,10 +79,10 @@ def load():
 
     def load(kb, address, notes=None):
         version = KnowledgeBase(kb).current()
-        parts = [*parts_of(version.table("facts")), *parts_of(version.table("entities"))]
-        with new_index(address, catalogue_of(version), sum(map(count_rows, parts)), notes) as draft:
-            for number, part in enumerate(parts):
-                draft.fill(str(number), read_part(part))
+        tables = Tables(version)
+        with new_index(address, catalogue_of(version), sum(map(tables.count, tables.parts())), notes) as draft:
+            for part in tables.parts():
+                draft.fill(tables.marked(part))
         return str(address)
 
     return load
@@ -90,16 +90,17 @@ def load():
 
 @pytest.fixture(scope="session")
 def publish():
-    """Make a version of given facts and entities, without Spark."""
+    """Make a version of given facts and other tables, without Spark."""
 
-    def publish(kb, facts, entities):
+    def publish(kb, *tables):
         with KnowledgeBase(kb).new_version() as version:
             version.write_relations([Relation("is_a", ("Who is <NAME>?",))])
-            for name, schema, rows in (("facts", FACTS, facts), ("entities", ENTITIES, entities)):
-                for number in range(2):
-                    table = pa.Table.from_pylist([row._asdict() for row in rows[number::2]], schema)
-                    write_part(version.table(name), number, schema, [table])
-            version.write_manifest({"taught": [], "facts": {"is_a": len(facts)}})
+            names = [f"facts/{number}.rows" for number in range(2)]
+            for number, name in enumerate(names):
+                halves = ([row for row in rows if len(row[0]) % 2 == number] for rows in tables)
+                write_records(version.path / name, halves, number)
+            Layout(names, names[:1], names[1:]).write(version)
+            version.write_manifest({"taught": [], "facts": {"is_a": len(tables[0])}})
             index_version(version)
         return kb
 
@@ -119,30 +120,33 @@ def records() -> tuple[list[Fact], list[Entity]]:
         for mark in ("", "#poet")[: chance.randint(1, 2)]
     ]
     entities.append(Entity("john", "John", "john", "", "person", False, 0.0, ["john"]))
-    facts = []
+    facts = {}
     for number in range(4000):
-        entity, noun = chance.choice(entities), chance.choice(("poet", "écrivain", "new york"))
-        pattern = chance.choice(('<NAME> " is <ANSWER>', "<ANSWER> \\ é <NAME>"))
-        evidence = [{"sentence": f'He said "pattern": "{number}".', "pattern": pattern}, {"pattern": "second"}]
-        facts.append(
-            Fact(
-                id=f"{chance.getrandbits(64):016x}",
-                entity=entity.id,
-                subject=entity.name,
-                relation=chance.choice(("is_a", "born", "élan")),
-                object=noun,
-                object_key=noun if number else "long " * 10_000,
-                phrase=noun,
-                head=chance.choice((None, noun)),
-                role=chance.choice((None, None, "mayor paris")),
-                value=None,
-                confidence=chance.choice((0.2, 0.49999999, 0.5, 0.9)),
-                place=chance.randrange(-3, 3),
-                support=1,
-                evidence=json.dumps(evidence if number % 100 else []),
-            )
+        entity, noun = chance.choice(entities), chance.choice(("poet", "écrivain", "new york", "old new york poet"))
+        said = dict.fromkeys(("title", "url", "date", "digest", "place", "fields")) | dict.fromkeys(OFFSETS, 1)
+        said |= {"document": f"d{number % 50}", "sentence": f'He said\t"{number}"\x1f.', "qualifiers": []}
+        first = {"pattern": chance.choice(('<NAME> " is <ANSWER>', "<ANSWER> \\ é <NAME>")), "fields": {"a": "\n"}}
+        second = {"pattern": "second", "place": "page 2", "qualifiers": [{"kind": "time", "text": "in 1990"}]}
+        fact = Fact(
+            entity=entity.id,
+            subject=entity.name,
+            relation=chance.choice(("is_a", "born", "élan")),
+            object=noun,
+            object_key=noun,
+            object_entity=chance.choice((None, None, "john", "zoë")),
+            phrase=noun if number else "long " * 10_000,
+            head=chance.choice((None, noun)),
+            role=chance.choice((None, None, "mayor paris")),
+            value=None,
+            unit=None,
+            status="stated",
+            confidence=chance.choice((0.2, 0.499, 0.5, 0.9)),
+            rank=chance.randrange(-3, 3),
+            support=1,
+            evidence=[said | first, said | second][: 1 + number % 2],
         )
-    return facts, entities
+        facts[fact.entity, fact.relation, fact.object_key] = fact
+    return [facts[key] for key in sorted(facts)], entities
 
 
 @pytest.fixture(scope="session")

@@ -13,7 +13,7 @@ from harvest.cli.main import main
 from harvest.corpus.tasks import OPENING_COST
 from harvest.errors import HarvestError
 from harvest.kb.folder import KnowledgeBase
-from harvest.spark import extract, pipeline
+from harvest.spark import grouping, pipeline
 from harvest.store.opening import open_store, roll_back
 
 
@@ -29,7 +29,7 @@ def spoil(path):
 
 
 def test_added_changed_and_removed_files(corpus, reference, tmp_path, monkeypatch):
-    monkeypatch.setattr(extract, "SMALLEST_BUCKET", 700)
+    monkeypatch.setattr(grouping, "SMALLEST_BUCKET", 700)
     folder, kb = shutil.copytree(corpus, tmp_path / "corpus"), tmp_path / "kb"
     task_bytes = 2 * (max(path.stat().st_size for path in folder.iterdir()) + OPENING_COST)
     (folder / "7.jsonl").unlink()

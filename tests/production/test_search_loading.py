@@ -7,7 +7,6 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
-import pyarrow as pa
 import pytest
 
 from benchmarks.faults import digest_of, served_digest
@@ -15,9 +14,11 @@ from harvest.cli.main import main
 from harvest.errors import HarvestError
 from harvest.kb.folder import KnowledgeBase
 from harvest.kb.tables import catalogue_of
+from harvest.records import Class
 from harvest.store import search_index, search_server
 from harvest.store.opening import open_store, roll_back
-from harvest.store.protocol import Catalogue, FactQuery, StoreUnavailable
+from harvest.store.protocol import Catalogue, StoreUnavailable
+from harvest.store.queries import Facts
 from harvest.store.search import stamps
 from harvest.store.search_index import check_destination, new_index
 from harvest.store.search_server import API_KEY, CA_FILE
@@ -58,7 +59,14 @@ def test_two_versions_are_kept_and_only_ours_are_deleted(kb, records, publish, l
         roll_back(str(address))
         assert served_version(address) == expected
         assert opened.is_current() == (expected == versions[2])
-        assert len(opened.facts(FactQuery(least_confidence=0))) == 3
+        assert len(opened.fetch([Facts(least_confidence=0)])[0]) == 3
+
+
+def test_no_earlier_index_is_kept_that_holds_someone_forgotten(address, client):
+    for forgotten, indexes in (([], 1), ([], 2), (["a"], 1), (["a"], 2), ([], 2)):
+        with new_index(address, Catalogue([], {"forgotten": forgotten}), 0):
+            pass
+        assert len(stamps(client, f"{address.alias}.v*")) == indexes
 
 
 @pytest.mark.parametrize("is_alias", [False, True])
@@ -73,9 +81,9 @@ def test_a_name_in_other_use_is_refused(address, client, is_alias):
 def test_a_short_count_or_a_refused_document_leaves_the_old_index(kb, load, address, client):
     load(kb, address)
     before, catalogue = stamps(client, f"{address.alias}*"), catalogue_of(KnowledgeBase(kb).current())
-    for column, message in (("id", "1 of 2 documents arrived"), ("unmapped", "refused a document")):
+    for members, message in ((1, "1 of 2 documents arrived"), ("many", "refused a document")):
         with pytest.raises(HarvestError, match=message), new_index(address, catalogue, 2) as draft:
-            draft.fill("0", [pa.record_batch({column: ["x"]})])
+            draft.fill([(["0"], [Class("poet", members)])])
     assert stamps(client, f"{address.alias}*") == before
     assert served_digest(str(address)) == digest_of(kb)
 
@@ -116,7 +124,7 @@ def test_partial_results_are_not_answers(kb, load, address, relay_to):
         store = open_store(str(relayed)).uncorrected
         relay.meddle = lambda _: (200, b'{"responses": [{"timed_out": false, "_shards": {"failed": 1}}]}')
         with pytest.raises(StoreUnavailable):
-            store.facts(FactQuery())
+            store.fetch([Facts()])
 
 
 def test_the_command_loads_on_spark_and_joins_notes_changed_on_both_sides(kb, load, address):
@@ -155,7 +163,7 @@ def test_writers_at_once_lose_nothing(kb, load, address):
 
 
 def test_a_late_task_neither_makes_an_index_again_nor_changes_one(kb, address, client):
-    catalogue, late = catalogue_of(KnowledgeBase(kb).current()), [pa.record_batch({"id": ["late"]})]
+    catalogue, late = catalogue_of(KnowledgeBase(kb).current()), [(["0-0"], [Class("late", 1)])]
     with pytest.raises(HarvestError, match="0 of 1"), new_index(address, catalogue, 1) as failed:
         pass
     with new_index(address, catalogue, 0) as served:
@@ -163,7 +171,7 @@ def test_a_late_task_neither_makes_an_index_again_nor_changes_one(kb, address, c
     before = stamps(client, f"{address.alias}*")
     for draft in (failed, served):
         with pytest.raises(HarvestError):
-            draft.fill("0", late)
+            draft.fill(late)
     assert stamps(client, f"{address.alias}*") == before
     assert not client.exists(index=address.alias, id="0-0")
 

@@ -1,16 +1,14 @@
-import json
-
 import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from harvest.corpus import DOCUMENTS
-from harvest.taxonomy.abbreviations import find_abbreviations, long_form_start
+from harvest.facts.columns import term_keys
+from harvest.facts.forms import class_names, verb_bases
+from harvest.facts.names import term_key
+from harvest.taxonomy.abbreviations import find_abbreviations
 from harvest.taxonomy.contexts import count_contexts
-from harvest.taxonomy.english import class_names, verb_bases
-from harvest.taxonomy.rows import term_key
-from harvest.taxonomy.tables import term_keys
 from harvest.taxonomy.triples import find_triples
 from harvest.text.analysis import analyse
 from harvest.text.model import shipped_model
@@ -20,10 +18,7 @@ def rows(text, title=None):
     documents = pa.RecordBatch.from_pylist([{"id": 'a "b"\n', "title": title, "text": text}], DOCUMENTS)
     analysis, lexicon = analyse(documents["text"], documents["title"], shipped_model()), shipped_model().lexicon
     count_contexts(analysis, lexicon)
-    return (
-        find_triples(analysis, documents, lexicon, "t").to_pylist()
-        + find_abbreviations(analysis, documents, "a").to_pylist()
-    )
+    return find_triples(analysis, documents, lexicon).to_pylist() + find_abbreviations(analysis, documents).to_pylist()
 
 
 @pytest.mark.parametrize(
@@ -45,12 +40,11 @@ def rows(text, title=None):
     ],
 )
 def test_triples(text, triples):
-    assert [f"{row['subject']}|{row['phrase']}|{row['object']}" for row in rows(text)] == triples
+    assert [f"{row['subject']}|{row['relation']}|{row['object']}" for row in rows(text)] == triples
 
 
 def test_offsets_count_characters():
-    [row] = rows('In Łódź, Zoë Müller painted "Sunset" \\ twice.')
-    [item] = json.loads(row["evidence"])
+    [item] = rows('In Łódź, Zoë Müller painted "Sunset" \\ twice.')
     assert item["sentence"][item["subject_start"] : item["subject_end"]] == "Zoë Müller"
     assert item["sentence"][item["object_start"] : item["object_end"]] == "Sunset"
 
@@ -60,8 +54,7 @@ WORDS = "Anna Berg Oslo wrote was built by in of the a his 1902 3 novels deepest
 
 @given(st.lists(st.sampled_from(WORDS.split(" ")), max_size=25).map(" ".join))
 def test_any_text_gives_sound_evidence(text):
-    for row in rows(text, "Anna Berg"):
-        [item] = json.loads(row["evidence"])
+    for item in rows(text, "Anna Berg"):
         for slot in ("subject", "object"):
             assert 0 <= item[f"{slot}_start"] < item[f"{slot}_end"] <= len(item["sentence"])
 
@@ -72,17 +65,18 @@ def test_the_fast_keys_are_the_plain_ones(texts):
 
 
 @pytest.mark.parametrize(
-    ("before", "short", "long"),
+    ("text", "found"),
     [
-        ("It blocks the extracellular signal-regulated kinase 2", "ERK2", "extracellular signal-regulated kinase 2"),
-        ("She joined the World Health Organization", "WHO", "World Health Organization"),
-        ("the Organization of Arctic States", "OAS", "Organization of Arctic States"),
-        ("She was born in Paris", "USA", None),
+        ("Zoë joined the World Health Organization (WHO).", [("WHO", "World Health Organization")]),
+        ("Zoë was born in Paris (USA).", []),
     ],
 )
-def test_long_forms(before, short, long):
-    start = long_form_start(before, short)
-    assert (None if start is None else before[start:]) == long
+def test_abbreviations(text, found):
+    defined = [row for row in rows(text) if row["relation"] == "stand for"]
+    assert [(row["subject"], row["object"]) for row in defined] == found
+    assert [
+        (text[r["subject_start"] : r["subject_end"]], text[r["object_start"] : r["object_end"]]) for r in defined
+    ] == found
 
 
 @pytest.mark.parametrize(

@@ -3,17 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-import orjson
-
 from harvest.facts.forms import class_names, singular_keys
 from harvest.facts.names import name_key
+from harvest.facts.usage import trust
 from harvest.questions.classes.chains import Chain, inferences
 from harvest.questions.entities import PERSON, Bearer, chosen
 from harvest.questions.plans import Plan, gathered
 from harvest.records import Fact
 from harvest.relations.relation import IS_A, LEAST_ANSWER
 from harvest.store.queries import Classes, Facts, Links
-from harvest.taxonomy.ranking import association, trust, weight_of
+from harvest.taxonomy.ranking import association, weight_of
 
 MOST_DESCRIPTIONS, MOST_LINKS = 200, 200
 MOST_STEPS = 3  # links between classes in one chain
@@ -35,9 +34,7 @@ def _stated(term: str, described: Sequence[tuple[Fact, list[str]]], sizes: Count
 
     def weigh(item: tuple[Fact, list[str]]) -> list[float]:
         fact = item[0]
-        return [
-            weight_of(fact.confidence, fact.support) * trust(orjson.dumps(fact.evidence[:1]).decode(), term.islower())
-        ]
+        return [weight_of(fact.confidence, fact.support) * trust(fact.evidence[0], term.islower())]
 
     ranks: dict[str, float] = defaultdict(float)
     best: dict[str, tuple[float, Fact]] = {}

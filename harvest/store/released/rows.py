@@ -13,19 +13,35 @@ relation         entity         object_key     also
 ~concept.is_a    ~term          ~class         inferred
 """
 
-from collections.abc import Callable, Collection
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 import orjson
 
 from harvest import records
-from harvest.facts.records import Fact as Row
 from harvest.records import STATED, Evidence, Record
 
-if TYPE_CHECKING:
-    import pyarrow as pa
 
-MARK, VERB, STANDS_FOR = "~", "~verb.", "stand for"
+class Row(NamedTuple):
+    """Rows are listed by `relation`, then `place`, then `id`. `evidence` is a JSON list."""
+
+    id: str
+    entity: str
+    subject: str
+    relation: str
+    object: str
+    object_key: str
+    phrase: str
+    head: str | None
+    role: str | None
+    value: str | None
+    confidence: float
+    place: int
+    support: int
+    evidence: str
+
+
+MARK, VERB = "~", "~verb."
 RELATIONS = {
     "abbreviations": "~verb.stand",
     "links": "~kind.of",
@@ -80,17 +96,7 @@ CONVERTERS: dict[str, Callable[[Row], Record]] = {
 }
 
 
-def converted(batch: "pa.RecordBatch", table: str, least: float, relations: Collection[str] | None) -> list[Record]:
-    """The records of one table among a batch of the released Parquet files."""
-    import pyarrow.compute as pc
-
-    def rows(kind: Any, kept: "pa.RecordBatch") -> list[Any]:
-        return list(map(kind._make, zip(*(kept[name].to_pylist() for name in kind._fields), strict=True)))
-
-    if table == "entities":
-        return rows(records.Entity, batch)
-    wanted = pc.starts_with(pc.field("relation"), MARK) == (table != "facts")
-    if relations is not None and table == "facts":
-        wanted &= pc.field("relation").isin(list(relations))
-    found = rows(Row, batch.filter(wanted & (pc.field("confidence") >= least)))
-    return [CONVERTERS[table](row) for row in found if table_of(row) == table]
+def documents_in(found: Iterable[Record]) -> list[records.Document]:
+    """Those of the records' evidence."""
+    items = (item for record in found for item in record.evidence)
+    return list({e["document"]: records.Document(e["document"], None, e["title"], e["url"]) for e in items}.values())

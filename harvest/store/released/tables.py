@@ -2,19 +2,19 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from typing import Any
 
 from harvest import records
 from harvest.facts.names import key_of
-from harvest.facts.records import Entity
-from harvest.facts.records import Fact as Row
+from harvest.records import Entity
+from harvest.relations.relation import THRESHOLD
 from harvest.store import queries, spelling
-from harvest.store.protocol import Catalogue, FactQuery
+from harvest.store.protocol import Catalogue
 from harvest.store.queries import Query, Rows, page_of
-from harvest.store.released.rows import CONVERTERS, MARK, RELATIONS, VERB, table_of
+from harvest.store.released.rows import CONVERTERS, MARK, RELATIONS, VERB, Row, documents_in, table_of
 
 PAGE = 10_000
 MOST_NAMESAKES = 100  # that have one name as their own
@@ -24,6 +24,32 @@ _CONDITIONS = {
     **dict.fromkeys(("object_key", "long_key", "parent"), "object_keys"),
     "head": "heads",
 }
+NEAR_NAMES = 200
+# The column that each condition of a released query tests. The most selective come first.
+CONDITIONS = {
+    "entities": "entity",
+    "roles": "role",
+    "object_keys": "object_key",
+    "heads": "head",
+    "patterns": "pattern",
+    "relations": "relation",
+}
+
+
+@dataclass(frozen=True)
+class FactQuery:
+    """Rows that meet every condition given. `after` is the relation, place and id of the last one seen."""
+
+    entities: Sequence[str] | None = None
+    relations: Sequence[str] | None = None
+    object_keys: Sequence[str] | None = None
+    heads: Sequence[str] | None = None
+    roles: Sequence[str] | None = None
+    words: Sequence[str] = ()  # all of which `object_key` must hold
+    least_confidence: float = THRESHOLD
+    after: tuple[str, int, str] | None = None
+    limit: int = 100
+    patterns: Sequence[str] | None = None  # of the first evidence
 
 
 class ReleasedTables(ABC):
@@ -79,11 +105,7 @@ class ReleasedTables(ABC):
 
     @cached_property
     def _documents(self) -> list[records.Document]:
-        rows = self._all(FactQuery(least_confidence=0, limit=PAGE))
-        items = (item for row in rows if row.evidence != "[]" for item in CONVERTERS["facts"](row).evidence)
-        return list(
-            {e["document"]: records.Document(e["document"], None, e["title"], e["url"]) for e in items}.values()
-        )
+        return documents_in(map(CONVERTERS["facts"], self._all(FactQuery(least_confidence=0, limit=PAGE))))
 
     def _all(self, query: FactQuery) -> Iterator[Row]:
         while True:
@@ -118,7 +140,7 @@ class ReleasedTables(ABC):
             found = self.entities(query.names, most + MOST_NAMESAKES)
         else:
             found = self.complete(query.starting or "", most)
-        return page_of(query, map(records.Entity._make, found))
+        return page_of(query, found)
 
     def _own(self, key: str) -> list[Entity]:
         """The bearers of a surname follow those whose whole name it is, so a short page mostly does."""
@@ -129,7 +151,7 @@ class ReleasedTables(ABC):
 
     def _near(self, key: str, limit: int) -> Rows[records.Entity]:
         keys = spelling.nearest(key, {near for start in spelling.starts(key) for near in self.spellings(start)}, limit)
-        return Rows(records.Entity._make(self.entities([near], 1)[0]) for near in keys)
+        return Rows(self.entities([near], 1)[0] for near in keys)
 
     def _of_verbs(self, query: queries.Triples) -> Iterator[records.Triple]:
         """Each verb's triples lie in their order, so a page of each is enough."""

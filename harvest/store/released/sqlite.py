@@ -1,20 +1,21 @@
-"""Read the embedded index."""
+"""Read the SQLite index of release 0.1."""
 
 import json
 import sqlite3
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import zstandard
 
 from harvest.errors import HarvestError
-from harvest.facts.records import Entity, Fact
 from harvest.kb.folder import KnowledgeBase
-from harvest.kb.notes import Notes
+from harvest.records import Entity
 from harvest.relations.relation import THRESHOLD
-from harvest.store.protocol import CONDITIONS, NEAR_NAMES, Catalogue, FactQuery, StoreUnavailable
-from harvest.store.released.tables import ReleasedTables
+from harvest.store.embedded import LocalStore
+from harvest.store.protocol import Catalogue, StoreUnavailable
+from harvest.store.released.rows import Row
+from harvest.store.released.tables import CONDITIONS, NEAR_NAMES, FactQuery, ReleasedTables
 
 FORMAT = 2
 NAME_SEPARATOR, LAST_CHARACTER = "\n", "\U0010ffff"
@@ -22,8 +23,8 @@ MAPPED_BYTES = 1 << 40  # SQLite lowers this to the most that it can map
 _IN_RANGE = "FROM entities WHERE key >= ? AND key < ? ORDER BY weight DESC, id LIMIT"
 NEAREST = f"SELECT key, name {_IN_RANGE} {NEAR_NAMES}"
 _ENTITY = ", ".join(f"entities.{name}" for name in Entity._fields)
-_FACT = ", ".join(Fact._fields)
-_EVIDENCE = Fact._fields.index("evidence")
+_FACT = ", ".join(Row._fields)
+_EVIDENCE = Row._fields.index("evidence")
 
 
 def _marks(values: Sequence[Any]) -> str:
@@ -34,10 +35,10 @@ def _entity(row: tuple[Any, ...]) -> Entity:
     return Entity(*row[:5], bool(row[5]), row[6], row[7].split(NAME_SEPARATOR))  # type: ignore[call-arg]
 
 
-class SqliteStore(ReleasedTables):
+class ReleasedSqlite(LocalStore, ReleasedTables):
     def __init__(self, kb: KnowledgeBase) -> None:
-        self._kb, self._notes, self._lock = kb, Notes(kb.path), threading.Lock()
-        self._path = path = kb.current().index
+        super().__init__(kb)
+        self._lock, path = threading.Lock(), self._version.index
         try:
             self._connection = sqlite3.connect(
                 f"{path.as_uri()}?immutable=1&mode=ro", uri=True, check_same_thread=False
@@ -110,13 +111,13 @@ class SqliteStore(ReleasedTables):
         selection, values = self._selection(query)
         return int(self._rows(f"SELECT count(*) FROM {selection}", values)[0][0])
 
-    def facts(self, query: FactQuery) -> list[Fact]:
+    def facts(self, query: FactQuery) -> list[Row]:
         selection, values = self._selection(query)
         sql = f"SELECT {_FACT} FROM {selection} ORDER BY relation, place, id LIMIT ?"
         rows = self._rows(sql, [*values, query.limit])
         with self._lock:  # the decompressor, too, serves one thread at a time
             return [
-                Fact._make((*row[:_EVIDENCE], self._unpack(row[_EVIDENCE]).decode(), *row[_EVIDENCE + 1 :]))
+                Row._make((*row[:_EVIDENCE], self._unpack(row[_EVIDENCE]).decode(), *row[_EVIDENCE + 1 :]))
                 for row in rows
             ]
 
@@ -124,15 +125,6 @@ class SqliteStore(ReleasedTables):
         counts = "SELECT pattern, count(*) AS n FROM facts INDEXED BY by_pattern WHERE relation = ? AND confidence >= ?"
         sql = f"SELECT text, n FROM patterns JOIN ({counts} GROUP BY 1) ON pattern = number"
         return dict(self._rows(sql, [relation, THRESHOLD]))
-
-    def read_note(self, name: str) -> str | None:
-        return self._notes.read(name)
-
-    def change_note(self, name: str, change: Callable[[str | None], str]) -> None:
-        self._notes.change(name, change)
-
-    def is_current(self) -> bool:
-        return self._kb.current().index == self._path
 
     def close(self) -> None:
         self._connection.close()

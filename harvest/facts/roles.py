@@ -1,3 +1,0 @@
-"""Moved to `harvest.facts.offices`."""
-
-from harvest.facts.offices import *  # noqa: F403

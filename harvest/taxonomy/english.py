@@ -1,3 +1,0 @@
-"""Moved to `harvest.facts.forms`."""
-
-from harvest.facts.forms import *  # noqa: F403
