@@ -32,7 +32,7 @@ from resiliparse.parse.encoding import detect_encoding
 from resiliparse.parse.html import HTMLTree
 
 from harvest.corpus import ReadOptions, Tally, find_inputs, plan_tasks, read_documents
-from harvest.corpus.html import extract
+from harvest.corpus.html import encoding_of, extract
 
 OPTIONS = ReadOptions()
 TASK_BYTES = 32 << 20
@@ -51,19 +51,18 @@ def ours(path: Path) -> int:
     return sum(map(len, batches(path)))
 
 
-def cpu_seconds() -> float:
-    """Including child processes, both running and ended."""
+def children_seconds() -> float:
+    """The CPU time of child processes, both running and ended."""
     me = psutil.Process()
-    running = sum(sum(child.cpu_times()[:2]) for child in me.children())
-    return time.process_time() + sum(me.cpu_times()[2:4]) + running
+    return sum(sum(child.cpu_times()[:2]) for child in me.children()) + sum(me.cpu_times()[2:4])
 
 
 def best_time(function: Callable[[Path], object], path: Path) -> float:
     times = []
     for _ in range(REPEATS):
-        start = cpu_seconds()
+        children, start = children_seconds(), time.process_time()
         function(path)
-        times.append(cpu_seconds() - start)
+        times.append(time.process_time() - start + children_seconds() - children)
     return min(times)
 
 
@@ -91,6 +90,10 @@ def main_text(page: bytes) -> str:
 
 def page_bytes(path: Path) -> bytes:
     return gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+
+
+def decoded(page: bytes) -> str:
+    return page.decode(encoding_of(page) or "utf-8", "replace")
 
 
 def resiliparse_pages(folder: Path) -> None:
@@ -202,7 +205,7 @@ def report_html_quality(folder: Path, truth: Path) -> None:
         return 2 * (got & wanted).total() / (got.total() + wanted.total())
 
     bodies = {name: entry["articleBody"] for name, entry in json.loads(truth.read_bytes()).items()}
-    unfiltered = {path.name.partition(".")[0]: extract(page_bytes(path), "").text for path in folder.iterdir()}
+    unfiltered = {path.name.partition(".")[0]: extract(decoded(page_bytes(path)), "").text for path in folder.iterdir()}
     found = {row["id"].partition(".")[0]: row["text"] for batch in batches(folder) for row in batch.to_pylist()}
     for label, texts in (("unfiltered", unfiltered), ("filtered", found)):
         mean = sum(score(text, bodies[name]) for name, text in texts.items()) / len(texts)
@@ -225,12 +228,12 @@ def report_scale(rows: list[dict[str, str]], folder: Path) -> None:
     (folder / "tiny").mkdir()
     for number in range(100_000):
         (folder / "tiny" / f"{number}.txt").write_text(rows[number % len(rows)]["text"][:300], "utf-8")
-    start = cpu_seconds()
+    start = time.process_time()
     planned = plan_tasks(find_inputs([str(folder / "tiny")], OPTIONS), OPTIONS, TASK_BYTES)
-    middle = cpu_seconds()
+    middle = time.process_time()
     files = sum(len(batch) for task in planned for batch in read_documents(task, OPTIONS, Tally()))
     print(
-        f"{files} files: {len(planned)} tasks; {middle - start:.1f} s to plan, {cpu_seconds() - middle:.1f} s to read"
+        f"{files} files: {len(planned)} tasks; {middle - start:.1f} s to plan, {time.process_time() - middle:.1f} s to read"
     )
 
 

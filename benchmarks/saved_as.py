@@ -9,12 +9,11 @@ import argparse
 import random
 import subprocess
 import tempfile
-import textwrap
-from email.message import EmailMessage
 from pathlib import Path
 from xml.sax.saxutils import escape
 
 from benchmarks.readers import batches
+from benchmarks.written_as import as_message
 from harvest.matching.matcher import Matcher
 from harvest.matching.matches import find_matches
 from harvest.relations.relation import THRESHOLD, shipped_relations
@@ -44,15 +43,6 @@ _FLAT_ODT = f"""<?xml version="1.0" encoding="UTF-8"?>
 <style:header><text:p text:style-name="Margin">The Harbour Review of Reference Works</text:p></style:header>
 <style:footer><text:p text:style-name="Margin">Eastgate Press, page <text:page-number/></text:p></style:footer>
 </style:master-page></office:master-styles><office:body><office:text>%s</office:text></office:body></office:document>"""
-
-
-def as_message(text: str, number: int) -> EmailMessage:
-    """Wrapped at 72 columns and quoted-printable, as mail programs send it."""
-    message = EmailMessage()
-    message["From"], message["Message-ID"] = "sender@example.org", f"<{number}@example.org>"
-    lines = (textwrap.fill(line, 72, break_long_words=False) for line in text.split("\n"))
-    message.set_content("\n\n".join(lines), cte="quoted-printable")
-    return message
 
 
 def convert(texts: dict[str, str], kind: str, folder: Path) -> None:

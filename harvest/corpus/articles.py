@@ -19,8 +19,9 @@ _RECORDS = ("PubmedArticle", "PubmedBookArticle", "{*}article")
 _NOT_PROSE = ("table-wrap", "fig", "disp-formula", "tex-math", "fn", "label", "strike", "ref-list", "code", "media")
 _NOT_PROSE += ("supplementary-material", "preformat", "table")
 _MONTHS = {name: str(number) for number, name in enumerate(calendar.month_abbr)}
+_NAME = re.compile("[a-z]{2}")
 _GAP = "\x1a"  # where a citation stood
-_CITATIONS = re.compile(rf" ?(?:[\[(]{_GAP}(?:[ ,;–-]*+{_GAP})*+[\])]|{_GAP}(?:[ ,;–-]*+{_GAP})*+)")
+_CITATIONS = re.compile(rf"{_GAP}(?:[ ,;–-]*+{_GAP})++")
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -81,7 +82,10 @@ def _text(element: Element) -> str:
     parts: list[str] = []
     _collect(element, parts)
     text = paragraph(parts)
-    return _CITATIONS.sub("", text) if _GAP in text else text
+    if _GAP not in text:
+        return text
+    text = _CITATIONS.sub(_GAP, text).replace(f"[{_GAP}]", _GAP).replace(f"({_GAP})", _GAP)
+    return text.replace(f" {_GAP}", "").replace(_GAP, "")
 
 
 def _collect(element: Element, parts: list[str]) -> None:
@@ -89,7 +93,7 @@ def _collect(element: Element, parts: list[str]) -> None:
     parts.append(element.text or "")
     for child in element:
         tag = str(child.tag).rpartition("}")[2]
-        if tag == "xref" and child.get("ref-type") in ("bibr", "fn") and not re.search("[a-z]{2}", _text(child)):
+        if tag == "xref" and child.get("ref-type") in ("bibr", "fn") and not _NAME.search(child.text or ""):
             parts.append(_GAP)
         elif tag == "sup":
             # Articles mark citations as such, and their other superscripts belong to the word: Ca2+, CD4+, 10^6.

@@ -150,7 +150,6 @@ def _clean(batch: pa.RecordBatch, tally: Tally) -> pa.RecordBatch:
     """Tidy texts and titles. In other fields turn NUL into a space, and shorten overlong ones."""
 
     def clean_text(row: int, text: str) -> str:
-        text = tidy(text)
         if REPLACEMENT not in text:
             return text
         count = sum(REPLACEMENT in line for line in text.split("\n"))
@@ -158,7 +157,7 @@ def _clean(batch: pa.RecordBatch, tally: Tally) -> pa.RecordBatch:
         return readable(text)
 
     def clean_name(row: int, name: str) -> str | None:
-        return None if REPLACEMENT in (name := tidy(name)) else name
+        return None if REPLACEMENT in name else name
 
     columns = dict(zip(_COLUMNS, batch.columns, strict=True))
     columns["text"] = _changed(columns["text"], clean_text)
@@ -187,12 +186,12 @@ def _longest(column: pa.Array) -> int:
 
 
 def _changed(column: pa.Array, change: Callable[[int, str], str | None]) -> pa.Array:
-    """The column with its untidy rows changed."""
+    """The column with its untidy rows tidied, and then changed."""
     content, offsets = _content(column), offsets_of(column) - offsets_of(column)[0]
     parts, done = [], 0
-    for row in untidy_rows(content, offsets):
+    for row, rules in sorted(untidy_rows(content, offsets).items()):
         old = content[offsets[row] : offsets[row + 1]].decode()
-        if (new := change(row, old)) != old and column[row].is_valid:
+        if (new := change(row, tidy(old, rules))) != old and column[row].is_valid:
             parts += [column.slice(done, row - done), pa.array([new], pa.string())]
             done = row + 1
     return pa.concat_arrays([*parts, column.slice(done)]) if parts else column

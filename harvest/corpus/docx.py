@@ -1,8 +1,7 @@
 """Word documents as they would be printed with all changes accepted: body, tables, text boxes and notes."""
 
 from collections.abc import Iterator
-
-from lxml import etree
+from functools import cache, partial
 
 from harvest.corpus.documents import Document, with_asides
 from harvest.corpus.packages import Element, Package, inherited, open_package
@@ -26,7 +25,7 @@ _SETTINGS = _tags("strike", "dstrike", "vanish", "vertAlign", "position", "rStyl
 _MARKS = {"br": LINE_BREAK, "cr": LINE_BREAK, "tab": " ", "ptab": " ", "noBreakHyphen": "-"}
 _MARKS = {tag: _MARKS[name] for tag, name in _tags(*_MARKS).items()}
 _BODY, _PARAGRAPH_FORMAT, _BOX = (_tags(name) for name in ("body", "pPr", "txbxContent"))
-_NOTES = _tags("footnote", "endnote")
+_NOTES, _PARAGRAPH_STYLE, _RUBY = _tags("footnote", "endnote"), _tags("pStyle"), _tags("ruby")
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -68,6 +67,7 @@ class _Paragraphs:
         for style in package.parse(styles).iterchildren("{*}style") if styles else ():
             parent, settings = _attribute(style.find("{*}basedOn")), self._settings(style.find("{*}rPr"))
             self._styles[_attribute(style, "styleId")] = (parent, settings)
+        self._resolved = cache(partial(inherited, self._styles))
         self._unfinished: list[str] = []
 
     def _settings(self, format_: Element) -> dict[str, bool]:
@@ -88,27 +88,39 @@ class _Paragraphs:
             return ""
         usual, runs_on = {}, False
         if len(element) and (format_ := element[0]).tag in _PARAGRAPH_FORMAT:
-            usual = inherited(self._styles, _attribute(format_.find("{*}pStyle")))
-            runs_on = next(format_.iter(*_REMOVED), None) is not None  # the paragraph's end was deleted
-        etree.strip_elements(element, *_REMOVED)
+            for setting in format_:
+                if (tag := setting.tag) in _PARAGRAPH_STYLE:
+                    usual = self._resolved(_attribute(setting))
+                elif tag in _FORMAT:
+                    runs_on = any(mark.tag in _REMOVED for mark in setting)  # the paragraph's end was deleted
         parts = self._unfinished
-        for run in element.iter(*_RUN):
+        self._collect(element, usual, parts)
+        if runs_on and element.getnext() is not None and element.getnext().tag not in _PARAGRAPH:
+            runs_on = False
+        self._unfinished = parts if runs_on else []
+        return "" if runs_on else paragraph(parts)
+
+    def _collect(self, element: Element, usual: dict[str, bool], parts: list[str]) -> None:
+        """Add the runs below this element: links, insertions and fields all wrap theirs."""
+        for run in element:
+            if (tag := run.tag) not in _RUN:
+                if tag not in _REMOVED and tag not in _PARAGRAPH_FORMAT:
+                    self._collect(run, usual, parts)
+                continue
             settings, text = usual, ""
             for child in run:
                 if (tag := child.tag) in _TEXT:
                     text += child.text or ""
                 elif tag in _FORMAT:
                     settings = usual | self._settings(child)
+                elif tag in _RUBY:
+                    self._collect(child, settings, parts)
                 else:
                     text += _MARKS.get(tag, "")
-            if not any(settings.values()):
+            if not (settings and any(settings.values())):
                 parts.append(text)
             elif not _is_unseen(settings):
                 parts.append(raised("".join(parts[-3:]), text))
-        if runs_on and element.getnext() is not None and element.getnext().tag not in _PARAGRAPH:
-            runs_on = False
-        self._unfinished = parts if runs_on else []
-        return "" if runs_on else paragraph(parts)
 
     def _is_removed(self, ancestor: Element) -> bool:
         if ancestor.tag in _RUN:

@@ -2,7 +2,8 @@
 
 import importlib
 import re
-from pathlib import PurePosixPath
+from functools import cache
+from posixpath import basename, splitext
 from types import ModuleType
 from typing import NamedTuple
 
@@ -105,6 +106,7 @@ _UNREAD = {
 }
 
 
+@cache
 def reader(name: str) -> ModuleType:
     """The format's module, imported on first use since some libraries are slow to load and some are optional."""
     return importlib.import_module(f"harvest.corpus.{_FORMATS[name].module}")
@@ -117,7 +119,7 @@ def is_path_list(path: str) -> bool:
 
 def may_split(path: str) -> bool:
     """Whether pieces of this file may be readable alone, judged by its name so that planning opens no file."""
-    stored, named = PurePosixPath(path.lower()).suffix, _BY_SUFFIX.get(suffix_of(path))
+    stored, named = splitext(path.lower())[1], _BY_SUFFIX.get(suffix_of(path))
     if stored != suffix_of(path):
         return stored == ".bz2" and named in (None, "text")
     return named in (None, "json") or bool(_FORMATS[named].splits)
@@ -132,7 +134,7 @@ def reason_to_ignore(source: Source) -> str | None:
     suffix = suffix_of(source.path)
     if is_path_list(source.path):
         return "list of paths inside a folder"
-    if _HOUSEKEEPING.fullmatch(PurePosixPath(source.path).name.lower()):
+    if _HOUSEKEEPING.fullmatch(basename(source.path).lower()):
         return NOT_A_DOCUMENT
     if source.options.format in (None, PATH_LIST) and _NOT_DOCUMENTS.fullmatch(suffix):
         return NOT_A_DOCUMENT

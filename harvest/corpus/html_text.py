@@ -12,11 +12,12 @@ from harvest.corpus.typography import raised
 MOST_CLASSES = 20  # taken from a page's style sheets
 
 _LEFT_OUT = (
-    "del,s,strike,rt,rp,[hidden],[role=doc-noteref],[role=doc-pagebreak],[style*=line-through i],"
+    "del,s,strike,ref,rt,rp,[hidden],[role=doc-noteref],[role=doc-pagebreak],[style*=line-through i],"
     "[style*='display:none' i],[style*='display: none' i],"
     "[style*='visibility:hidden' i],[style*='visibility: hidden' i]"
 )
-_RAISED = "sup,[style*=super],a[href^='#'][href*=note],a[href^='#'][href*=fn]"
+_RAISED = "sup,[style*=super],a[href^='#']"
+_TO_NOTE = re.compile("note|fn|ftn")
 _STRUCK_RULE = re.compile("line-through")
 _HIDDEN_RULE = re.compile(r"display *: *none|visibility *: *hidden")
 _RAISED_RULE = re.compile(r"vertical-align *: *super")
@@ -31,6 +32,8 @@ def visible_text(tree: HTMLTree, main: bool = False, asides: Sequence[str] = (),
     styles += "".join(element.text for element in tree.document.get_elements_by_tag_name("style"))
     for element in tree.body.query_selector_all(",".join([_RAISED, *_classes(styles, _RAISED_RULE)])):
         before = element.prev.text if element.prev else ""
+        if element.tag == "a" and not before[-1:].strip() and not _TO_NOTE.search(element.getattr("href") or ""):
+            continue  # "see part 3"
         if (text := raised(before, element.text)) != element.text and element.parent:
             element.parent.replace_child(tree.create_text_node(text), element)
     # A block of paragraphs that a style sheet hides is often shown by a script, or on a wider screen.
@@ -39,7 +42,7 @@ def visible_text(tree: HTMLTree, main: bool = False, asides: Sequence[str] = (),
     text = extract_plain_text(
         tree, main_content=main, list_bullets=False, alt_texts=False, comments=False, skip_elements=left_out
     )
-    return _BREAK_IN_SENTENCE.sub(" ", text).replace("\n\n", "\n")
+    return _BREAK_IN_SENTENCE.sub(" ", text).replace("\t\t", "\n").replace("\n\n", "\n")  # tabs part a table's cells
 
 
 def fragment_text(markup: str, asides: Sequence[str] = ()) -> str:

@@ -25,6 +25,7 @@ TOO_DEEP = "message nested too deeply"
 
 # Writers differ on whether they escape "From " in a body, so a message starts only where a header follows.
 _ENVELOPE = re.compile(rb"\nFrom \S* .*\d\d:\d\d.*\n(?=[!-9;-~]+:)")
+_BLANK_LINE = re.compile(rb"\n\r?\n")
 _ESCAPED = re.compile(rb"\n>(?=>*From )")
 _PREFIXES = re.compile(r"(?i)^(?:\s*(?:(?:re|fwd?|aw|sv):|\[[^\[\]]*+\]))++")
 _NOT_ATTACHED = ("text/calendar", "text/vcard", "text/x-vcard", "text/css", "application/pgp-signature")
@@ -41,7 +42,7 @@ def read(source: Source) -> Items:
             source.skip(TOO_LARGE, number)
             continue
         try:
-            message = email.message_from_bytes(content.removeprefix(codecs.BOM_UTF8).lstrip())
+            message = _parse(content.removeprefix(codecs.BOM_UTF8).lstrip())
             if not message.keys() and number == 1:
                 raise HarvestError("it has no mail headers; if it is plain text, give --format text")
             name = f"{source.name}:{number}" if is_box else source.name
@@ -50,13 +51,23 @@ def read(source: Source) -> Items:
             source.skip(TOO_DEEP, number)
 
 
+def _parse(content: bytes) -> Message:
+    """The parser goes line by line, which only a body of several parts needs."""
+    if blank := _BLANK_LINE.search(content):
+        message = email.message_from_bytes(content[: blank.end()])
+        if message.get_content_maintype() == "text" and not message.defects:
+            message.set_payload(content[blank.end() :].decode("ascii", "surrogateescape"))
+            return message
+    return email.message_from_bytes(content)
+
+
 def _split(source: Source) -> Iterator[bytes | None]:
     """Each message of an mbox, or None for one over the limit. The standard library's reader needs a file on disk."""
     pending, is_whole = bytearray(), True
-    ending = b"\n" if b"\n" in source.head else b"\r"
+    has_line_feeds = b"\n" in source.head
     for chunk in source.chunks():
         searched = max(len(pending) - LOOK_BACK, 0)
-        pending += chunk.replace(ending, b"\n")
+        pending += chunk if has_line_feeds else chunk.replace(b"\r", b"\n")
         start = 0
         for end in [envelope.start() + 1 for envelope in _ENVELOPE.finditer(pending, searched)]:
             yield _ESCAPED.sub(b"\n", bytes(pending[start:end])) if is_whole else None

@@ -1,6 +1,7 @@
 """OpenDocument text as it would be printed with all changes accepted: body, tables, frames and notes."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 
 from harvest.corpus.documents import Document, with_asides
 from harvest.corpus.packages import Element, Package, inherited, open_package
@@ -37,6 +38,7 @@ class _Content:
     def __init__(self, package: Package) -> None:
         self._package = package
         self._styles: dict[str, tuple[str | None, dict[str, bool]]] = {}
+        self._resolved = cache(partial(inherited, self._styles))  # styles come before the body
         for style in package.stream("styles.xml", [_STYLE_TAG]) if "styles.xml" in package else ():
             self._learn(style)
 
@@ -46,10 +48,13 @@ class _Content:
             if element.tag == _STYLE_TAG:
                 self._learn(element)
                 continue
-            above = [] if element.getparent().tag == _BODY else list(element.iterancestors())
-            unseen = [each for each in above if each.tag in _UNSEEN or each.get(_TEXT + "display") == "none"]
             parts: list[str] = []
             self._collect(element, {}, parts)
+            if element.getparent().tag == _BODY:
+                yield None, paragraph(parts)
+                continue
+            above = list(element.iterancestors())
+            unseen = [each for each in above if each.tag in _UNSEEN or each.get(_TEXT + "display") == "none"]
             around = next((each for each in above if each.tag.startswith(_DRAWING)), None)
             if not unseen and around is None:
                 yield None, paragraph(parts)
@@ -72,16 +77,18 @@ class _Content:
         self._styles[style.get(_STYLE + "name")] = (style.get(_STYLE + "parent-style-name"), settings)
 
     def _collect(self, element: Element, settings: dict[str, bool], parts: list[str]) -> None:
-        settings = settings | inherited(self._styles, element.get(_STYLE_NAME))
-
-        def add(text: str | None) -> None:
-            if text and not settings.get("struck") and not settings.get("hidden"):
-                parts.append(raised("".join(parts[-3:]), text) if settings.get("raised") else text)
-
-        add(element.text)
+        if own := self._resolved(element.get(_STYLE_NAME)):
+            settings = settings | own
+        add = partial(_add_marked, settings, parts) if settings else parts.append
+        add(element.text or "")
         for child in element:
-            if child.tag in _MARKS:
-                add(_MARKS[child.tag])
-            elif child.tag not in _UNSEEN and str(child.tag).startswith(_TEXT):
+            if (tag := child.tag) in _MARKS:
+                add(_MARKS[tag])
+            elif tag not in _UNSEEN and str(tag).startswith(_TEXT):
                 self._collect(child, settings, parts)
-            add(child.tail)
+            add(child.tail or "")
+
+
+def _add_marked(settings: dict[str, bool], parts: list[str], text: str) -> None:
+    if text and not settings.get("struck") and not settings.get("hidden"):
+        parts.append(raised("".join(parts[-3:]), text) if settings.get("raised") else text)

@@ -14,8 +14,9 @@ from typing import Any
 
 from harvest.corpus import limits, places
 from harvest.corpus.documents import Document, digest_of, in_parts
+from harvest.corpus.hyphens import HYPHENS, Hyphens
 from harvest.corpus.pdf_layout import Line, Margins, Run, lines_of
-from harvest.corpus.pdf_paragraphs import HYPHENS, Hyphens, paragraphs
+from harvest.corpus.pdf_paragraphs import paragraphs
 from harvest.corpus.source import Source
 from harvest.corpus.tidying import tidy
 from harvest.corpus.typography import real_title
@@ -26,7 +27,7 @@ SCAN = "PDF without text, such as a scan that needs OCR"
 PAGES_COMPARED = 40  # at a time, to find running heads
 
 _WORKER = Path(__file__).with_name("pdf_worker.py")
-_PAGE_MARK = re.compile("\f(\\d+)\f")  # keeps a page's start in place while the text is tidied
+_PAGE_MARK = re.compile("\x1a(\\d+)\x1a")  # keeps a page's start in place while the text is tidied
 _STRAY = re.compile("[\0-\x1f\ufffe\uf0a7\uf0b7]")
 _UNSPACED = re.compile(r" (?<=[\u3040-\u9fff] )(?=[\u3040-\u9fff])")  # Chinese and Japanese, when justified
 # TeX draws an accent and then its letter.
@@ -73,7 +74,7 @@ def _lines(source: Source, pages: Iterator[list[Run]], hyphens: Hyphens) -> Iter
     while group := list(islice(remaining, PAGES_COMPARED)):
         for lines in group:
             margins.note(lines)
-            hyphens.note(lines)
+            hyphens.note([line.text for line in lines])
         for lines in group:
             yield from margins.body(lines)
 
@@ -88,7 +89,7 @@ def _texts(groups: Iterable[list[Line]], hyphens: Hyphens) -> Iterator[str]:
                 text = _UNSPACED.sub("", _ACCENTED.sub(_composed, text))
             if not text.isprintable():
                 text = _STRAY.sub(lambda stray: "-" if stray[0] in HYPHENS else " ", text)
-            parts.append(text if line.page == page else f"\f{line.page}\f{text}")
+            parts.append(text if line.page == page else f"\x1a{line.page}\x1a{text}")
             page = line.page
         yield "".join(parts)
 

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from harvest.corpus.plain import SENTENCE_END
+from harvest.corpus.english import SENTENCE_END
 from harvest.corpus.typography import raised
 
 Run = tuple[float, float, float, float, str]  # as `pdf_worker` gives it

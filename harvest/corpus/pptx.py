@@ -11,6 +11,7 @@ from harvest.corpus.typography import LINE_BREAK, paragraph, raised
 
 HIDDEN = "hidden slide"
 
+_UNSTRUCK = (None, "noStrike")
 _TITLES = ("title", "ctrTitle")
 _MARGINS = ("ftr", "hdr", "dt", "sldNum")
 
@@ -55,10 +56,10 @@ def _texts(slide: Element) -> tuple[str | None, str]:
 
 def _paragraph(element: Element) -> str:
     parts: list[str] = []
-    for run in element.iterchildren("{*}r", "{*}fld", "{*}br"):
-        format_ = next((child.attrib for child in run.iterchildren("{*}rPr")), {})
-        text = LINE_BREAK if run.tag.endswith("}br") else run.findtext("{*}t", "")
-        if format_.get("strike", "noStrike") == "noStrike":
-            is_raised = format_.get("baseline", "0")[:1] not in "0-"
+    for run in element:
+        if run.tag.endswith("br"):
+            parts.append(LINE_BREAK)
+        elif len(run) and (content := run[-1]).tag.endswith("}t") and (format_ := run[0]).get("strike") in _UNSTRUCK:
+            text, is_raised = content.text or "", format_.get("baseline", "0")[:1] not in "0-"
             parts.append(raised("".join(parts[-3:]), text) if is_raised else text)
     return paragraph(parts)

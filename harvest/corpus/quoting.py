@@ -8,20 +8,18 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from harvest.corpus.plain import typical_width, unwrap
+from harvest.corpus.wrapping import unwrap_mail
 
 SENTENCES_REMEMBERED = 100_000
-NARROWEST = 60  # columns at which mail is wrapped
-WIDEST = 100
 
 _QUOTE_MARKS = re.compile(r"(?: {0,2}>)*")
+_BLANK_LINES = re.compile(r"\n\s*\n")
 _OPENS_QUOTATION = re.compile(
     r"(?i)(?:on\b.{5,300}|.{1,100})\b(?:wrote|writes):$|-+ ?(?:original|forwarded) message|begin forwarded message"
     r"|\*?from:\*? .{0,400}\b(?:sent|date):",
     re.DOTALL,
 )
 _HEADER_LINE = re.compile(r"(?i)\*?(?:from|sent|date|to|cc|subject):|-+ ?(?:original|forwarded) message")
-_SENTENCE_END = re.compile(r"(?<=[.!?]) |\n")
 
 
 def _levels(text: str) -> Iterator[tuple[int, str]]:
@@ -40,10 +38,14 @@ def unflow(text: str, delete_space: bool) -> str:
     return "".join(parts)
 
 
-def _paragraphs(text: str) -> Iterator[tuple[int, list[str]]]:
-    for (level, is_blank), group in groupby(_levels(text), lambda line: (line[0], not line[1].strip())):
-        if not is_blank:
-            yield level, [line for _, line in group]
+def _paragraphs(text: str) -> Iterator[tuple[int, str]]:
+    """Each paragraph without its marks, and how many times it has been quoted."""
+    for block in _BLANK_LINES.split(text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text):
+        if ">" not in block:
+            yield 0, block.strip()
+            continue
+        for (level, _), lines in groupby(_levels(block), lambda line: (line[0], not line[1].strip())):
+            yield level, "\n".join(line for _, line in lines).strip()
 
 
 class Thread:
@@ -56,14 +58,14 @@ class Thread:
     def new_text(self, text: str) -> str:
         kept, is_history = [], False
         for level, lines in _paragraphs(text):
-            if _OPENS_QUOTATION.match(" ".join(lines[:4])):
-                is_history = True
-                lines = [line for line in lines if not _HEADER_LINE.match(line)] if _HEADER_LINE.match(lines[0]) else []
-            width = typical_width(lines)
-            joined = unwrap(lines, max(width, NARROWEST)) if width <= WIDEST else "\n".join(lines)
-            sentences = {hash(sentence.strip()) for sentence in _SENTENCE_END.split(joined)}
-            known = len(sentences & self._recent | sentences & self._older) if level or is_history else 0
-            if joined and known < len(sentences):
+            may_open = lines[:1] in "-*" or lines[-1] == ":" or ":" in lines[:25]
+            if may_open and _OPENS_QUOTATION.match(" ".join(lines.split("\n", 4)[:4])):
+                is_history, others = True, [line for line in lines.split("\n") if not _HEADER_LINE.match(line)]
+                lines = "\n".join(others) if _HEADER_LINE.match(lines) else ""
+            if not (joined := unwrap_mail(lines)):
+                continue
+            sentences = set(map(hash, joined.removesuffix(".").replace("\n", " ").split(". ")))
+            if not (level or is_history) or sentences - self._recent - self._older:
                 kept.append(joined)
             self._recent |= sentences
         if len(self._recent) > SENTENCES_REMEMBERED:

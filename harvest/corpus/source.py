@@ -7,7 +7,7 @@ import io
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import PurePosixPath
+from posixpath import basename, splitext
 from typing import IO, BinaryIO, cast
 
 from harvest.corpus import compression, limits
@@ -73,8 +73,8 @@ class Piece:
 
 def suffix_of(path: str) -> str:
     """The suffix that tells a file's format: ".jsonl" for "Part-1.JSONL.gz"."""
-    name = PurePosixPath(path.lower())
-    return (name.with_suffix("") if name.suffix in compression.SUFFIXES else name).suffix
+    name, suffix = splitext(path.lower())
+    return splitext(name)[1] if suffix in compression.SUFFIXES else suffix
 
 
 def marked_encoding(start: bytes) -> str | None:
@@ -102,7 +102,7 @@ class Source:
         self.options = options
         self.tally = tally
         self.path = _printable(piece.path)
-        self.name = _printable(piece.file.name or PurePosixPath(piece.path).name)
+        self.name = _printable(piece.file.name or basename(piece.path))
         self.file = self.name  # the input, of which this may be a member
         self.broken = False
         self._outer: Source | None = None

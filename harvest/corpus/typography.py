@@ -4,7 +4,7 @@ import re
 
 LINE_BREAK = "\v"  # one that the writer typed inside a paragraph
 
-_NOTE_MARK = re.compile(r"\[.*\]|TM|SM|(?:[\W\d_]|\b[a-z]\b|\b[ivx]+\b)*+")
+_NOTE_MARK = re.compile(r"\[.*\]|TM|SM|(?:n|nb|fn|note) ?\d+|(?:[\W\d_]|\b[a-z]\b|\b[ivx]+\b)*+")
 _UNIT = re.compile(r"(?:\d ?|[ /])(?:[kcm]?m|ft|mi|yd)$")
 _POWER_OF_TEN = re.compile(r"[×x·] ?10$")
 _RAISED_DIGITS = str.maketrans("23", "²³")

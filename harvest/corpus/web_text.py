@@ -6,6 +6,7 @@ We judge lines rather than pages, since a page of menus often has one paragraph 
 
 import re
 
+from harvest.corpus.english import FUNCTION_WORDS
 from harvest.corpus.source import Source
 
 OTHER_LANGUAGE = "web page in another language"
@@ -19,15 +20,6 @@ WORDS_SAMPLED = 60
 LINE_SHARE = 0.11  # of function words; English prose has about 0.4 and its neighbours about 0.05
 PAGE_SHARE = 0.14
 DISTINCT_SHARE = 0.4
-
-_FUNCTION_WORDS = """
-a about after all also an and any are as at be because been before being between but by can could did do does during
-each for from had has have he her him his how I if in into is it its many may more most my not of on one only or other
-our out over said she should since some such than that the their them then there these they this those through to under
-up was we were what when where which while who will with would you your
-A After As At But For He Her His If In It Its On She The These They This We When You
-"""
-FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
 
 _CLOSERS = "\"'”’)] \r\t"
 _CITATION = re.compile(r"[.!?][\"”’)]?(?:\[[^\[\]]{1,20}\])+$")

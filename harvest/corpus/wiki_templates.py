@@ -29,7 +29,7 @@ _FORMS = {
         "tooltip,linktext,vanchor,ill,illm,interlanguage link,interlanguage link multi,formatnum,nts,number,"
         "nobreak,flag,flagcountry,flagu,flaglink,noflag,avoid wrap,keep together,visible anchor,nastaliq,"
         "birth date text,death date text,start date text,format price,formatprice,math,mvar,var,sub,sup,"
-        "not a typo,typo,as written,text,notatypo,nowraplinks,longitem,italic,bold,b,i,u,underline,"
+        "marriage,not a typo,typo,as written,text,notatypo,nowraplinks,longitem,italic,bold,b,i,u,underline,"
         "dfn,mark,abbrlink,link-interwiki,ruby,kanji,lang1,unicode,polytonic,iast,hebrew,script/hebrew,"
         "proper name,keypress,birth-date,death-date,"
         "birth-date and age,death-date and age,start-date,end-date,birth year,birth year and age,death year,"
@@ -42,8 +42,8 @@ _FORMS = {
         "{1} {2}": "sortname,currency,ship,warship",
         "née {1}": "nee,née",
         "né {1}": "ne,né",
-        "born {1}": "born in",
-        "died {1}": "died in",
+        "born {1}": "born in,b.",
+        "died {1}": "died in,d.",
         "{1}-class {2}": "sclass,sclass2,sclass-,sclass2-",
         "c. {1}": "circa,c.,c,ca",
         "fl. {1}": "floruit,fl.,fl",

@@ -3,6 +3,7 @@
 import re
 
 from harvest.corpus.entities import unescape
+from harvest.corpus.typography import raised
 from harvest.corpus.wiki_templates import render_template
 
 MAX_TEMPLATE_DEPTH = 40  # MediaWiki's own traditional limit
@@ -10,7 +11,7 @@ LINK_DEPTH = 2  # a link in the caption of a picture
 
 _HIDDEN_TAGS = (
     "ref references gallery table timeline imagemap math chem ce hiero score graph mapframe syntaxhighlight source pre "
-    "includeonly templatedata inputbox categorytree"
+    "includeonly templatedata inputbox categorytree s del strike"
 )
 _HIDDEN = re.compile(rf"<(?:!--|({_HIDDEN_TAGS.replace(' ', '|')})(?=[\s/>])([^<>]*+)>)", re.IGNORECASE)
 _ENDS = {name: re.compile(rf"</{name}\s*>", re.IGNORECASE) for name in _HIDDEN_TAGS.split()} | {"": re.compile("-->")}
@@ -20,6 +21,7 @@ _ANY_LINK = re.compile(r"\[\[((?:[^\[\]]++|\[(?!\[)[^\[\]]*+\])*+)\]\]")
 _UNSEEN_LINK = re.compile(r"\s*(?:(?i:file|image|category|media)\s*:|(?:[a-z]{2,3}(?:-[a-z-]+)?|simple):[^|]*$)")
 _WEB_LINK = re.compile(r"\[(?:https?:|ftp:)?//[^\s\[\]]*+ ?([^\[\]\n]*+)\]")
 _TAG = re.compile(r"</?([a-zA-Z]\w*+)(?:[\s/][^<>]*+)?>")
+_RAISED = re.compile(r"<sup>([^<>]*+)</sup>")
 _SWITCH = re.compile(r"__[A-Z]+__")
 END_MATTER = frozenset(
     {"references", "notes", "footnotes", "sources", "citations", "bibliography", "further reading", "external links"}
@@ -44,6 +46,7 @@ def render(markup: str, title: str = "") -> str:
     for _ in range(LINK_DEPTH):
         text = _ANY_LINK.sub(_link_text, text)
     text = "".join(_WEB_LINK.split(text)).replace("'''", "").replace("''", "")
+    text = _RAISED.sub(lambda sup: raised(text[max(sup.start() - 8, 0) : sup.start()], sup[1]), text)
     text = _TAG.sub(lambda tag: " " if tag[1].lower() in ("br", "p", "div", "li") else "", text)
     text = unescape(_SWITCH.sub("", text)).replace("\u00a0", " ").replace("\t", " ")
     return "\n".join(filter(None, map(_tidy, text.split("\n"))))

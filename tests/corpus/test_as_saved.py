@@ -68,6 +68,17 @@ def test_a_file_that_proves_not_to_split_is_read_once(read, name, encoding):
         ),
         ("snake_case_name, M*A*S*H, 2 * 3 * 4, ___ and /_a_/", "snake_case_name, M*A*S*H, 2 * 3 * 4, ___ and /_a_/"),
         ("Shef\u00adﬁeld\u200b, Anne\u2011Marie", "Sheffield, Anne-Marie"),
+        ("[[Ida Holm]] wrote ''Tides'' in [[Oslo, Norway|Oslo]].<ref>B</ref>", "Ida Holm wrote Tides in Oslo."),
+        ("Born in Basel² in 1931³, on 5 km² and 10³ m.", "Born in Basel in 1931, on 5 km² and 10³ m."),
+        ("\x1b[32mJose\u0301\x1b[0m of Ly\u200con", "José of Lyon"),
+        (
+            "The old firm on the quay was founded by Ida\nHolm, who wrote _The Long Road_ in Copen-\nhagen in 1950.",
+            "The old firm on the quay was founded by Ida Holm, who wrote The Long Road in Copenhagen in 1950.",
+        ),
+        (
+            "Ida Holm, a painter from the north of Norway\nBo Ek\nvan Dam.",
+            "Ida Holm, a painter from the north of Norway\nBo Ek\nvan Dam.",
+        ),
         ("Ann left. Jos\ufffd came. He sang.\nBob left.", "Ann left.\nBob left."),
     ],
 )
@@ -77,11 +88,20 @@ def test_markup_and_invisible_characters_in_a_field(read, written, meant):
 
 def test_the_quick_search_misses_no_row_that_tidying_would_change():
     generator = random.Random(1)
-    marks = [*"_*~[]()<>&;# \n\r\0aé語“\u00a0\u00ad\u200b\ufeffﬁ\ufffd😀", "&amp;", "</b>", "<br>", "](/", "~~", "_a_"]
+    marks = [
+        *"_*~[]()<>&;# \n\r\0aé語“\u00a0\u00ad\u200b\ufeffﬁ²\u0301\u200c\ufffd😀",
+        "&amp;",
+        "</b>",
+        "<br>",
+        "](/",
+        "~~",
+        "_a_",
+    ]
     texts = ["".join(generator.choices(marks, k=generator.randrange(6))) for _ in range(4000)]
     offsets = np.cumsum([0, *(len(text.encode()) for text in texts)])
-    found = set(untidy_rows("".join(texts).encode(), offsets))
-    assert {row for row, text in enumerate(texts) if tidy(text) != text or REPLACEMENT in text} <= found
+    found = untidy_rows("".join(texts).encode(), offsets)
+    assert [tidy(text, found.get(row, ())) for row, text in enumerate(texts)] == list(map(tidy, texts))
+    assert {row for row, text in enumerate(texts) if REPLACEMENT in text} <= set(found)
     assert len(found) < len(texts) * 0.8
 
 
@@ -95,12 +115,13 @@ def test_the_quick_search_misses_no_row_that_tidying_would_change():
         'Lyon<sup><a href="#n">[12]</a></sup>',
         'Lyon<span style="vertical-align:super">3</span>',
         "<br>Lyon<sup>a</sup>",
+        'Lyon<a href="#r3">3</a>',
+        '<span style="DISPLAY:NONE">Ghent</span> Lyon<sup>n1</sup>',
+        '<b id="old">Ghent</b> Lyon',
     ],
 )
 def test_html_is_read_as_it_is_shown(read, middle):
-    page = (
-        f"<html><style>.c2{{text-decoration:line-through}}</style><p>The 4<sup>th</sup> was born in {middle} too.</p>"
-    )
+    page = f"<html><style>.c2{{text-decoration:line-through}} #old {{display: none}}</style><p>The 4<sup>th</sup> was born in {middle} too.</p>"
     assert read("a.html", page).texts == ["The 4th was born in Lyon too."]
 
 

@@ -131,7 +131,7 @@ def test_pptx(read, zipped):
         return f'<sp><ph type="{role}"/><txBody><p>{runs}</p></txBody></sp>'
 
     def text(words, settings=""):
-        return f"<r><rPr {settings}/><t>{words}</t></r>"
+        return f'<r xmlns="a"><rPr {settings}/><t>{words}</t></r>'
 
     body = text("Born in ") + text("Ghent ", 'strike="sngStrike"') + text("Lyon") + text("2", 'baseline="30000"')
     parts = {
@@ -206,3 +206,32 @@ def test_xlsx_without_a_text_column(read):
     with pytest.raises(HarvestError, match="fields found: Name, Remarks"):
         read("a.xlsx", content)
     assert read("a.xlsx", text_field="remarks").texts == ["He was born in Lyon."]
+
+
+def test_xlsx_as_excel_writes_it(read, zipped):
+    """Text stands in one shared table, and a style decides whether a number is a date."""
+    main = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
+    marked = '<r><t>Born in Lyon</t></r><r><rPr><vertAlign val="superscript"/></rPr><t>2</t></r><rPh><t>x</t></rPh>'
+    strings = ["<t>unused</t>", "<t>text</t>", "<t>code</t>", "<t>date</t>", marked, "<t>One_x000D_\nTwo</t>"]
+    rows = [
+        "".join(f'<c t="s"><v>{number}</v></c>' for number in (1, 2, 3)),
+        '<c r="A2" t="s"><v>5</v></c><c r="B2" s="1"><v>42</v></c><c r="C2" s="2"><v>0.5</v></c>',
+        '<c r="A3" t="s"><v>4</v></c><c r="C3" s="2"><f>A1</f><v>1</v></c>',
+        '<c r="A4" t="s"><v>5</v></c><c r="B4"><v>0.30000000000000004</v></c><c r="C4" t="e"><v>#N/A</v></c>',
+    ]
+    formats = '<numFmts><numFmt numFmtId="164" formatCode="0000"/></numFmts>'
+    parts = {
+        "_rels/.rels": links(officeDocument="xl/b.xml"),
+        "xl/b.xml": '<b xmlns:r="r"><workbookPr date1904="1"/><sheets><sheet name="A" r:id="a"/></sheets></b>',
+        "xl/_rels/b.xml.rels": links(a="a.xml", sharedStrings="t.xml", styles="s.xml"),
+        "xl/a.xml": f"<w {main}>{''.join(f'<row>{row}</row>' for row in rows)}</w>",
+        "xl/t.xml": f"<sst {main}>{''.join(f'<si>{string}</si>' for string in strings)}</sst>",
+        "xl/s.xml": f'<s>{formats}<cellXfs><xf/><xf numFmtId="164"/><xf numFmtId="14"/></cellXfs></s>',
+    }
+    result = read("a.xlsx", zipped(parts), keep_fields=["code"])
+    assert [(row["text"], row["date"], json.loads(row["fields"])["code"]) for row in result.rows] == [
+        ("One\nTwo", "12:00:00", "0042"),
+        ("Born in Lyon", "1904-01-02", None),
+        ("One\nTwo", None, "0.3"),
+    ]
+    assert "lacks" in read("a.xlsx", zipped(parts | {"xl/t.xml": f"<sst {main}/>"})).damage

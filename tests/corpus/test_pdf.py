@@ -120,6 +120,26 @@ def test_superscripts(read, before, mark, after, expected):
     assert read("a.pdf", pdf(line)).texts == [expected]
 
 
+@pytest.mark.parametrize("lines", [LINES, ["It is a town."]], ids=["long", "one line"])
+def test_the_head_of_a_single_page_does_not_open_the_text(read, lines):
+    (text,) = read("a.pdf", pdf([(50, 730, "The Harbour Review"), *column(lines), (50, 40, "Quay Press")])).texts
+    assert text.split("\n") == [" ".join(lines), "The Harbour Review", "Quay Press"]
+
+
+def test_stretched_spaces_are_no_gutters_and_a_watermark_is_no_text(read):
+    left = ["Lumen Works was", "founded by Edda", "Marsh in 1931."]
+    rows = zip(column(left), column(["A second firm stood", "on the quay for", "many years."], x=200), strict=True)
+    content = pdf([line for row in rows for line in row]).replace("Td (Lumen", "Td 12 Tw (Lumen")
+    content = content.replace("Td (founded", "Td 12 Tw (founded").replace(") Tj", ") Tj 0 Tw")
+    content = content.replace("stream\nBT", "stream\nBT /F 40 Tf .7 .7 -.7 .7 100 640 Tm (DRAFT) Tj ET BT")
+    expected = "Lumen Works was founded by Edda Marsh in 1931. A second firm stood on the quay for many years."
+    assert read("a.pdf", content).texts[0].replace("\n", " ") == expected
+
+
+def test_accents_that_are_drawn_apart(read):
+    assert read("a.pdf", pdf(column([r"Ren\302ee of Besan\313con\302s port."]))).texts == ["Renée of Besançon´s port."]
+
+
 def test_a_sentence_has_the_page_on_which_it_starts(read, zipped):
     content = pdf(column(HALVES[0]), [], column(HALVES[1]))
     sentences = pa.array([sentence.strip(".") + "." for sentence in STORY.split(". ")])
