@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from harvest.errors import HarvestError
+
 EXAMPLES_PER_REASON = 3
 
 
@@ -50,3 +52,16 @@ class Tally:
         for place in places:
             if len(examples) < EXAMPLES_PER_REASON and place not in examples:
                 examples.append(place)
+
+
+def check_reading(tally: Tally, keep_going: bool) -> None:
+    damaged = [f"  {path}: {cause}" for path, cause in tally.damaged.items()]
+    if not tally.documents:
+        reasons = [f"{count} skipped for {reason}" for reason, count in tally.skipped.items()]
+        reasons += [f"{len(damaged)} could not be read"] if damaged else []
+        summary = f"The inputs hold no documents ({', '.join(reasons) or 'they are empty'})."
+        raise HarvestError("\n".join([summary, *damaged]))
+    if damaged and not keep_going:
+        raise HarvestError(
+            "\n".join(["Some inputs could not be read:", *damaged, "Pass --keep-going to keep what can be read."])
+        )

@@ -11,7 +11,7 @@ from pyspark import RDD, SparkContext
 
 from harvest.corpus import Input, Piece, ReadOptions, Tally, find_inputs, plan_tasks, read_documents
 from harvest.corpus.storage import describe
-from harvest.errors import HarvestError
+from harvest.corpus.tally import check_reading as check_reading
 from harvest.spark.workers import spread
 
 T = TypeVar("T")
@@ -57,16 +57,3 @@ class Corpus:
             return work(task[0], read_documents(task[1], options, tally), tally)
 
         return spread(context, list(enumerate(self.tasks))).map(run)
-
-
-def check_reading(tally: Tally, keep_going: bool) -> None:
-    damaged = [f"  {path}: {cause}" for path, cause in tally.damaged.items()]
-    if not tally.documents:
-        reasons = [f"{count} skipped for {reason}" for reason, count in tally.skipped.items()]
-        reasons += [f"{len(damaged)} could not be read"] if damaged else []
-        summary = f"The inputs hold no documents ({', '.join(reasons) or 'they are empty'})."
-        raise HarvestError("\n".join([summary, *damaged]))
-    if damaged and not keep_going:
-        raise HarvestError(
-            "\n".join(["Some inputs could not be read:", *damaged, "Pass --keep-going to keep what can be read."])
-        )
