@@ -9,7 +9,7 @@ from harvest.corpus import formats, places
 from harvest.corpus.documents import DOCUMENTS, NO_TEXT, Document, batch_documents
 from harvest.corpus.fields import Unsuited
 from harvest.corpus.s3 import Unavailable
-from harvest.corpus.source import Member, Piece, ReadOptions, Source
+from harvest.corpus.source import Member, Piece, ReadOptions, Source, options_for
 from harvest.corpus.tally import Tally
 from harvest.errors import HarvestError
 
@@ -24,7 +24,8 @@ def read_documents(pieces: Iterable[Piece], options: ReadOptions, tally: Tally) 
     No file raises: one that cannot be read to its end, or has no text field, is named in `tally.damaged`.
     Storage that stops answering does raise.
     """
-    return batch_documents((item for piece in pieces for item in read_source(Source(piece, options, tally))), tally)
+    sources = (Source(piece, options_for(piece.file, options), tally) for piece in pieces)
+    return batch_documents((item for source in sources for item in read_source(source)), tally)
 
 
 def read_source(source: Source) -> Items:

@@ -50,6 +50,11 @@ class ReadOptions:
             raise HarvestError(f"unknown encoding {self.encoding!r}; usual ones are cp1252 and utf-16-le") from error
 
 
+def options_for(file: Input, usual: ReadOptions) -> ReadOptions:
+    """A knowledge base remembers the options of each of its files."""
+    return getattr(file, "options", usual)
+
+
 @dataclass(frozen=True)
 class Piece:
     """The bytes of a file from `start` up to `end`, as stored."""

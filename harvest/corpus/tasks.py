@@ -1,6 +1,7 @@
 """Sharing files out as tasks of about equal work: huge files are split and tiny ones grouped."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 
@@ -8,7 +9,7 @@ from harvest.corpus import compression, formats
 from harvest.corpus.documents import Document
 from harvest.corpus.fields import NoTextField
 from harvest.corpus.s3 import Unavailable
-from harvest.corpus.source import Piece, ReadOptions, Source
+from harvest.corpus.source import Piece, ReadOptions, Source, options_for
 from harvest.corpus.storage import Input
 from harvest.corpus.tally import Tally
 from harvest.errors import HarvestError
@@ -29,7 +30,11 @@ def plan_tasks(inputs: Sequence[Input], options: ReadOptions, task_bytes: int) -
     """
     if task_bytes < 1:
         raise ValueError(f"task_bytes must be at least 1, not {task_bytes}")
-    _check_fields(inputs, options)
+    alike: dict[ReadOptions, list[Input]] = defaultdict(list)
+    for file in inputs:
+        alike[options_for(file, options)].append(file)
+    for own_options, files in alike.items():
+        _check_fields(files, own_options)
     tasks: list[list[Piece]] = []
     room = 0
     for file in inputs:

@@ -12,7 +12,7 @@ SAMPLE_LINES = 2000
 _ITEM = re.compile(r"[-*+•]\s|\d{1,2}[.)]\s")
 _DANGLES = "|".join(rf"(?<= {word}\n)" for word in DANGLING.split("|"))
 _NOT_WRAPPED = re.compile(
-    rf"\n(?:(?={_ITEM.pattern})|(?![a-z]|(?<=[^\n]{{52}}\n)(?<![^\n]{{101}}\n)"
+    rf"\n(?![a-z])(?:(?={_ITEM.pattern})|(?!(?<=[^\n]{{52}}\n)(?<![^\n]{{101}}\n)"
     rf"|(?<=[^\n]{{44}}\n)\S{{9}}|(?<=\w-\n)|{_DANGLES}))"
 )
 _AFTER_HYPHEN = re.compile(r"-\n(?<=\w..)", re.DOTALL)

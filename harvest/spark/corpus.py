@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
@@ -10,7 +10,6 @@ import pyarrow as pa
 from pyspark import RDD, SparkContext
 
 from harvest.corpus import Input, Piece, ReadOptions, Tally, find_inputs, plan_tasks, read_documents
-from harvest.corpus.storage import describe
 from harvest.corpus.tally import check_reading as check_reading
 from harvest.spark.workers import spread
 
@@ -30,14 +29,6 @@ class Corpus:
     @classmethod
     def find(cls, paths: Sequence[str], options: ReadOptions, task_bytes: int = TASK_BYTES) -> "Corpus":
         return cls(find_inputs(paths, options), options, task_bytes)
-
-    def added_to(self, earlier: Sequence[Input]) -> "Corpus":
-        """With these inputs too, under the names that they had. One that is gone stays as it was last seen."""
-        inputs = {file.path: replace(describe(file.path) or file, name=file.name) for file in earlier}
-        names = {file.name for file in earlier}
-        for file in self.inputs:
-            inputs.setdefault(file.path, replace(file, name=file.path) if file.name in names else file)
-        return replace(self, inputs=sorted(inputs.values()))
 
     @cached_property
     def tasks(self) -> list[list[Piece]]:
