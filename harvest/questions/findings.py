@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from harvest.questions.entities import Bearer
 from harvest.questions.interpretation import Reading, as_typed
 from harvest.questions.ranking import Answer
+from harvest.records import Entity
 
 # Why there is no answer, from the reason that tells a reader least to the one that tells most.
 WHYS = NOT_UNDERSTOOD, UNKNOWN_NAME, UNKNOWN_RELATION, NO_FACT, UNSURE = (
@@ -31,7 +32,8 @@ class Asked(NamedTuple):
 class Finding:
     """Answers, or `why` there are none. The first of the `bearers` is the one that it is about.
 
-    `answering` holds the ids of namesakes that would have an answer, and `more` further fields of the reply.
+    `answering` holds the ids of namesakes that would have an answer, `near` the entities that an unknown name may be a
+    slip for, and `more` further fields of the reply.
     """
 
     reading: Reading
@@ -40,6 +42,7 @@ class Finding:
     reason: str | None = None
     bearers: Sequence[Bearer] = ()
     answering: frozenset[str] = frozenset()
+    near: Sequence[Entity] = ()
     more: dict[str, Any] = field(default_factory=dict)
 
 

@@ -1,6 +1,7 @@
 """Ways on from a question that has no answer: names spelt nearly so, and what can be asked."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from harvest.facts.names import name_key
@@ -26,7 +27,7 @@ def near_entities(name: str) -> Plan[list[Entity]]:
     return list(near)
 
 
-def offer(near: list[Entity], name: str, question: str) -> dict[str, Any]:
+def offer(near: Sequence[Entity], name: str, question: str) -> dict[str, Any]:
     """The fields of a reply that offer near names, each with the question as it would be put."""
     start, end = span_of(name, question) or (0, len(question))
     return {

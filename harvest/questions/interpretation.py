@@ -15,7 +15,7 @@ _GENITIVE, _MARKS = re.compile(r"'s\b|(?<=s)'(?= )"), re.compile(r'[?",:]')
 _POLITE = re.compile(r"^(?:please |(?:can|could) you tell me |do you know )+| please$")
 _UNUSUAL = re.compile(r"""['?",:]|^(?:wh\w+s|can|could|do)\b|please""")
 _TOKEN = re.compile(r"""['’]s\b|(?<=s)['’](?= )|(?:(?!['’]s\b|(?<=s)['’] )[^\s?",:“”])+""")
-_CLASS_FIRST = re.compile(r'(?:the )?(?:[a-z-]+ ){0,2}?([a-z]+),? ["“]?([A-Z0-9].*)')
+_CLASS_FIRST = re.compile(r'(?:the )?(?:[a-z-]+ ){0,2}?(?!the )\b([a-z]+),? ["“]?([A-Z0-9].*)')
 _CLASS_LAST = re.compile(r"(?:the )?([A-Z].*?) (?:[a-z]+ )?([a-z]+)")
 TAUGHT, SHIPPED, DERIVED = range(3)  # where a wording comes from, in the order of precedence
 

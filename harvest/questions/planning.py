@@ -15,7 +15,7 @@ from harvest.questions.classes.questions import class_plans, nearest_of_class
 from harvest.questions.declarations import Declarations
 from harvest.questions.findings import NO_FACT, NOT_UNDERSTOOD, UNKNOWN_NAME, WHYS, Asked, Finding
 from harvest.questions.forward import forward
-from harvest.questions.help import name_in, near_entities, offer, what_is_known
+from harvest.questions.help import name_in, near_entities, what_is_known
 from harvest.questions.interpretation import Interpreter, Reading, as_typed, plain, without_class
 from harvest.questions.offices import holders, split_owner
 from harvest.questions.plans import Plan, together
@@ -35,17 +35,22 @@ _WHO_OR_WHAT = re.compile(r"(?:who|what|which) \S+ ")
 def _best(findings: Iterable[Finding | None]) -> Finding | None:
     """The first with answers, or else the first that has the most telling reason."""
 
-    def worth(finding: Finding) -> int:
-        return len(WHYS) if finding.answers else WHYS.index(finding.why or UNKNOWN_NAME)
+    def worth(finding: Finding) -> tuple[int, bool]:
+        return len(WHYS) if finding.answers else WHYS.index(finding.why or UNKNOWN_NAME), bool(finding.near)
 
     return max(filter(None, findings), key=worth, default=None)
 
 
 def _inner(asked: Asked, reading: Reading) -> str | None:
     """The question that a reading's subject is the answer to. "Who is the founder of X?" is that question already."""
-    if reading.relation == IS_A and _WHO_OR_WHAT.sub("", plain(asked.question), 1) == plain(reading.name):
+    if not inner_question(reading.name):
         return None
-    return inner_question(reading.name) and inner_question(as_typed(reading.name, asked.question))
+    if reading.relation == IS_A and plain(reading.name) in (
+        text := plain(asked.question),
+        _WHO_OR_WHAT.sub("", text, 1),
+    ):
+        return None
+    return inner_question(as_typed(reading.name, asked.question))
 
 
 class Planner:
@@ -122,16 +127,11 @@ class Planner:
                 yield what_is_known(self._declared, asked, owner, wanted)
 
     def _unknown(self, asked: Asked, found: Finding, further: Iterable[Way], helped: Finding | None) -> Plan[Finding]:
-        name = found.reading.name
-        plans: list[Plan[Any]] = [near_entities(name), *further]
+        plans: list[Plan[Any]] = [near_entities(found.reading.name), *further]
         near, *results = yield from together(plans)
+        found.near = found.near or near
         best = _best([found, *results]) or found
-        if best.why != UNKNOWN_NAME:
-            return best
-        if helped and not near:
-            return helped
-        best.more = offer(near, name, asked.question) | (best.more if best.more.get("near") else {})
-        return best
+        return helped if helped and best.why == UNKNOWN_NAME and not best.near else best
 
     def plan(self, asked: Asked, steps: int = 1) -> Plan[Finding]:
         """A question that fits no wording is taken for a bare name."""
@@ -150,6 +150,6 @@ class Planner:
         if found.why != UNKNOWN_NAME:
             return (_best([found, *(yield from together(further))]) or found) if further else found
         found = yield from self._unknown(asked, found, further, helped)
-        if found.why == UNKNOWN_NAME and not readings and not found.more["near"]:
+        if found.why == UNKNOWN_NAME and not readings and not found.near:
             found.why = NOT_UNDERSTOOD
         return found

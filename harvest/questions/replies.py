@@ -5,9 +5,9 @@ from typing import Any
 from harvest.kb.extras import TRIPLES
 from harvest.questions.declarations import Declarations
 from harvest.questions.entities import PERSON, full_name, public
-from harvest.questions.findings import NOT_UNDERSTOOD, UNKNOWN_RELATION, Finding, in_words
+from harvest.questions.findings import NOT_UNDERSTOOD, UNKNOWN_NAME, UNKNOWN_RELATION, Finding, in_words
 from harvest.questions.forward import MOST_NAMESAKES
-from harvest.questions.help import general_questions
+from harvest.questions.help import general_questions, offer
 from harvest.questions.interpretation import as_typed
 from harvest.questions.triples.gaps import read_gaps
 from harvest.relations.relation import IS_A
@@ -65,6 +65,8 @@ def reply_of(declared: Declarations, question: str, finding: Finding) -> Reply:
         reply["namesakes_total"] = len(bearers) - 1
     if not finding.answers:
         reply["why"] = finding.why
+        if finding.why in (NOT_UNDERSTOOD, UNKNOWN_NAME):
+            reply |= offer(finding.near, finding.reading.name, question)
         if finding.why in (NOT_UNDERSTOOD, UNKNOWN_RELATION):
             _say_what_can_be_asked(declared, reply)
     return reply

@@ -36,12 +36,17 @@ PAGES = {
 }
 
 
-def _written(name: str, wording: str, pattern: str, **declared) -> Relation:
-    return Relation(name, (wording,), patterns=(Pattern(pattern, 0.9),), **declared)
+def _written(name: str, wording: str, *patterns: str, **declared) -> Relation:
+    return Relation(name, (wording,), patterns=tuple(Pattern(pattern, 0.9) for pattern in patterns), **declared)
 
 
 TAUGHT = [
-    _written("causes", "What does <NAME> cause?", "<NAME> causes <ANSWER:NP>", many_answers=True),
+    _written(
+        "causes",
+        "What does <NAME> cause?",
+        *(f"<{slot}> causes <ANSWER:NP>" for slot in ("NAME", "NAME:NP")),
+        many_answers=True,
+    ),
     _written("mentor", "Who was the mentor of <NAME>?", "<NAME> mentored by <ANSWER>", inverse="pupil"),
     _written("pupil", "Who was the pupil of <NAME>?", "<NAME> tutored <ANSWER>"),
     _written("spans", "What does <NAME> bridge span?", "<NAME> spans <ANSWER>"),
