@@ -3,8 +3,10 @@
 from typing import Any
 
 from harvest.questions.wordings import as_question
-from harvest.relations.relation import IS_A, Relation
+from harvest.relations.relation import IS_A, LEAST_ANSWER, Relation
 from harvest.store.protocol import Catalogue
+
+LEAST_WHEN_ASKED = 0.1
 
 
 class Declarations:
@@ -22,6 +24,11 @@ class Declarations:
             for name, other in self.relations.items()
             if name == relation.inverse or other.inverse == relation.name or (other is relation and other.symmetric)
         ]
+
+    def least_answer(self, name: str) -> float:
+        """A learned confidence is against all pairs in the corpus, of which few have a taught relation. Whoever asks
+        knows that the subject has it, so a less sure fact is worth giving, at its own confidence."""
+        return LEAST_WHEN_ASKED if name in self.taught and self.relations[name].weights else LEAST_ANSWER
 
     def opposites(self, name: str) -> list[str]:
         """The relations that state this one with subject and object changed round."""

@@ -127,7 +127,7 @@ def _bearers(name: str, person: bool | None, typed: str, most: int) -> Plan[list
 
 
 def described_as(bearers: Sequence[Bearer], description: str) -> Plan[list[Bearer]]:
-    """Those whose qualifier has the words of the description, or else those whose descriptions have them."""
+    """Those whose qualifier is the description, else those described so, else those whose qualifier has its words."""
     key = name_key(description)
     wanted = set(map(stem, key.split()))
 
@@ -135,11 +135,14 @@ def described_as(bearers: Sequence[Bearer], description: str) -> Plan[list[Beare
         return wanted <= set(map(stem, name_key(text).split()))
 
     qualified = [bearer for bearer in bearers if bearer.entity.qualifier and says(bearer.entity.qualifier)]
-    if qualified or not bearers:
-        return sorted(qualified, key=lambda bearer: (-bearer.fit, name_key(bearer.entity.qualifier) != key))
+    qualified.sort(key=lambda bearer: (-bearer.fit, name_key(bearer.entity.qualifier) != key))
+    head = key.rpartition(" ")[2]
+    if (exact := [each for each in qualified if name_key(each.entity.qualifier).endswith(head)]) or not bearers:
+        return exact
     bearers = bearers[:SURNAME_BEARERS]
     rows = yield [descriptions_of(bearer.ids, MOST_DESCRIPTIONS) for bearer in bearers]
-    return [bearer for bearer, facts in zip(bearers, rows, strict=True) if any(says(fact.phrase) for fact in facts)]
+    described = (bearer for bearer, facts in zip(bearers, rows, strict=True) if any(says(f.object) for f in facts))
+    return [bearer for bearer in described if bearer not in qualified] + qualified
 
 
 def bearers_of(name: str, person: bool | None = None, typed: str = "", most: int = MOST_BEARERS) -> Plan[list[Bearer]]:

@@ -9,7 +9,7 @@ from harvest.questions.entities import PARTIAL, PERSON, Bearer, bearers_of, chos
 from harvest.questions.findings import NO_FACT, UNSURE, Asked, Finding, in_words, unknown_name
 from harvest.questions.interpretation import Reading
 from harvest.questions.plans import Plan
-from harvest.questions.ranking import Answer, answers_of, turned
+from harvest.questions.ranking import Answer, answers_of, sure_enough, turned
 from harvest.records import Fact
 from harvest.relations.relation import IS_A, LEAST_ANSWER, Relation
 from harvest.store.queries import Facts
@@ -81,11 +81,12 @@ def about(declared: Declarations, asked: Asked, reading: Reading, bearers: Seque
         return (yield from _described(declared, asked, reading, bearers))
     relation = declared.relations[reading.relation]
     facts, *others = yield from facts_of(declared, relation.name, bearers[:MOST_NAMESAKES], 0)
-    if sure := [fact for fact in facts if fact.confidence >= LEAST_ANSWER]:
+    least = declared.least_answer(relation.name)
+    if sure := sure_enough(facts, least):
         return Finding(reading, answers_of(relation, sure, asked.limit), bearers=bearers)
     answering = []
     for other, rows in zip(bearers[1:], others, strict=False):
-        if sure := [fact for fact in rows if fact.confidence >= LEAST_ANSWER]:
+        if sure := sure_enough(rows, least):
             if not (facts or answering or asked.entity or asked.context) and _may_stand_in(relation, bearers[0], other):
                 reordered = [other, *(bearer for bearer in bearers if bearer is not other)]
                 return Finding(reading, answers_of(relation, sure, asked.limit), bearers=reordered)
@@ -95,17 +96,20 @@ def about(declared: Declarations, asked: Asked, reading: Reading, bearers: Seque
     return finding
 
 
-def forward(declared: Declarations, asked: Asked, reading: Reading, description: str = "") -> Plan[Finding]:
+def subjects(declared: Declarations, asked: Asked, reading: Reading, description: str = "") -> Plan[list[Bearer]]:
     """`description` is what the question calls the subject besides its name: "the film Vertigo"."""
-    person = _expects_person(declared.relations[reading.relation], reading, asked.question)
     if asked.entity:
-        bearers = yield from chosen(None, asked.entity)
-    else:
-        bearers = yield from bearers_of(reading.name, person, asked.question)
-        if description:
-            bearers = yield from described_as(bearers, description)
-        if asked.context and len(bearers) > 1:
-            bearers = yield from in_context(bearers, asked.context)
-    if not bearers:
+        return (yield from chosen(None, asked.entity))
+    person = _expects_person(declared.relations[reading.relation], reading, asked.question)
+    bearers = yield from bearers_of(reading.name, person, asked.question)
+    if description:
+        bearers = yield from described_as(bearers, description)
+    if asked.context and len(bearers) > 1:
+        bearers = yield from in_context(bearers, asked.context)
+    return bearers
+
+
+def forward(declared: Declarations, asked: Asked, reading: Reading, description: str = "") -> Plan[Finding]:
+    if not (bearers := (yield from subjects(declared, asked, reading, description))):
         return unknown_name(asked, reading)
     return (yield from about(declared, asked, reading, bearers))

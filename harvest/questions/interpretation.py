@@ -8,7 +8,7 @@ from harvest.facts.forms import FUNCTION
 from harvest.questions import wordings
 from harvest.questions.turning import further_wordings
 from harvest.relations.relation import Relation
-from harvest.text.words import fold
+from harvest.text.words import fold, word_lists
 
 _RUN_TOGETHER = re.compile(r"^(who|what|where|when)s\b")
 _GENITIVE, _MARKS = re.compile(r"'s\b|(?<=s)'(?= )"), re.compile(r'[?",:]')
@@ -17,6 +17,17 @@ _UNUSUAL = re.compile(r"""['?",:]|^(?:wh\w+s|can|could|do)\b|please""")
 _TOKEN = re.compile(r"""['’]s\b|(?<=s)['’](?= )|(?:(?!['’]s\b|(?<=s)['’] )[^\s?",:“”])+""")
 _CLASS_FIRST = re.compile(r'(?:the )?(?:[a-z-]+ ){0,2}?(?!the )\b([a-z]+),? ["“]?([A-Z0-9].*)')
 _CLASS_LAST = re.compile(r"(?:the )?([A-Z].*?) (?:[a-z]+ )?([a-z]+)")
+_TITLES = frozenset(title for name in ("honorific", "job") for title in word_lists()[name])
+_ASKS = r"(?:what|which|whom?|where|when)"
+# Other orders of words, and the usual one: "X is famous for what", "tell me where X is", "which painter founded X".
+_REORDERINGS = tuple(
+    (re.compile(order), usual)
+    for order, usual in (
+        (rf"(?!{_ASKS} )(.+?) (is|was|are|were) ((?:.+ )?)({_ASKS}(?: \w+)?)", r"\4 \2 \1 \3"),
+        (rf"(?:tell me )?({_ASKS}(?: \w+)??) (.+) (is|was|are|were)((?: \w+){{0,2}})", r"\1 \3 \2\4"),
+        (r"(?:what|which) (?:(?!(?:is|was|are|were|did|does|do) )\S+ ){1,3}?((?:was \w+ed|\w+ed|wrote) .+)", r"who \1"),
+    )
+)
 TAUGHT, SHIPPED, DERIVED = range(3)  # where a wording comes from, in the order of precedence
 
 
@@ -60,8 +71,11 @@ def as_typed(name: str, question: str) -> str:
 
 
 def without_class(reading: Reading, question: str) -> tuple[Reading, str] | None:
-    """The reading about the name alone and the noun beside it, for "the film Vertigo" or "the Lidl stores"."""
+    """The reading about the name alone and the noun beside it, for "the film Vertigo", "President Dorn"."""
     typed = as_typed(reading.name, question)
+    title, _, name = reading.name.partition(" ")
+    if title in _TITLES and name and not name.startswith("of "):
+        return reading._replace(name=name), title
     if found := _CLASS_FIRST.fullmatch(typed):
         noun, name = found.groups()
     elif found := _CLASS_LAST.fullmatch(typed):
@@ -105,7 +119,15 @@ class Interpreter:
 
         `text` is the question made `plain`, if the caller has that at hand.
         """
-        text, numbers = text or plain(question), set(self._uncued)
+        if readings := self._read(question, text := text or plain(question)):
+            return readings
+        for order, usual in _REORDERINGS:
+            if (found := order.fullmatch(text)) and (readings := self._read(question, found.expand(usual).rstrip())):
+                break
+        return readings
+
+    def _read(self, question: str, text: str) -> list[Reading]:
+        numbers = set(self._uncued)
         for word in self._cued.keys() & text.split(" "):
             numbers.update(self._cued[word])
         text, readings, settled = text + " ", [], None

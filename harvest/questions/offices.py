@@ -72,10 +72,12 @@ def holders(asked: Asked, reading: Reading) -> Plan[Finding | None]:
     ]
     owner_key = _owner(name_key(owner))
     others = [fact for fact in others if not fact.role and _owner(fact.object_key.partition(" of ")[2]) == owner_key]
-    scored = []
+    # "In Greek myth, he is the god of the sea" makes him the Greek one.
+    scored, peoples = [], wanted & COUNTRIES.keys()
     for fact in (*offices, *others):
         words = _words(fact.object)
-        if wanted <= words and LESSER.isdisjoint(words - wanted):
+        is_said = wanted <= words or (wanted - words <= peoples and wanted <= _words(fact.evidence[0]["sentence"]))
+        if is_said and LESSER.isdisjoint(words - wanted):
             scored.append((attestation(fact) * (1 if FORMER.isdisjoint(words - wanted) else OF_THE_PAST), fact))
     groups, answers = by_subject(scored), []
     for total, facts in groups[: asked.limit]:

@@ -11,8 +11,10 @@ from typing import Any
 from harvest.kb.extras import TRIPLES
 from harvest.questions.abbreviations import abbreviation_in, long_forms, spells
 from harvest.questions.backward import backward
+from harvest.questions.circumstances import circumstances
 from harvest.questions.classes.questions import class_plans, nearest_of_class
 from harvest.questions.declarations import Declarations
+from harvest.questions.entities import PARTIAL
 from harvest.questions.findings import NO_FACT, NOT_UNDERSTOOD, UNKNOWN_NAME, WHYS, Asked, Finding
 from harvest.questions.forward import forward
 from harvest.questions.help import name_in, near_entities, what_is_known
@@ -33,10 +35,12 @@ _WHO_OR_WHAT = re.compile(r"(?:who|what|which) \S+ ")
 
 
 def _best(findings: Iterable[Finding | None]) -> Finding | None:
-    """The first with answers, or else the first that has the most telling reason."""
+    """The first with answers, unless they are for only part of the name, or else the first that has the most telling reason."""
 
     def worth(finding: Finding) -> tuple[int, bool]:
-        return len(WHYS) if finding.answers else WHYS.index(finding.why or UNKNOWN_NAME), bool(finding.near)
+        if finding.answers:
+            return len(WHYS), not finding.bearers or finding.bearers[0].fit > PARTIAL
+        return WHYS.index(finding.why or UNKNOWN_NAME), bool(finding.near)
 
     return max(filter(None, findings), key=worth, default=None)
 
@@ -51,6 +55,12 @@ def _inner(asked: Asked, reading: Reading) -> str | None:
     ):
         return None
     return inner_question(as_typed(reading.name, asked.question))
+
+
+def _runs_on(asked: Asked, reading: Reading) -> bool:
+    """Whether the name seems to hold a word of the question: "Where is | Ida Holm buried?"."""
+    last = reading.name[reading.name.rfind(" ") :]
+    return last[1:].isalpha() and " " in last and last in asked.question and not asked.question[1:].islower()
 
 
 class Planner:
@@ -114,6 +124,8 @@ class Planner:
                 yield self._by_relation(asked, other, steps)
         if is_unknown and first.relation == IS_A and first.name.startswith("the ") and not split_owner(first.name):
             yield holders(asked, first)
+        if is_unknown and not is_taught:
+            yield from circumstances(declared, self._interpreter, asked, plain(asked.question))
         if TRIPLES in declared.built and not is_taught:
             yield from_triples(declared, asked, self._synonyms(), must_answer=not readings)
 
@@ -125,20 +137,25 @@ class Planner:
             wanted, owner = owned
             if "the " + wanted in readings[0].name or as_typed(wanted, asked.question).islower():
                 yield what_is_known(self._declared, asked, owner, wanted)
+        elif readings and _runs_on(asked, readings[0]) and (name := name_in(asked.question)):
+            yield what_is_known(self._declared, asked, name, None)
 
     def _unknown(self, asked: Asked, found: Finding, further: Iterable[Way], helped: Finding | None) -> Plan[Finding]:
         plans: list[Plan[Any]] = [near_entities(found.reading.name), *further]
         near, *results = yield from together(plans)
         found.near = found.near or near
         best = _best([found, *results]) or found
-        return helped if helped and best.why == UNKNOWN_NAME and not best.near else best
+        if helped and best.why == UNKNOWN_NAME and all(each.key == helped.bearers[0].entity.key for each in best.near):
+            return helped
+        return best
 
     def plan(self, asked: Asked, steps: int = 1) -> Plan[Finding]:
         """A question that fits no wording is taken for a bare name."""
         text, helped = plain(asked.question), None
         readings = self._interpreter.read(asked.question, text)
         first = readings[0] if readings else Reading(IS_A, text.replace(" 's", "'s"))
-        if readings and _SAYS_MORE.isdisjoint(text.split()) and not text.startswith(_OPENS_OTHERWISE):
+        is_simple = _SAYS_MORE.isdisjoint(text.split()) and not text.startswith(_OPENS_OTHERWISE)
+        if readings and is_simple and not _runs_on(asked, first):
             found = yield from self._by_relation(asked, first, steps)
         else:
             ways = self._first_ways(asked, first, steps)

@@ -6,10 +6,11 @@ from typing import Any
 from harvest.facts.names import name_key
 from harvest.facts.offices import COUNTRIES
 from harvest.records import STATED, Evidence, Fact
-from harvest.relations.relation import Relation
+from harvest.relations.relation import LEAST_ANSWER, Relation
 
 Answer = dict[str, Any]
 MOST_EVIDENCE = 5
+CLEAR_LEAD = 1.5  # times the confidence of any rival
 LONGEST_TOWN = 25  # characters; what has a longer name is a building, which an answer does not lead with
 
 
@@ -61,6 +62,16 @@ def _repeats(fact: Fact, better: Fact) -> bool:
     return f" {fact.object_key} " in f" {better.object_key} "
 
 
+def sure_enough(facts: Sequence[Fact], least: float) -> list[Fact]:
+    """The facts that answer a question. Failing sure ones, the best does if it reaches `least` and has no rival."""
+    if (sure := [fact for fact in facts if fact.confidence >= LEAST_ANSWER]) or not facts:
+        return sure
+    best = max(facts, key=lambda fact: fact.confidence)
+    rivals = (fact for fact in facts if not (_repeats(fact, best) or _repeats(best, fact)))
+    is_clear = best.confidence >= least and all(best.confidence >= CLEAR_LEAD * fact.confidence for fact in rivals)
+    return [best] if is_clear else []
+
+
 def _completes(fact: Fact, place: list[Fact]) -> bool:
     """Whether a place is the country of another one, by the same document."""
     return (
@@ -74,13 +85,14 @@ def _follows(fact: Fact, place: list[Fact]) -> bool:
     """Whether a sentence gives a place straight after another, as the one that holds it: "at Elston in Sussex"."""
     inner, outer = place[-1].evidence[0], fact.evidence[0]
     between = inner["sentence"][inner["object_end"] : outer["object_start"]]
-    return inner["sentence"] == outer["sentence"] and between.strip(" ,") in ("in", "in the") and bool(between)
+    return inner["sentence"] == outer["sentence"] and between.strip(" ,") in ("", "in", "in the") and bool(between)
 
 
 def _places(facts: list[Fact]) -> list[list[Fact]]:
     """The best place is joined with those that a text puts it in, or in it: "Wellington, New Zealand"."""
-    place, others = facts[:1], []
-    for fact in facts[1:]:
+    best = next((fact for fact in facts if fact.object.endswith(", " + facts[0].object)), facts[0])
+    place, others = [best], []
+    for fact in (fact for fact in facts if not _repeats(fact, best)):
         if _follows(fact, place) or _completes(fact, place):
             place.append(fact)
         elif (

@@ -7,6 +7,7 @@ from typing import Any
 from harvest.corrections.notation import ADD, DISABLE
 from harvest.errors import HarvestError
 from harvest.facts.names import name_key
+from harvest.questions.declarations import Declarations
 from harvest.questions.listing import list_facts
 from harvest.questions.paging import Page
 from harvest.records import Fact
@@ -134,7 +135,7 @@ def inspect_pattern(store: Store, relation: Relation, text: str, after: str | No
         if evidence := [item for item in public["evidence"] if item["pattern"] == text]:
             examples[is_right].append(public | {"evidence": evidence[:1]})
     if described["state"] == ACTIVE:
-        page = list_facts(store, None, name, None, LEAST_ANSWER, after, limit, text)
+        page = list_facts(store, None, name, None, Declarations(store.catalogue()).least_answer(name), after, limit, text)
     else:
         page = Page[Any]().public("facts")
     return {
