@@ -44,8 +44,8 @@ def _circumstance(
         for said in fact.qualifiers if set(name_key(other).split()) <= set(fact.object_key.split()) else ():
             if said["kind"] == kind and (gist := said["value"] or said["text"]) not in seen:
                 seen.add(gist)
-                stating = fact._replace(evidence=[fact.evidence[said["evidence"]]], value=said["value"], unit=None)
-                answers.append(answer(said["text"], [stating]))
+                stating = {"evidence": [fact.evidence[said["evidence"]]], "qualifiers": [said | {"evidence": 0}]}
+                answers.append(answer(said["text"], [fact]) | stating | {"value": said["value"], "unit": None})
     if answers:
         return Finding(reading, answers[: asked.limit], bearers=bearers)
     reason = f"No {in_words(reading.relation)} fact about {bearers[0].entity.name} gives the {kind}."

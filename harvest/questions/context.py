@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from harvest.facts.forms import FUNCTION, IDLE, stem
 from harvest.questions.entities import Bearer
@@ -17,10 +18,17 @@ MOST_RANKED, MOST_FACTS, MOST_MENTIONS, SENTENCES_PER_FACT, WEAKEST = 16, 24, 8,
 PRIOR, QUALIFIER, IN_FACT = 0.15, 2.0, 1.5
 _WORD = re.compile(r"[^\W_]{3,}")
 _EMPTY = FUNCTION | IDLE
+_ENDING = re.compile(r"(?<=...)(?:er|or|ist|ian|al|ic|y)$")
+
+
+@lru_cache(1 << 15)
+def _root(word: str) -> str:
+    """What "boxer" and "boxing" share."""
+    return _ENDING.sub("", stem(word))[:6]
 
 
 def _words(texts: Iterable[str]) -> set[str]:
-    return {stem(word)[:6] for word in _WORD.findall(fold(" ".join(texts))) if word not in _EMPTY}
+    return {_root(word) for word in _WORD.findall(fold(" ".join(texts))) if word not in _EMPTY}
 
 
 def _vocabulary(bearer: Bearer, facts: Sequence[Fact]) -> dict[str, float]:

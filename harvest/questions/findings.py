@@ -33,7 +33,7 @@ class Finding:
     """Answers, or `why` there are none. The first of the `bearers` is the one that it is about.
 
     `answering` holds the ids of namesakes that would have an answer, `near` the entities that an unknown name may be a
-    slip for, and `more` further fields of the reply.
+    slip for, once looked for, and `more` further fields of the reply.
     """
 
     reading: Reading
@@ -42,7 +42,7 @@ class Finding:
     reason: str | None = None
     bearers: Sequence[Bearer] = ()
     answering: frozenset[str] = frozenset()
-    near: Sequence[Entity] = ()
+    near: Sequence[Entity] | None = None
     more: dict[str, Any] = field(default_factory=dict)
 
 

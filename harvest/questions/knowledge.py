@@ -32,7 +32,7 @@ class Knowledge:
         self, term: str, limit: int = 10, inferred: bool = False, after: str | None = None, entity: str | None = None
     ) -> Items:
         """The classes of a term, or of the entity with this id."""
-        page = page_of(run(self._store, hierarchy.hypernyms(term, inferred, entity)), after, limit)
+        page = page_of(run(self._store, hierarchy.hypernyms(term, inferred, entity, guess=True)), after, limit)
         return page.showing(chain.public() for chain in page)
 
     def hyponyms(

@@ -6,7 +6,6 @@ together with the search for near names. So a question about a name takes two ro
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
 
 from harvest.kb.extras import TRIPLES
 from harvest.questions.abbreviations import abbreviation_in, long_forms, spells
@@ -35,7 +34,7 @@ _WHO_OR_WHAT = re.compile(r"(?:who|what|which) \S+ ")
 
 
 def _best(findings: Iterable[Finding | None]) -> Finding | None:
-    """The first with answers, unless they are for only part of the name, or else the first that has the most telling reason."""
+    """The first with answers, best for the whole name, or else the first that has the most telling reason."""
 
     def worth(finding: Finding) -> tuple[int, bool]:
         if finding.answers:
@@ -61,6 +60,16 @@ def _runs_on(asked: Asked, reading: Reading) -> bool:
     """Whether the name seems to hold a word of the question: "Where is | Ida Holm buried?"."""
     last = reading.name[reading.name.rfind(" ") :]
     return last[1:].isalpha() and " " in last and last in asked.question and not asked.question[1:].islower()
+
+
+def _with_near(found: Finding | None) -> Way:
+    if found and found.why == UNKNOWN_NAME and found.near is None:
+        found.near = yield from near_entities(found.reading.name)
+    return found
+
+
+def _then_near(way: Way) -> Way:
+    return (yield from _with_near((yield from way)))
 
 
 class Planner:
@@ -141,11 +150,12 @@ class Planner:
             yield what_is_known(self._declared, asked, name, None)
 
     def _unknown(self, asked: Asked, found: Finding, further: Iterable[Way], helped: Finding | None) -> Plan[Finding]:
-        plans: list[Plan[Any]] = [near_entities(found.reading.name), *further]
-        near, *results = yield from together(plans)
-        found.near = found.near or near
-        best = _best([found, *results]) or found
-        if helped and best.why == UNKNOWN_NAME and all(each.key == helped.bearers[0].entity.key for each in best.near):
+        best = _best((yield from together([_with_near(found), *further]))) or found
+        if (
+            helped
+            and best.why == UNKNOWN_NAME
+            and {each.key for each in best.near or ()} <= {helped.bearers[0].entity.key}
+        ):
             return helped
         return best
 
@@ -158,8 +168,8 @@ class Planner:
         if readings and is_simple and not _runs_on(asked, first):
             found = yield from self._by_relation(asked, first, steps)
         else:
-            ways = self._first_ways(asked, first, steps)
-            results = yield from together([*ways, *self._help(asked, readings)])
+            ways, helps = self._first_ways(asked, first, steps), list(self._help(asked, readings))
+            results = yield from together([*map(_then_near, ways), *helps] if helps else ways)
             found, helped = _best(results[: len(ways)]) or Finding(first), _best(results[len(ways) :])
         if found.answers:
             return found

@@ -41,15 +41,22 @@ def inferred_answer(text: str, confidence: float, evidence: Sequence[Evidence], 
     return {"text": text, "confidence": round(confidence, 3), **blank, "evidence": list(evidence), **more}
 
 
+class Turned(Fact):
+    """A fact of a symmetric or inverse relation, as seen from its object. Its id and evidence are the stored fact's."""
+
+    stored: Fact
+
+    @property
+    def id(self) -> str:
+        return self.stored.id
+
+
 def turned(fact: Fact, bearer_id: str) -> Fact:
-    """A fact of a symmetric or inverse relation, as seen from its object. Its evidence stays as the text has it."""
-    names = {
-        "subject": fact.object,
-        "object": fact.subject,
-        "phrase": fact.subject,
-        "object_key": name_key(fact.subject),
-    }
-    return fact._replace(entity=bearer_id, object_entity=fact.entity, head=None, value=None, unit=None, **names)  # type: ignore[arg-type]
+    other = fact.subject, name_key(fact.subject), fact.entity, fact.subject
+    said = fact.status, fact.confidence, fact.rank, fact.support, fact.evidence
+    seen = Turned(bearer_id, fact.object, fact.relation, *other, None, None, None, None, *said)
+    seen.stored = fact
+    return seen
 
 
 def _repeats(fact: Fact, better: Fact) -> bool:

@@ -66,7 +66,7 @@ def reply_of(declared: Declarations, question: str, finding: Finding) -> Reply:
     if not finding.answers:
         reply["why"] = finding.why
         if finding.why in (NOT_UNDERSTOOD, UNKNOWN_NAME):
-            reply |= offer(finding.near, finding.reading.name, question)
+            reply |= offer(finding.near or (), finding.reading.name, question)
         if finding.why in (NOT_UNDERSTOOD, UNKNOWN_RELATION):
             _say_what_can_be_asked(declared, reply)
     return reply

@@ -135,7 +135,8 @@ def inspect_pattern(store: Store, relation: Relation, text: str, after: str | No
         if evidence := [item for item in public["evidence"] if item["pattern"] == text]:
             examples[is_right].append(public | {"evidence": evidence[:1]})
     if described["state"] == ACTIVE:
-        page = list_facts(store, None, name, None, Declarations(store.catalogue()).least_answer(name), after, limit, text)
+        least = Declarations(store.catalogue()).least_answer(name)
+        page = list_facts(store, None, name, None, least, after, limit, text)
     else:
         page = Page[Any]().public("facts")
     return {

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from harvest.cli.main import main
 from harvest.questions.answering import Answerer
 from harvest.relations.relation import Pattern, Relation, write_relations
+from harvest.spark import pipeline
+from harvest.spark.workers import InProcess
 from harvest.store.opening import open_store
 
 PAGES = {
@@ -25,12 +26,12 @@ PAGES = {
     "Varnometer": "A varnometer is an instrument for measuring fog. The varnometer was invented by Anna Greve.",
     "Colin Greve": "David Colin Greve is a Scottish comedian. Nora Quill is Colin Greve's manager.",
     "Talks end": "Helen Dorn is the president of Peru. Robert Holloway is the vice president of Peru.",
-    "Corvus Films": "Corvus Films is a film studio. Corvus Films was founded by Inés Varga.",
+    "Corvus Films": "Corvus Films is a film studio. Corvus Films was founded by Inés Varga in Lyon in 1930.",
     "Budapest": "Budapest is a city in Hungary. Budapest is located in Hungary.",
     "Lisbon": "Lisbon is a city in Portugal. Lisbon is located in Portugal.",
     "Real Varna": "Real Varna is a football club.",
     "The Beatniks": "The Beatniks are a rock band.",
-    "Case notes": "Varnocillin causes deafness. Zolpatin causes deafness. Zolpatin causes nausea.",
+    "Case notes": "Tarvex Forte causes deafness. Zolpatin causes deafness. Zolpatin causes nausea.",
     "Family": "Lena Ostrow was mentored by Inés Varga. Orrin Railway Bridge spans Lake Venn.",
     "Orrin Railway": "Orrin Railway is a company.",
 }
@@ -59,8 +60,8 @@ def people(tmp_path_factory) -> Path:
     lines = (json.dumps({"id": title, "title": title, "text": text}) for title, text in PAGES.items())
     (folder / "pages.jsonl").write_text("\n".join(lines))
     write_relations(TAUGHT, folder / "patterns")
-    given = [folder / "pages.jsonl", "--patterns", folder / "patterns", "--out", folder / "kb", "--master", "local[1]"]
-    assert main(["run", *map(str, given)]) == 0
+    corpus = [str(folder / "pages.jsonl")]
+    pipeline.run(pipeline.Job(corpus, folder / "kb", patterns=[folder / "patterns"], session=InProcess()))
     return folder / "kb"
 
 

@@ -5,6 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harvest.questions.answering import Answerer
+from harvest.questions.declarations import LEAST_WHEN_ASKED
+from harvest.questions.ranking import sure_enough
+from harvest.store.queries import Facts
 
 
 def texts(reply: dict) -> list[str]:
@@ -34,8 +37,8 @@ def texts(reply: dict) -> list[str]:
         ("Who is Hugo Lind (singer)?", "Swedish singer"),
         ("What are varnometers?", "instrument"),
         ("Who founded the Corvus Films studio?", "Inés Varga"),
-        ("What does Varnocillin cause?", "deafness"),
-        ("What is caused by varnocillin?", "deafness"),
+        ("What does Tarvex Forte cause?", "deafness"),
+        ("What is caused by tarvex forte?", "deafness"),
         ("What causes nausea?", "Zolpatin"),
         ("Which drug causes nausea?", "Zolpatin"),
         ("What is nausea caused by?", "Zolpatin"),
@@ -43,6 +46,13 @@ def texts(reply: dict) -> list[str]:
         ("What does Orrin Railway Bridge span?", "Lake Venn"),
         ("what does orrin railway bridge span", "Lake Venn"),
         ("Where was the poet Ines Varga born?", "Budapest"),
+        ("Who is President Dorn?", "president of Peru"),
+        ("Corvus Films was founded by whom?", "Inés Varga"),
+        ("Tell me where Ines Varga was born", "Budapest"),
+        ("Which Hungarian poet founded Corvus Films?", "Inés Varga"),
+        ("When was Corvus Films founded?", "1930"),
+        ("Where was Corvus Films founded?", "Lyon"),
+        ("When did Ines Varga found Corvus Films?", "1930"),
     ],
 )
 def test_the_first_answer_and_its_evidence(answerer, pages, question, expected):
@@ -71,6 +81,9 @@ def test_the_first_answer_and_its_evidence(answerer, pages, question, expected):
         ("What is the budget of Corvus Films?", "unknown_relation"),
         ("Where was the founder of Nowhere Films born?", "unknown_name"),
         ("Who killed the founder of Corvus Films?", "not_understood"),
+        ("When did Lena Ostrow found Corvus Films?", "no_fact"),
+        ("When was the varnometer invented?", "no_fact"),
+        ("Where is Ines Varga buried?", "not_understood"),
         ("How tall is Ines Varga?", "not_understood"),
         ("", "not_understood"),
         ("Who is " + "very " * 5000, "not_understood"),
@@ -145,7 +158,12 @@ def test_context_that_says_nothing_changes_nothing(answerer):
 def test_symmetric_and_inverse_relations_answer_both_ways(answerer, question, expected):
     [answer] = answerer.ask(question)["answers"]
     stored = {fact["id"]: fact for fact in answerer.facts(min_confidence=0.5, limit=1000)["facts"]}
-    assert (answer["text"], answer["entity"]) == (expected, stored[answer["fact"]]["entity"])
+    fact = stored[answer["fact"]]
+    assert (answer["text"], answer["entity"]) in {
+        (fact["subject"], fact["entity"]),
+        (fact["object"], fact["object_entity"]),
+    }
+    assert answer["text"] == expected
 
 
 @pytest.mark.parametrize(
@@ -164,7 +182,7 @@ def test_steps_are_followed_with_a_sentence_for_each(answerer, question, relatio
     assert len({item["sentence"] for item in answer["evidence"]}) == len(relations)
 
 
-@pytest.mark.parametrize("question", ["What does Varnocillin cause?", "What causes nausea?", "Where was Varga born?"])
+@pytest.mark.parametrize("question", ["What does Tarvex Forte cause?", "What causes nausea?", "Where was Varga born?"])
 def test_an_answer_is_as_sure_as_its_fact(answerer, question):
     answer = answerer.ask(question)["answers"][0]
     stored = {fact["id"]: fact for fact in answerer.facts(min_confidence=0, limit=1000)["facts"]}
@@ -195,6 +213,13 @@ def test_a_question_about_a_name_takes_two_round_trips(answerer, question):
 
     assert Answerer(Counting()).ask(question) == answerer.ask(question)
     assert len(trips) <= 2
+
+
+@pytest.mark.parametrize(("confidences", "given"), [([0.3], 1), ([0.3, 0.1], 1), ([0.3, 0.25], 0), ([0.05], 0)])
+def test_a_doubtful_fact_answers_only_without_a_rival(answerer, confidences, given):
+    [[fact]] = answerer.store.fetch([Facts(relations=["spans"])])
+    facts = [fact._replace(confidence=c, object_key=str(c), object_entity=None) for c in confidences]
+    assert sure_enough(facts, LEAST_WHEN_ASKED) == facts[:given]
 
 
 def test_namesakes_are_listed(answerer):

@@ -31,9 +31,16 @@ def test_modifiers_are_peeled_and_vague_classes_sink(known):
     assert texts(known.hypernyms("mango"))[0] == "fruit"
 
 
-@pytest.mark.parametrize("term", ["Zorblat", "purple fruit", "", "~", "'s", "a" * 300])
+@pytest.mark.parametrize("term", ["Zorblat", "purple zorblat", "", "~", "'s", "a" * 300])
 def test_an_unknown_term_gets_empty_lists(known, term):
     assert known.hypernyms(term) == known.hyponyms(term) == known.senses(term) == known.similar(term) == []
+
+
+@pytest.mark.parametrize(("term", "guess"), [("purple fruit", "fruit"), ("Peter Zorblat", "person")])
+def test_an_unknown_term_s_words_suggest_a_class_that_answers_nothing(known, world, term, guess):
+    first = known.hypernyms(term)[0]
+    assert (first["text"], first["inferred"], first["evidence"]) == (guess, True, [])
+    assert not harvest.open(world).ask(f"Is {term} a {guess}?")["answers"]
 
 
 def test_a_class_has_the_members_of_its_kinds(known):

@@ -7,6 +7,7 @@ from harvest.facts.forms import class_names, singular_keys
 from harvest.facts.names import name_key
 from harvest.facts.usage import trust
 from harvest.questions.classes.chains import Chain, inferences
+from harvest.questions.classes.likeness import suggested
 from harvest.questions.entities import PERSON, Bearer, chosen
 from harvest.questions.plans import Plan, gathered
 from harvest.records import Fact
@@ -65,12 +66,14 @@ def _direct(term: str, bearer: Bearer | None) -> Plan[list[Chain]]:
     return chains or [Chain.of(fact._replace(confidence=fact.confidence * PEELED), PERSON, 1) for fact in others]
 
 
-def classes_of(term: str, bearer: Bearer | None, inferred: bool = False) -> Plan[list[Chain]]:
+def classes_of(term: str, bearer: Bearer | None, inferred: bool, guess: bool) -> Plan[list[Chain]]:
     """The surest chain to each class, the most telling class first. A class that several chains reach gains by each."""
     keys = singular_keys(name_key(term))
     level = yield from _direct(term, bearer)
     if inferred and not level:
         level = yield from inferences(keys=keys)
+    if guess and not level:
+        level = yield from suggested(term)
     found, ranks = {}, defaultdict[str, float](float)
     # A common noun's own links hold what no sentence about it says: that a composer is a person.
     starts = {key: Chain((key,), 1.0, max((c.rank for c in level), default=1)) for key in keys if term.islower()}
@@ -94,14 +97,12 @@ def classes_of(term: str, bearer: Bearer | None, inferred: bool = False) -> Plan
     return sorted(found.values(), key=lambda chain: (-ranks[chain.path[-1]], chain.path[-1]))
 
 
-def hypernyms(term: str, inferred: bool = False, entity: str | None = None) -> Plan[list[Chain]]:
-    """The classes of one bearer: the entity with this id, or else the likeliest."""
-    bearers = yield from chosen(term, entity, False if term.islower() else None)
-    if entity and not bearers:
+def hypernyms(term: str, inferred: bool = False, entity: str | None = None, guess: bool = False) -> Plan[list[Chain]]:
+    """The classes of one bearer: the entity with this id, or else the likeliest. Without any, it may `guess`."""
+    bearer = next(iter((yield from chosen(term, entity, False if term.islower() else None))), None)
+    if entity and not bearer:
         return []
-    return (
-        yield from classes_of(term or (bearers[0].entity.name if bearers else ""), next(iter(bearers), None), inferred)
-    )
+    return (yield from classes_of(term or (bearer.entity.name if bearer else ""), bearer, inferred, guess))
 
 
 def chain_to(term: str, description: str, among: int | None = None, entity: str | None = None) -> Plan[Chain | None]:
