@@ -15,6 +15,7 @@ from harvest.workbench import correcting
 from .replies import reply
 
 LONGEST_ARGUMENT, MOST_ARGUMENTS = 4000, 20
+_PROXY_HEADERS = ("forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip")
 
 
 def _is_loopback(host: str | None) -> bool:
@@ -34,13 +35,18 @@ def _is_cross_site(request: Request) -> bool:
 
 
 def _is_local(request: Request) -> bool:
-    """The name matters as well as the peer: another site can point its own name at loopback, and a proxy is on it."""
+    """The name matters as well as the peer: another site can point its own name at loopback, and a proxy is on it.
+
+    A bare nginx adds no header of its own, but it speaks HTTP/1.0, which browsers and HTTP libraries do not.
+    """
+    headers = request.headers
+    urls = [f"//{headers.get('host', '')}", *(headers[name] for name in ("origin", "referer") if name in headers)]
     try:
-        host = urlsplit(f"//{request.headers.get('host', '')}").hostname
+        hosts = [request.client.host if request.client else None, *(urlsplit(url).hostname for url in urls)]
     except ValueError:
         return False
-    is_relayed = "x-forwarded-for" in request.headers or "forwarded" in request.headers
-    return bool(request.client and _is_loopback(request.client.host)) and _is_loopback(host) and not is_relayed
+    is_relayed = request.scope["http_version"] == "1.0" or any(name in headers for name in _PROXY_HEADERS)
+    return all(map(_is_loopback, hosts)) and not is_relayed
 
 
 def check_origin(request: Request) -> None:

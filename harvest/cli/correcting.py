@@ -93,7 +93,8 @@ def load(args: Namespace) -> None:
         text = args.file.read_text("utf-8-sig")
     except UnicodeDecodeError as error:
         raise HarvestError(f"{args.file} is not in UTF-8.") from error
-    say(f"{len(replace_corrections(open_store(args.store), text, str(args.file))):,} corrections are in force.")
+    corrections = replace_corrections(open_store(args.store), text, str(args.file), args.force)
+    say(f"{len(corrections):,} corrections are in force.")
 
 
 def register(commands: Commands) -> None:
@@ -114,4 +115,6 @@ def register(commands: Commands) -> None:
             parser.add_argument("--yes", action="store_true", help="do not ask first")
     add_command(verbs, "undo", undo).add_argument("id", metavar="ID")
     add_command(verbs, "list", list_corrections)
-    add_command(verbs, "load", load).add_argument("file", type=Path, metavar="FILE")
+    loading = add_command(verbs, "load", load)
+    loading.add_argument("file", type=Path, metavar="FILE")
+    loading.add_argument("--force", action="store_true", help="keep lines that match nothing, for text to come")

@@ -23,9 +23,7 @@ def _given(args: Namespace, kind: Any) -> dict[str, Any]:
 def _job(args: Namespace) -> "Job":
     from harvest.spark.job import Job
 
-    without = getattr(args, "without", None) or ()
-    parts = {"generalise": "alignment" not in without, "filter": "filter" not in without}
-    learning = LearningOptions(**_given(args, LearningOptions), **parts)
+    learning = LearningOptions(**_given(args, LearningOptions))
     return Job(**_given(args, Job) | {"conf": dict(args.conf)}, reading=reading_options(args), learning=learning)
 
 
@@ -152,7 +150,6 @@ def _add_learning_arguments(parser: ArgumentParser, needs_seeds: bool) -> None:
     add("--seeds", type=Path, action="append", required=needs_seeds, metavar="PATH", help="a seed file or a folder")
     add("--rounds", type=at_least(0), help=f"the most bootstrapping rounds ({usual.rounds})")
     add("--background", type=at_least(1), metavar="N", help=f"random documents to learn from ({usual.background})")
-    add("--without", action="append", choices=("alignment", "filter"), help="leave a part of the learner out")
 
 
 def _add_harvesting_arguments(parser: ArgumentParser) -> None:

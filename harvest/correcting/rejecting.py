@@ -1,6 +1,5 @@
 """Find the fact, triple or abbreviation that a rejection means."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,22 +9,16 @@ from harvest.correcting.bearers import bearers_of, near_names, shown
 from harvest.corrections.notation import REJECT, Correction
 from harvest.corrections.rejections import reverses_of
 from harvest.corrections.sieve import STAND_FOR, statement_of
-from harvest.corrections.statements import full_name, mark, without_qualifier
+from harvest.corrections.statements import full_name, holds, mark, without_qualifier
 from harvest.errors import NothingMatches
 from harvest.facts.names import name_key, term_key
-from harvest.records import Entity, Fact
+from harvest.records import Entity, Fact, Triple
 from harvest.relations.relation import IS_A
 from harvest.store.corrected import CorrectedStore
 from harvest.store.protocol import Store
 from harvest.store.queries import Abbreviations, Facts, Links, Triples
 
 NEAR_RELATION = 70
-
-
-def relation_spelt(store: Store, name: str) -> str:
-    """ "death place" and "Death-Place" are death_place, if there is such a relation."""
-    plain = re.sub(r"[\s-]+", "_", name.strip().lower())
-    return plain if any(relation.name == plain for relation in store.catalogue().relations) else name
 
 
 def rejection_of(fact: Fact) -> Correction:
@@ -57,6 +50,11 @@ def _facts(store: Store, bearers: list[Entity], relation: str, answer: str) -> d
     return found
 
 
+def _has_verb(triple: Triple, verb: str) -> bool:
+    """In its base form, or as the sentence has it."""
+    return verb in (triple.predicate, triple.verb) or any(holds(item["sentence"], verb) for item in triple.evidence)
+
+
 def _others(store: Store, subject: str, predicate: str, answer: str) -> Iterator[Correction]:
     subjects, objects = [term_key(subject)], [term_key(answer)]
     triples, abbreviations, links = store.fetch(
@@ -66,7 +64,7 @@ def _others(store: Store, subject: str, predicate: str, answer: str) -> Iterator
             Links(kinds=subjects, parents=objects if predicate == IS_A else []),
         ]
     )
-    rows: list[Any] = [triple for triple in triples if predicate.lower() in (triple.predicate, triple.verb)]
+    rows: list[Any] = [triple for triple in triples if _has_verb(triple, predicate.lower())]
     for said in map(statement_of, [*rows, *abbreviations]):
         yield Correction(REJECT, (said.subject, said.relation, said.object)).with_pins(verb=said.relation.split()[0])
     yield from (Correction(REJECT, (link.kind, IS_A, link.parent)) for link in links)

@@ -1,5 +1,6 @@
 """Rejected facts, with the other rows that would say the same: the reverse fact, a triple, a description."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from harvest.corrections.notation import Correction
@@ -11,16 +12,27 @@ from harvest.relations.relation import IS_A, Relation
 SHORTEST_CUE = 4  # letters of a word of a relation's name: "capital", but not the "is" of is_a
 
 
+def relation_spelt(name: str, relations: Iterable[Relation]) -> str:
+    """ "death place" and "Death-Place" are death_place, if there is such a relation."""
+    plain = re.sub(r"[\s-]+", "_", name.strip().lower())
+    return plain if any(relation.name == plain for relation in relations) else name
+
+
 def reverses_of(name: str, relations: Sequence[Relation]) -> list[str]:
     """The relations that say the same with subject and object swapped."""
     own = (r.name if r.symmetric else r.inverse for r in relations if r.name == name)
     return sorted({*filter(None, own), *(r.name for r in relations if r.inverse == name)})
 
 
+def _overlap(text: str, key: str) -> bool:
+    return holds(text, key) or holds(key, name_key(text))
+
+
 class Rejection:
     def __init__(self, line: Correction, relations: Sequence[Relation]) -> None:
-        subject, self.relation, answer = line.arguments
-        self.is_triple = bool(line.pin("verb"))
+        subject, relation, answer = line.arguments
+        self.id, self.is_triple = line.id, bool(line.pin("verb"))
+        self.relation = relation if self.is_triple else relation_spelt(relation, relations)
         self.subject, self.object = name_key(without_qualifier(subject)), name_key(answer)
         self._subjects = {name_key(subject), *handles(*line.pinned("entity"))}
         self._objects = set(handles(*line.pinned("object_entity")))
@@ -30,7 +42,7 @@ class Rejection:
         names = (subject, answer, self.subject, self.object, *singulars(self.subject))
         self.clues = self._subjects | self._objects | {w for n in names for w in words_of(n)[-1:]}
 
-    def _is_the_fact(self, said: Statement) -> bool:
+    def is_the_fact(self, said: Statement) -> bool:
         is_object = name_key(said.object) == self.object or not self._objects.isdisjoint(said.objects)
         return said.relation == self.relation and is_object and not self._subjects.isdisjoint(said.subjects)
 
@@ -58,16 +70,16 @@ class Rejection:
             return sorted(pair) == sorted(ours) or (self._has_both(*texts) and self._has_cue(*texts))
         if said.relation == IS_A != self.relation:  # "Denver is the capital of Colorado"
             return self._has_cue(said.object) and self._has_both(said.subject, said.object, said.phrase)
-        return self._is_the_fact(said) or self._is_the_reverse(said)
+        return self.is_the_fact(said) or self._is_the_reverse(said)
 
     def covers_here(self, said: Statement, item: Item) -> bool:
-        """In one of the fact's own sentences it takes less: there the subject may go by another name, or a pronoun."""
+        """In the fact's own sentences it takes less, since another release may cut either side differently."""
         if mark(item["sentence"]) not in self._sentences:
             return False
         texts = (said.subject, said.relation, said.object)
         if said.is_fact and said.relation == self.relation:
             is_other_page = name_key(item["title"] or "") in set(said.subjects) - self._subjects
-            return name_key(said.object) == self.object and holds(said.subject, self.subject) and not is_other_page
+            return _overlap(said.object, self.object) and _overlap(said.subject, self.subject) and not is_other_page
         if said.is_fact and said.relation != IS_A:
             return False
         return self._has_both(*texts) or (self._has_cue(*texts) and any(holds(text, self.object) for text in texts))

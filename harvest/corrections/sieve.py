@@ -78,7 +78,9 @@ class Sieve:
     def lesson(self, lesson: "Lesson") -> "Lesson":
         named = self.people.may_be_named
         seeds = tuple(seed for seed in lesson.seeds if not named(seed.subject, *seed.answers, *seed.wrong))
-        return replace(lesson, seeds=seeds, labels={k: v for k, v in lesson.labels.items() if not named(*k)})
+        labels = [label for label in lesson.labels.labels if not named(label.subject, label.object)]
+        by_sentence = {key: verdict for key, verdict in lesson.labels.by_sentence.items() if not named(*key)}
+        return replace(lesson, seeds=seeds, labels=replace(lesson.labels, labels=labels, by_sentence=by_sentence))
 
     def note(self, text: str) -> str:
         """A table such as that of the reviews, without the lines about forgotten people."""

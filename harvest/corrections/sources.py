@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from harvest.corrections.notation import Correction, is_position
 
+VACATED = "moved"  # among a line's digests: the document has left the place that the line names
 _HOST = re.compile(r"[a-z][\w+.-]*://(?:[^/?#]*@)?(?:www\.)?([^/?#:]+)", re.IGNORECASE)
 
 
@@ -17,7 +18,7 @@ class Sources:
     """Each is a document's id, a URL, the start of URLs up to a slash, or a site.
 
     A document that has no id of its own goes by the digest of its content, wherever it has moved. Its position then
-    counts only in a store that is too old to have digests.
+    counts only in a store that is too old to have digests. The name of a whole file counts until the file has left it.
     """
 
     def __init__(self, withdrawals: Iterable[Correction]) -> None:
@@ -25,7 +26,8 @@ class Sources:
         for withdrawal in withdrawals:
             [source], digests = withdrawal.arguments, withdrawal.pinned("digest")
             self._digests.update(digests)
-            (self._positions if digests and is_position(source) else self._exact).add(source)
+            is_free = VACATED in digests or (digests and is_position(source))
+            (self._positions if is_free else self._exact).add(source)
         self._folders = tuple(source for source in self._exact if "://" in source and source.endswith("/"))
         self._sites = tuple(f".{source.lower().removeprefix('www.')}" for source in self._exact if "." in source)
 

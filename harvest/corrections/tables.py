@@ -4,6 +4,7 @@ Arrow picks the few rows that a correction could touch, and only those are judge
 """
 
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ import pyarrow.compute as pc
 
 from harvest.corrections.people import People, Person
 from harvest.corrections.sieve import Sieve
-from harvest.corrections.statements import Statement, document_mark, handles, words_of
+from harvest.corrections.statements import Statement, document_mark, handles, mark, words_of
 from harvest.facts.names import name_key
 
 _COLUMNS = ("subject", "qualifier", "entity", "relation", "object", "object_entity", "phrase", "pattern")
@@ -49,8 +50,18 @@ def _statement(row: dict[str, Any], is_fact: bool, by_bare_name: bool) -> Statem
     return Statement(row["subject"], row["relation"] or "", row["object"], is_fact, *sides, row["phrase"] or "")
 
 
-def forgotten_rows(table: pa.Table, people: People) -> tuple[np.ndarray, set[Person]]:
-    """Which rows are in a sentence about a forgotten person, and of which people there are any."""
+@dataclass
+class Sightings:
+    """Where tables have spoken of forgotten people. What a source's matches show holds for its triples too."""
+
+    people: set[Person] = field(default_factory=set)
+    documents: dict[Person, set[str]] = field(default_factory=dict)
+    sentences: set[tuple[str, str]] = field(default_factory=set)
+
+
+def forgotten_rows(table: pa.Table, people: People, seen: Sightings) -> np.ndarray:
+    """Which rows are in a sentence about a forgotten person. It adds to what has been `seen`."""
+    documents, sentences = seen.documents, seen.sentences
     words = {word for person in people.all for word in person.last_words}
     chosen = _having(table, ("subject", "object", "sentence", "title"), words)
     for name in {"entity", "object_entity"}.intersection(table.column_names):
@@ -60,21 +71,20 @@ def forgotten_rows(table: pa.Table, people: People) -> tuple[np.ndarray, set[Per
     for number, row in _rows(table, chosen):
         said, texts = _statement(row, True, False), (row[name] for name in ("subject", "object", "sentence", "title"))
         rows += [(number, row, said, person) for person in people.suspects(texts, said.subjects + said.objects)]
-    documents: dict[Person, set[str]] = {}
     for _, row, said, person in rows:
         if (person.is_meant(said) or person.is_named(row["sentence"])) and not person.is_anothers_page(row["title"]):
             documents.setdefault(person, set()).add(document_mark(row))
-    hidden, sentences, found = np.zeros(len(table), bool), set[tuple[str, str]](), set[Person]()
+    hidden = np.zeros(len(table), bool)
     for number, row, said, person in rows:
         if person.is_meant(said) or person.is_in(said, row, documents.get(person, ())):
             hidden[number] = True
             sentences.add((document_mark(row), row["sentence"]))
-            found.add(person)
+            seen.people.add(person)
     if sentences and "sentence" in table.column_names:  # "He founded Acme, a studio" is his for all its matches
         texts = pa.array({sentence for _, sentence in sentences}, pa.string())
         for number, row in _rows(table, pc.is_in(table["sentence"].cast(pa.string()), texts).to_numpy() & ~hidden):
             hidden[number] = (document_mark(row), row["sentence"]) in sentences
-    return hidden, found
+    return hidden
 
 
 def _withdrawn(table: pa.Table, sieve: Sieve) -> np.ndarray:
@@ -87,11 +97,22 @@ def _withdrawn(table: pa.Table, sieve: Sieve) -> np.ndarray:
     return np.asarray(pc.is_in(joined, pa.array(held, pa.string())))
 
 
+def _may_be_rejected(table: pa.Table, sieve: Sieve) -> np.ndarray:
+    return _having(table, ("subject", "object", "entity", "object_entity"), sieve.rejections.last_words())
+
+
+def rejected_sentences(table: pa.Table, sieve: Sieve) -> Iterator[tuple[str, str]]:
+    """The id of a rejection and the mark of a sentence, for each match of the very fact that it names."""
+    for _, row in _rows(table, _may_be_rejected(table, sieve)):
+        said = _statement(row, row["relation"] in sieve.relations, True)
+        yield from ((r.id, mark(row["sentence"])) for r in sieve.rejections.suspects(said) if r.is_the_fact(said))
+
+
 def sift_table(table: pa.Table, sieve: Sieve) -> pa.Table:
     hidden = _withdrawn(table, sieve) if sieve.sources else np.zeros(len(table), bool)
     if sieve.people:
-        hidden |= forgotten_rows(table, sieve.people)[0]
-    chosen = _having(table, ("subject", "object", "entity", "object_entity"), sieve.rejections.last_words())
+        hidden |= forgotten_rows(table, sieve.people, Sightings())
+    chosen = _may_be_rejected(table, sieve)
     if sieve.disabled and "pattern" in table.column_names:
         patterns = pa.array([pattern for _, pattern in sieve.disabled])
         chosen |= pc.is_in(table["pattern"].cast(pa.string()), patterns).to_numpy()

@@ -44,7 +44,7 @@ class View:
         return Catalogue(relations, self._stored().manifest)
 
     @cached_property
-    def _changes(self) -> Changes:
+    def changes(self) -> Changes:
         """Found only when a count is asked for, and only until a run has applied the corrections."""
         return find_changes(self._store, self._stored().manifest, self.sieve, self._pending)
 
@@ -67,7 +67,7 @@ class View:
             [page] = self._store.fetch([replace(query, after=None, limit=stored, counted=False)])
             return len(self.sift(page, query.accepts))
         kind = records.TABLES[query.table]
-        return stored - self._changes.lost_to(query, kind) if kind in (records.Fact, records.Triple) else stored
+        return stored - self.changes.lost_to(query, kind) if kind in (records.Fact, records.Triple) else stored
 
     def sift(self, rows: Sequence[Any], accepts: Callable[[Any], bool]) -> list[Any]:
         """Rows of one table. One that has changed must still be accepted."""
@@ -110,7 +110,7 @@ class View:
 
     def _yields(self, rows: list[records.Yield]) -> list[Any]:
         shift = Counter[tuple[str, str]]()
-        for pair in self._changes.rows:
+        for pair in self.changes.rows:
             for sign, fact in zip((-1, 1), pair, strict=True):
                 if isinstance(fact, records.Fact) and fact.confidence >= THRESHOLD:
                     shift[fact.relation, fact.pattern] += sign
@@ -121,7 +121,7 @@ class View:
 
     def _verbs(self, rows: list[records.Verb]) -> list[Any]:
         lost = Counter(
-            row.predicate for row, after in self._changes.rows if isinstance(row, records.Triple) and not after
+            row.predicate for row, after in self.changes.rows if isinstance(row, records.Triple) and not after
         )
         left = (row._replace(facts=row.facts - lost[row.verb]) for row in rows)
         return [row._replace(matches=min(row.matches, row.facts)) for row in left if row.facts > 0]

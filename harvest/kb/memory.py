@@ -1,5 +1,6 @@
 """What a knowledge base remembers of how it was made. Each run starts from it, and only `--drop` takes from it."""
 
+import secrets
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -19,12 +20,16 @@ _TERMS_FILE = f"{TERMS}.parquet"
 
 @dataclass(frozen=True)
 class Memory:
-    """The `taught` relations are as they were given or learned: corrections to their patterns apply afresh each run."""
+    """The `taught` relations are as they were given or learned: corrections to their patterns apply afresh each run.
+
+    `origin` is the same in all versions of a knowledge base, so that a search server can tell it from another.
+    """
 
     inputs: Inputs = field(default_factory=Inputs)
     taught: Sequence[Relation] = ()
     extras: Sequence[str] = ()
     terms: bytes | None = None
+    origin: str = field(default_factory=lambda: secrets.token_hex(8))
 
     def with_relations(self, relations: Iterable[Relation]) -> "Memory":
         by_name = {relation.name: relation for relation in (*self.taught, *relations)}
@@ -53,7 +58,7 @@ class Memory:
             with writing(version.table(TERMS) / _TERMS_FILE) as file:
                 file.write(self.terms)
         taught = [relation.name for relation in self.taught]
-        return {**self.inputs.to_json(), "taught": taught, "extras": sorted(self.extras)}
+        return {**self.inputs.to_json(), "taught": taught, "extras": sorted(self.extras), "origin": self.origin}
 
 
 def _taught_in(version: Version, manifest: dict[str, Any]) -> list[Relation]:
@@ -75,7 +80,8 @@ def recall(kb: KnowledgeBase, may_start_over: bool) -> Memory:
         try:
             manifest = version.manifest()
             extras = manifest.get("extras", [extra for extra in EXTRAS if extra in manifest.get("knowledge", ())])
-            return Memory(Inputs.from_json(manifest), _taught_in(version, manifest), extras, _terms_in(version))
+            taught, terms = _taught_in(version, manifest), _terms_in(version)
+            return Memory(Inputs.from_json(manifest), taught, extras, terms, manifest.get("origin", ""))
         except DamagedVersion as error:
             if not may_start_over:
                 raise HarvestError(

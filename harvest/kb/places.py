@@ -18,10 +18,20 @@ _S3 = re.compile(r"s3a?:/+(.+?)/*")  # `Path` turns the two slashes into one
 _UPLOAD_BYTES = 8 << 20
 
 
-def _s3(key: str) -> Any:
-    from harvest.corpus.storage import s3_client  # PyArrow is slow to import, and answering needs none of it
+@contextmanager
+def _s3(key: str) -> Iterator[Any]:
+    from harvest.corpus.s3 import explained, s3_client  # PyArrow is slow to import, and answering needs none of it
 
-    return s3_client(key)
+    with explained(f"s3://{key}"):
+        yield s3_client(key)
+
+
+def _info(key: str, is_folder: bool = False, recursive: bool = False) -> Any:
+    """Of an object, or of each in a folder."""
+    from pyarrow.fs import FileSelector
+
+    with _s3(key) as client:
+        return client.get_file_info(FileSelector(key, allow_not_found=True, recursive=recursive) if is_folder else key)
 
 
 @dataclass(frozen=True, order=True)
@@ -45,20 +55,25 @@ class S3Path:
         return S3Path(self.key.rpartition("/")[0])
 
     def exists(self) -> bool:
-        return bool(_s3(self.key).get_file_info(self.key).type.name != "NotFound")
+        return bool(_info(self.key).type.name != "NotFound")
 
     def mkdir(self, parents: bool = True, exist_ok: bool = True) -> None:
         """A folder exists as soon as something is in it."""
 
     def glob(self, pattern: str) -> Iterator["S3Path"]:
-        from pyarrow.fs import FileSelector
-
-        found = _s3(self.key).get_file_info(FileSelector(self.key, allow_not_found=True))
+        found = _info(self.key, is_folder=True)
         return (S3Path(info.path) for info in found if fnmatch.fnmatchcase(info.base_name, pattern))
 
     def open(self, mode: str = "rb") -> BinaryIO:
         """For reading only; `writing` makes files."""
-        return cast(BinaryIO, _s3(self.key).open_input_file(self.key))
+        from harvest.corpus.storage import open_file
+
+        try:
+            return open_file(str(self))
+        except HarvestError as error:
+            if isinstance(error.__cause__, FileNotFoundError):
+                raise error.__cause__ from None
+            raise
 
     def read_bytes(self) -> bytes:
         with self.open() as file:
@@ -86,7 +101,7 @@ def writing(target: Place) -> Iterator[BinaryIO]:
         with tempfile.TemporaryFile() as spool:
             yield cast(BinaryIO, spool)
             spool.seek(0)
-            with _s3(target.key).open_output_stream(target.key, compression=None) as upload:
+            with _s3(target.key) as client, client.open_output_stream(target.key, compression=None) as upload:
                 shutil.copyfileobj(spool, upload, _UPLOAD_BYTES)
         return
     target.parent.mkdir(exist_ok=True)  # not its parents: a task that outlives its run must not bring them back
@@ -109,16 +124,14 @@ def write_text(target: Place, text: str) -> None:
 def size_of(file: Place) -> int | None:
     """None if there is no such file."""
     if isinstance(file, S3Path):
-        return cast(int | None, _s3(file.key).get_file_info(file.key).size)
+        return cast(int | None, _info(file.key).size)
     return file.stat().st_size if file.is_file() else None
 
 
 def sizes_under(folder: Place) -> dict[str, int]:
     """The bytes of each file at any depth, by its path below the folder. Drafts are hidden, and left out."""
     if isinstance(folder, S3Path):
-        from pyarrow.fs import FileSelector
-
-        found = _s3(folder.key).get_file_info(FileSelector(folder.key, allow_not_found=True, recursive=True))
+        found = _info(folder.key, is_folder=True, recursive=True)
         sizes = {info.path.removeprefix(f"{folder.key}/"): info.size for info in found if info.is_file}
     else:
         files = (path for path in folder.rglob("[!.]*") if path.is_file())
@@ -130,7 +143,8 @@ def duplicate(source: Place, target: Place) -> None:
     """Give an immutable file a second name, without moving its bytes where the storage allows that."""
     if isinstance(source, S3Path) or isinstance(target, S3Path):
         keys = [cast(S3Path, path).key for path in (source, target)]
-        _s3(keys[0]).copy_file(*keys)
+        with _s3(keys[0]) as client:
+            client.copy_file(*keys)
         return
     target.parent.mkdir(exist_ok=True)
     try:
@@ -144,4 +158,5 @@ def remove_folder(folder: Place) -> None:
     if isinstance(folder, Path):
         shutil.rmtree(folder, ignore_errors=True)
     elif folder.exists():
-        _s3(folder.key).delete_dir(folder.key)
+        with _s3(folder.key) as client:
+            client.delete_dir(folder.key)

@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import pyarrow as pa
-
 from harvest.corrections.notation import FORGET, Correction
 from harvest.corrections.people import People
-from harvest.corrections.tables import forgotten_rows
+from harvest.corrections.tables import Sightings, forgotten_rows
 from harvest.kb.receipts import Receipt, receipts_of
 from harvest.kb.sifting import sift_source
 from harvest.kb.version import Version
@@ -19,14 +17,9 @@ def forgotten_by(corrections: Sequence[Correction]) -> dict[str, Correction]:
 
 
 def _erase(version: Version, receipt: Receipt, lines: dict[str, Correction]) -> int:
-    people, found = People(lines.values()), set[str]()
-
-    def sift(table: pa.Table) -> pa.Table:
-        hidden, named = forgotten_rows(table, people)
-        found.update(person.key for person in named)
-        return table.filter(pa.array(~hidden))
-
-    left = sift_source(version, receipt.name, sift)
+    people, seen = People(lines.values()), Sightings()
+    left = sift_source(version, receipt.name, lambda table: table.filter(~forgotten_rows(table, people, seen)))
+    found = {person.key for person in seen.people}
     searched = {key: key in found or receipt.forgotten.get(key, False) for key in lines}
     replace(receipt, matches=left, forgotten=searched).write(version)
     return receipt.matches - left

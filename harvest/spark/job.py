@@ -1,6 +1,7 @@
 """What a run is asked to do, and the Spark that it runs on."""
 
 import logging
+import os
 import signal
 import threading
 from collections.abc import Iterator, Mapping, Sequence
@@ -17,7 +18,7 @@ from harvest.relations.relation import Relation, read_relations
 from harvest.relations.terms import read_terms, write_terms
 from harvest.spark.corpus import TASK_BYTES, Corpus
 from harvest.spark.session import spark_context
-from harvest.spark.workers import Spark, borrowed
+from harvest.spark.workers import InProcess, Spark, borrowed
 
 
 @dataclass(frozen=True)
@@ -59,8 +60,14 @@ class Job:
         return write_terms(read_terms(self.terms)) if self.terms else None
 
     @contextmanager
-    def spark(self, log_file: Path | None = None) -> Iterator[Spark]:
-        """Import what needs Numba only inside this block, so that loading or compiling it overlaps Java's start."""
+    def spark(self, log_file: Path | None = None, is_small: bool = False) -> Iterator[Spark]:
+        """Import what needs Numba only inside this block, so that loading or compiling it overlaps Java's start.
+
+        Work that `is_small` is one task, which Spark could not share out. It gets no Java unless the job asks for it.
+        """
+        if is_small and not (self.session or self.master or self.conf or "PYSPARK_GATEWAY_PORT" in os.environ):
+            yield InProcess()
+            return
         warm: Future[None] = Future()
 
         def warm_up() -> None:

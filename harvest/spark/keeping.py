@@ -9,14 +9,12 @@ import pyarrow.compute as pc
 
 from harvest.corpus import Tally
 from harvest.kb.inputs import CorpusFile
-from harvest.kb.receipts import Receipt, adopt, copy_part, fingerprint, receipts_of
+from harvest.kb.receipts import KEPT, Receipt, adopt, copy_part, fingerprint, receipts_of
 from harvest.kb.sifting import sift_source
 from harvest.kb.version import Version
 from harvest.spark.workers import Spark, run_tasks
 
 log = logging.getLogger(__name__)
-
-KEPT = "kept"  # in the place of a recipe, so that a file that comes back is read again
 
 
 def _cut_down(source: Version, version: Version, receipt: Receipt, gone: set[str], dropped: list[str]) -> Receipt:

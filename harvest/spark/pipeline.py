@@ -10,10 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from harvest.corpus import Tally
-from harvest.corrections.notation import NOTE, Correction, parse_corrections, repin
+from harvest.corrections.notation import NOTE, Correction, parse_corrections
 from harvest.corrections.patterns import correct_relations, without_traces
 from harvest.corrections.sieve import Sieve
 from harvest.errors import HarvestError
+from harvest.gate.following import follow
+from harvest.gate.pinning import pin_rejections
 from harvest.kb.extras import TRIPLES
 from harvest.kb.folder import KnowledgeBase
 from harvest.kb.memory import Memory, recall
@@ -25,14 +27,13 @@ from harvest.relations.lesson import Lesson, read_lessons
 from harvest.relations.relation import Relation, shipped_relations
 from harvest.spark.corpus import Corpus, check_reading
 from harvest.spark.erasing import erase, forgotten_by
-from harvest.spark.following import follow
 from harvest.spark.job import Job as Job
 from harvest.spark.keeping import keep_gone
 from harvest.spark.lessons import check_seeds as check_seeds
 from harvest.spark.lessons import learn as learn
 from harvest.spark.lessons import learn_lessons, with_patterns
 from harvest.spark.progress import announce
-from harvest.spark.workers import Spark
+from harvest.spark.workers import Spark, run_tasks
 
 log = logging.getLogger(__name__)
 
@@ -62,7 +63,11 @@ class _Run:
     @cached_property
     def corpus(self) -> Corpus:
         present = [file for file in self.memory.inputs.files if not file.is_gone]
-        return Corpus(list(present), self.memory.inputs.files[0].options, self.job.task_bytes)
+        return Corpus(list(present), self.job.reading, self.job.task_bytes)
+
+    @property
+    def is_small(self) -> bool:
+        return sum(file.size for file in self.memory.inputs.files) <= self.job.task_bytes and len(self.corpus.tasks) < 2
 
     @cached_property
     def earlier(self) -> list[Version]:
@@ -75,12 +80,15 @@ class _Run:
         yield
         self.seconds[stage] = round(time.monotonic() - start, 1)
 
+    @cached_property
+    def forgetting(self) -> Sieve:
+        return Sieve(list(forgotten_by(self.corrections).values()), ())
+
     def cleared(self, relations: Sequence[Relation], is_taught: bool) -> list[Relation]:
-        forgetting = Sieve(list(forgotten_by(self.corrections).values()), ())
-        return [without_traces(relation, forgetting, is_taught) for relation in relations]
+        return [without_traces(relation, self.forgetting, is_taught) for relation in relations]
 
     def learn(self, spark: Spark, lessons: Sequence[Lesson]) -> list[Relation]:
-        terms = self.memory.terms
+        terms, lessons = self.memory.terms, list(map(self.forgetting.lesson, lessons))
         key = fingerprint(lessons, self.job.learning, self.corpus.inputs, terms, sorted(forgotten_by(self.corrections)))
         learned = recall_learned(self.earlier, key) or learn_lessons(spark, self.corpus, lessons, self.job, terms)
         keep_learned(self.version, key, self.cleared(learned, is_taught=True))
@@ -111,17 +119,18 @@ class _Run:
             - erase(spark, self.version, self.corrections),
         }
 
-    def follow_withdrawals(self, spark: Spark) -> None:
+    def pin_corrections(self, spark: Spark) -> None:
+        """Carry what corrections meant in the current version over to this one."""
+        notes, run = Notes(self.kb.path), partial(run_tasks, spark, "Following corrections")
         for old in self.kb.published()[:1]:
             with suppress(DamagedVersion):  # then the lines stay as they are
-                if pinned := follow(spark, old, self.version, self.corrections):
-                    Notes(self.kb.path).change(NOTE, partial(repin, pinned=pinned))
-                    self.corrections = [pinned.get(line.id, line) for line in self.corrections]
+                self.corrections = pin_rejections(notes, old, self.corrections, run)
+                self.corrections = follow(notes, old, self.version, self.corrections, run)
 
-    def clear_notes(self, sieve: Sieve) -> None:
+    def clear_notes(self) -> None:
         notes = Notes(self.kb.path)
-        for name in set(notes.names()) - {NOTE} if sieve.people else ():
-            notes.change(name, lambda text: sieve.note(text or ""))
+        for name in set(notes.names()) - {NOTE} if self.forgetting else ():
+            notes.change(name, lambda text: self.forgetting.note(text or ""))
 
     def harvest(self, spark: Spark, lessons: Sequence[Lesson]) -> dict[str, Any]:
         """Fill the version, except for its index. Gives its manifest."""
@@ -137,8 +146,9 @@ class _Run:
         manifest = memory.write(version)
         with self.timed("matching"):
             manifest |= self.match(spark, relations)
-            self.follow_withdrawals(spark)
-        self.clear_notes(sieve := Sieve(self.corrections, relations))
+            self.pin_corrections(spark)
+        self.clear_notes()
+        sieve = Sieve(self.corrections, relations)
         manifest["corrections"] = {line.id: line.key for line in self.corrections}
         manifest["forgotten"] = sorted(forgotten_by(self.corrections))
         manifest["basis"] = fingerprint(recipe_of(relations), sieve.key, memory.extras)
@@ -162,14 +172,17 @@ def run(job: Job, index: bool = True) -> dict[str, Any]:
     started_from, memory = kb.published()[:1] if kb.exists() else [], _plan(job, kb)
     if job.to:
         from harvest.spark.load import destination, load_version
+        from harvest.store.search_notes import share_corrections
 
         address = destination(job.to)
     with ExitStack() as stack:
         with kb.new_version() as version:
             if kb.published()[:1] != started_from:  # another run has ended since
                 memory = _plan(job, kb)
+            if job.to:
+                share_corrections(address, Notes(kb.path), memory.origin)
             this = _Run(job, kb, version, memory, parse_corrections(Notes(kb.path).read(NOTE)))
-            spark = stack.enter_context(job.spark(kb.spark_log))
+            spark = stack.enter_context(job.spark(kb.spark_log, is_small=this.is_small))
             version.write_manifest(manifest := this.harvest(spark, lessons))
             was_indexed = any(current.has_index for current in kb.published()[:1])
             if isinstance(kb.path, Path) and (was_indexed or (index and not job.to)):

@@ -11,7 +11,7 @@ from typing import Any
 from harvest.corrections.notation import NOTE, parse_corrections
 from harvest.corrections.sieve import Sieve
 from harvest.errors import HarvestError
-from harvest.gate.changes import every_row
+from harvest.gate.changes import Changes, every_row
 from harvest.gate.view import View
 from harvest.store.protocol import Catalogue, Store
 from harvest.store.queries import Query, Rows, Yields
@@ -60,6 +60,10 @@ class CorrectedStore:
 
     def sieve(self) -> Sieve:
         return self._current().sieve
+
+    def changes(self) -> Changes:
+        """The stored rows that corrections change, until a run has applied them."""
+        return self._current().changes
 
     def fetch(self, queries: Sequence[Query[Any]]) -> list[Rows[Any]]:
         return self._current().fetch(queries)

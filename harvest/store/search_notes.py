@@ -8,10 +8,12 @@ from typing import Any
 
 from elasticsearch import ConflictError, Elasticsearch, NotFoundError
 
-from harvest.kb.notes import checked_name
+from harvest.corrections.notation import NOTE, parse_corrections
+from harvest.kb.notes import Notes, checked_name
 from harvest.store.protocol import StoreUnavailable
+from harvest.store.search_server import Address, explained
 
-TRIES, LONGEST_PAUSE = 30, 0.2  # seconds
+TRIES, LONGEST_PAUSE, TIMEOUT = 30, 0.2, 60.0  # seconds
 
 
 def notes_index(alias: str) -> str:
@@ -60,8 +62,29 @@ class ServerNotes:
         """`change` is called again if someone else wrote first."""
         self._change(checked_name(name), change)
 
-    def take(self, name: str, text: str) -> None:
-        """Join a knowledge base's note to the server's. The copy that the last load left tells who changed what."""
-        base = self._get(copy := f"{checked_name(name)}.loaded")[0] or ""
+    def take(self, name: str, text: str, origin: str = "") -> None:
+        """Join a knowledge base's note to the server's. The copy that its last load left tells who changed what.
+
+        A knowledge base of another `origin` has never had the lines of that copy, so it takes none of them away.
+        """
+        left_by, _, loaded = (self._get(copy := f"{checked_name(name)}.loaded")[0] or "").partition("\n")
+        base = loaded if left_by == origin else ""
         self._change(name, lambda served: text if served is None else merge_lines(base, served, text))
-        self._change(copy, lambda _: text)
+        self._change(copy, lambda _: f"{origin}\n{text}")
+
+
+def share_corrections(address: Address, notes: Notes, origin: str) -> None:
+    """Give a knowledge base and its server each other's corrections, so that a run obeys both."""
+    own = notes.read(NOTE)
+    parse_corrections(own)
+    with address.connect(TIMEOUT) as client, explained():
+        if not client.indices.exists(index=notes_index(address.alias)):
+            return
+        server = ServerNotes(client, address.alias)
+        if own is not None:
+            server.take(NOTE, own, origin)
+        if (joined := server.read(NOTE)) is None or joined == own:
+            return
+        parse_corrections(joined, f"{NOTE} at {address}")
+        notes.change(NOTE, lambda now: merge_lines(own or "", now or "", joined))
+        server.take(NOTE, joined, origin)

@@ -9,7 +9,7 @@ from rapidfuzz import process
 
 from harvest.correcting.bearers import bearers_of
 from harvest.correcting.forgetting import forgettings, relatives_of
-from harvest.correcting.rejecting import rejections, relation_spelt
+from harvest.correcting.rejecting import rejections
 from harvest.correcting.withdrawing import withdrawals
 from harvest.corrections.notation import (
     ADD,
@@ -23,6 +23,7 @@ from harvest.corrections.notation import (
     edit_corrections,
     parse_corrections,
 )
+from harvest.corrections.rejections import relation_spelt
 from harvest.corrections.sieve import Sieve
 from harvest.errors import HarvestError, NothingMatches
 from harvest.gate.changes import find_changes
@@ -69,7 +70,8 @@ _RESOLVERS: dict[str, Callable[[CorrectedStore, Correction, str | None], list[Co
 
 def _as_spelt(store: Store, typed: Correction) -> Correction:
     named = zip(typed.arguments, ARGUMENTS[typed.action] * len(typed.arguments), strict=False)
-    return replace(typed, arguments=tuple(relation_spelt(store, v) if role == "relation" else v for v, role in named))
+    known = store.catalogue().relations
+    return replace(typed, arguments=tuple(relation_spelt(v, known) if role == "relation" else v for v, role in named))
 
 
 def _lines_for(store: CorrectedStore, typed: Correction, entity: str | None, force: bool) -> list[Correction]:
@@ -178,8 +180,20 @@ def listed(store: Store) -> Reply:
     return {"corrections": lines, "trouble": cast(CorrectedStore, store).trouble or None}
 
 
-def replace_corrections(store: Store, text: str, name: str) -> list[Correction]:
-    """Put a whole file, such as one from version control, in the place of the store's."""
+def replace_corrections(store: Store, text: str, name: str, force: bool = False) -> list[Correction]:
+    """Put a whole file, such as one from version control, in the place of the store's.
+
+    A new line without pins was typed by hand, so it must match something, unless `force` keeps it for text to come.
+    """
     corrections = parse_corrections(text, name)
+    try:
+        known = {*store.catalogue().manifest.get("corrections", ()), *(line.id for line in corrections_of(store))}
+    except HarvestError:  # the store's own file has a mistake, which this one mends
+        known = {line.id for line in corrections}
+    for line in (line for line in corrections if not (force or line.pins or line.id in known or line.action == ADD)):
+        try:
+            _RESOLVERS[line.action](cast(CorrectedStore, store), _as_spelt(store, line), None)
+        except NothingMatches as error:
+            raise NothingMatches(f"{name}: {line}: {error.reason}", error.near) from None
     store.change_note(NOTE, lambda _: text)
     return corrections

@@ -1,36 +1,60 @@
-"""The workbench and corrections on a search server."""
+"""The tests of corrections and of memory with a search server as the store, and what only a server has."""
 
-from fastapi.testclient import TestClient
-from harvest_api.app import create_app
+import json
 
-import harvest
-from harvest.cli.main import main
+import pytest
 
-CORRECTIONS = (
-    ("withdraw", "danube"),
-    ("forget", "Mary Shelley"),
-    ("reject", "Ada Lovelace", "birth_place", "London"),
-)
+from tests.safety.sites import Site
+from tests.safety.test_corrections import *  # noqa: F403
+from tests.safety.test_corrections import ACME, ACME_FACT, CORVUS, IMBER, VARN
+from tests.safety.test_gate import test_no_route_or_command_shows_what_a_correction_hides  # noqa: F401
+from tests.safety.test_memory import *  # noqa: F403
+from tests.safety.traces import files_with
 
 
-def test_corrections_reach_both_stores_and_the_workbench_shows_the_same_on_each(kb_copy, address, load):
-    assert main(["correct", str(kb_copy), *CORRECTIONS[0]]) == 0
-    load(kb_copy, address)
-    assert harvest.open(str(address)).ask("What does the Danube flow into?")["answers"]
-    assert main(["correct", str(address), "load", str(kb_copy / "corrections.txt")]) == 0
-    for store in (kb_copy, address):
-        for correction in CORRECTIONS[1:]:
-            assert main(["correct", str(store), *correction]) == 0
-    with TestClient(create_app(str(kb_copy))) as local, TestClient(create_app(str(address))) as remote:
-        for question in ("What does the Danube flow into?", "Who is Mary Shelley?", "Where was Ada Lovelace born?"):
-            assert remote.get("/ask", params={"q": question}).json()["answers"] == []
-        pattern = max(local.get("/relations/mouth").json()["patterns"], key=lambda pattern: pattern["yield"])
-        for path, parameters in (
-            ("/facts", {"min_confidence": 0}),
-            ("/relations/mouth", {}),
-            ("/relations/mouth/pattern", {"text": pattern["text"], "limit": 2}),
-            ("/entities/profile", {"name": "Marie Curie"}),
-            ("/entities/complete", {"q": "Who is mar"}),
-        ):
-            here, there = (client.get(path, params=parameters).raise_for_status().json() for client in (local, remote))
-            assert here == there
+@pytest.fixture
+def site(tmp_path, capsys, monkeypatch, address):
+    return Site(tmp_path, capsys, monkeypatch, str(address))
+
+
+def indexes_with(address, word):
+    with address.connect(60) as client:
+        client.indices.refresh(index=f"{address.alias}*")
+        hits = client.search(index=f"{address.alias}*", size=10_000)["hits"]["hits"]
+    return {hit["_index"].removeprefix(address.alias) for hit in hits if word in json.dumps(hit).lower()}
+
+
+def test_a_run_erases_from_both_sides_whom_either_has_forgotten(site, address):
+    site.write("corpus/a.jsonl", *IMBER, ACME, VARN)
+    site.run(site.corpus)
+    site.run(site.corpus)
+    assert len(indexes_with(address, "imber")) == 2
+    site.correct("forget", "Karl Imber")
+    site.harvest("correct", site.kb, "forget", "Nora Quill")
+    site.run("--add")
+    for name in ("imber", "quill"):
+        assert (indexes_with(address, name), files_with(site.kb, name)) == ({".notes"}, ["corrections.txt"])
+
+
+def test_a_knowledge_base_that_is_built_anew_takes_no_correction_from_the_server(site):
+    site.write("corpus/a.jsonl", ACME, CORVUS, VARN)
+    site.run(site.corpus)
+    site.correct("forget", "Nora Quill")
+    site.run(site.corpus)
+    site.harvest("run", site.corpus, "--out", other := site.folder / "other")
+    site.harvest("correct", other, "withdraw", "a.jsonl:2")
+    site.harvest("load", other, "--to", site.url)
+    assert site.facts() == [ACME_FACT]
+
+
+def test_a_run_that_loads_a_server_keeps_the_index_of_its_knowledge_base(site):
+    site.harvest("run", site.write("a.jsonl", ACME), "--out", site.kb)
+    site.run(site.write("b.jsonl", VARN), "--add")
+    assert "Nora Quill" in site.harvest("ask", site.kb, "Who leads Varn Records?")
+
+
+def test_the_server_is_tried_before_any_text_is_read(site, address):
+    with address.connect(60) as client:
+        client.indices.create(index=address.alias)
+    assert "Harvest did not make it" in site.run(site.write("a.jsonl", ACME), status=1)
+    assert not site.kb.exists()

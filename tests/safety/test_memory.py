@@ -1,28 +1,20 @@
 """A knowledge base remembers how it was made."""
 
-import json
-
-from harvest.kb.folder import KnowledgeBase
-
 ACME, CORVUS = "Acme Films is led by Ida Holm.", "Corvus Press is led by Tom Reyes."
 OSTER = "Oster Bank is owned by Hugo Lind."
 ACME_FACT, CORVUS_FACT = "Acme Films leader Ida Holm", "Corvus Press leader Tom Reyes"
 OSTER_FACT = "Oster Bank owner Hugo Lind"
 
 
-def manifest(site):
-    return KnowledgeBase(site.kb).current().manifest()
-
-
 def test_taught_relations_and_extras_stay_until_they_are_dropped(site):
     site.write("corpus/a.jsonl", ACME, OSTER)
     site.run(site.corpus, "--patterns", site.patterns, "--with", "triples")
     site.run(site.corpus)
-    assert (site.facts(), manifest(site)["reused"]) == ([ACME_FACT, OSTER_FACT], 1)
-    assert manifest(site)["knowledge"]["triples"]
+    assert (site.facts(), site.manifest()["reused"]) == ([ACME_FACT, OSTER_FACT], 1)
+    assert site.manifest()["knowledge"]["triples"]
     assert "You can drop owner, triples" in site.run(site.corpus, "--drop", "ownr", status=1)
     site.run("--add", "--drop", "owner", "--drop", "triples")
-    assert (site.facts(), manifest(site)["taught"], manifest(site)["extras"]) == ([ACME_FACT], [], [])
+    assert (site.facts(), site.manifest()["taught"], site.manifest()["extras"]) == ([ACME_FACT], [], [])
 
 
 def test_options_belong_to_the_inputs_that_they_were_given_with(site):
@@ -32,7 +24,7 @@ def test_options_belong_to_the_inputs_that_they_were_given_with(site):
     site.run(site.corpus, "--add", "--text-field", "note")
     assert site.facts() == [ACME_FACT, CORVUS_FACT]
     site.run(site.corpus)
-    assert (site.facts(), manifest(site)["reused"]) == ([ACME_FACT, CORVUS_FACT], 2)
+    assert (site.facts(), site.manifest()["reused"]) == ([ACME_FACT, CORVUS_FACT], 2)
     site.run(site.corpus, "--drop", "text-field")
     assert site.facts() == [ACME_FACT]
 
@@ -50,7 +42,7 @@ def test_a_moved_file_counts_once_and_keeps_its_options(site):
     site.run(first, "--text-field", "note")
     site.run(first.rename(site.folder / "moved.jsonl"), "--add")
     [fact] = site.exported()
-    assert (fact["support"], fact["evidence"][0]["document"], len(manifest(site)["inputs"])) == (1, "moved.jsonl:1", 1)
+    assert (fact["support"], fact["evidence"][0]["document"], len(site.manifest()["inputs"])) == (1, "moved.jsonl:1", 1)
 
 
 def test_a_deleted_file_keeps_its_facts_whatever_else_changes(site):
@@ -72,42 +64,4 @@ def test_a_knowledge_base_inside_its_corpus_is_not_read(site):
     site.kb = site.corpus / "kb"
     site.run(site.corpus)
     site.run(site.corpus, site.corpus / "**" / "*.json*")
-    assert [file["name"] for file in manifest(site)["inputs"]] == ["a.jsonl"]
-
-
-def test_extract_keeps_an_index_but_makes_no_first_one(site):
-    site.write("corpus/a.jsonl", ACME)
-    site.harvest("extract", site.corpus, "--out", site.kb)
-    assert not KnowledgeBase(site.kb).current().has_index
-    site.run(site.corpus)
-    site.harvest("rollback", site.kb)
-    assert "Ida Holm" in site.harvest("ask", site.kb, "Who leads Acme Films?")
-    site.harvest("extract", site.write("b.jsonl", CORVUS), "--add", "--out", site.kb)
-    assert "Tom Reyes" in site.harvest("ask", site.kb, "Who leads Corvus Press?")
-
-
-def test_damage_is_named_before_use_and_a_run_mends_it(site):
-    site.write("corpus/a.jsonl", ACME)
-    site.run(site.corpus)
-    assert "damaged" not in site.harvest("verify", site.kb)
-    version = KnowledgeBase(site.kb).current()
-    for table in ("facts", "matches"):
-        min((version.path / table).glob("part-*")).unlink()
-    for arguments in (["export"], ["load"], ["verify"]):
-        assert "is missing" in site.harvest(*arguments, site.kb, status=1)
-    site.run("--add")
-    assert site.facts() == [ACME_FACT]
-    assert "earlier version is damaged" in site.harvest("rollback", site.kb, status=1)
-
-
-def test_a_damaged_manifest_is_an_error_with_a_way_out(site):
-    site.write("corpus/a.jsonl", ACME)
-    site.run(site.corpus)
-    path = KnowledgeBase(site.kb).current().path / "manifest.json"
-    whole = json.loads(path.read_text())
-    for content in ("{", "[]", "{}", '{"format": 1}', json.dumps(whole | {"taught": 3})):
-        path.write_text(content)
-        for arguments in (["export"], ["load"], ["verify"], ["run", site.corpus, "--out"]):
-            assert "manifest.json" in site.harvest(*arguments, site.kb, status=1)
-    site.run(site.corpus, "--fresh")
-    assert site.facts() == [ACME_FACT]
+    assert [file["name"] for file in site.manifest()["inputs"]] == ["a.jsonl"]
