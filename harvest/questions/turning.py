@@ -68,7 +68,8 @@ def _turned(question: str) -> Iterator[str]:
 def further_wordings(relation: Relation) -> list[str]:
     """ "What does <NAME> cause?" gives "what causes <ANSWER>", and "what is caused by <NAME>" among others."""
     words = " ".join(re.findall(r"[^\W_]+", relation.name.lower())) or "answer"
-    asked = [question.lower().rstrip("?") for question in map(as_question, relation.wordings) if question]
+    questions = filter(None, map(as_question, relation.wordings))
+    asked = [re.sub(r"\b(?:the|an?) <name>", "<name>", question.lower().rstrip("?")) for question in questions]
     as_noun = f"what is the {words} of <name>"
     if asked in ([], [as_noun]) and (words.endswith("s") or words.split()[-1] in PREPOSITIONS):
         asked.append(_from_name(words))
