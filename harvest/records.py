@@ -252,7 +252,10 @@ class Yield(NamedTuple):
 
 
 class Document(NamedTuple):
-    """A document that states something. `digest` is a hash of its content, if its id is only a position."""
+    """A document that states something. `digest` is a hash of its content, if its id is only a position.
+
+    It is listed once for each file that holds sentences of it.
+    """
 
     id: str
     digest: str | None

@@ -111,3 +111,16 @@ def match(model, documents):
         return find_matches(documents(*texts), Matcher(relations, model.lexicon), model)
 
     return match
+
+
+@pytest.fixture(scope="session")
+def released(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    """What release 0.1 stored and replied, as `released/make_stores.txt` shows. To change it, use `released_kb`."""
+    folder = tmp_path_factory.mktemp("released")
+    shutil.unpack_archive(Path(__file__).parent / "released" / "stores.tar.xz", folder, filter="data")
+    return folder
+
+
+@pytest.fixture
+def released_kb(released: Path, tmp_path: Path) -> Path:
+    return shutil.copytree(released / "kb", tmp_path / "kb")

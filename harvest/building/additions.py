@@ -5,7 +5,7 @@ or if a new page changes whom an old mention means. Keys go by their short hashe
 to be, which changes no result.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,11 +15,10 @@ from harvest.facts.columns import is_in, short_hashes, shortened
 from harvest.facts.directory import build_directory
 from harvest.facts.gazetteer import Gazetteer
 from harvest.kb.layout import Layout
-from harvest.kb.places import size_of
 from harvest.kb.sources import Source
 from harvest.kb.version import Version
 
-MOST_RECENT = 0.2  # of the size of the settled sources; with more, everything is grouped again and settles
+MOST_RECENT = 0.2  # of the matches of the settled sources; with more, everything is grouped again and settles
 HASHES = ("key_hash", "object_hash", "town_hash")
 
 
@@ -27,18 +26,14 @@ def union(*numbers: np.ndarray) -> np.ndarray:
     return np.unique(np.concatenate([np.zeros(0, np.uint32), *numbers]))
 
 
-def _size(sources: Iterable[Source]) -> int:
-    return sum(size_of(source.path("matches")) or 0 for source in sources)
-
-
-def layout_to_extend(base: Version | None, sources: Sequence[Source]) -> Layout | None:
-    """The layout of the base, if its settled sources are all still there, and the others are few."""
+def layout_to_extend(base: Version | None, matches: Mapping[str, int]) -> Layout | None:
+    """The layout of the base, if its settled sources are all still there and the others have few of the matches."""
     if not base or not (layout := Layout.read(base)):
         return None
     settled = set(layout.settled).intersection(layout.sources)
-    old, new = ([source for source in sources if (source.rows_file in settled) == is_old] for is_old in (True, False))
-    is_whole = len(old) == len(settled) and _size(old) == _size(Source(Version(base.path), s.name) for s in old)
-    return layout if is_whole and _size(new) <= MOST_RECENT * _size(old) else None
+    if not settled <= matches.keys():
+        return None
+    return layout if sum(matches.values()) <= (1 + MOST_RECENT) * sum(matches[name] for name in settled) else None
 
 
 def unsettled_names(old_pages: pa.Table, new_pages: pa.Table) -> np.ndarray:

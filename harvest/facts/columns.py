@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from xxhash import xxh3_64_intdigest
 
-from harvest.facts.names import name_key, term_key
+from harvest.facts.names import LONGEST_KEY, name_key, term_key
 
 Column: TypeAlias = pa.Array | pa.ChunkedArray
 SAME = "="
@@ -21,7 +21,7 @@ _REPEATS: dict[str, tuple[tuple[str, ...], Callable[[Column], Column]]] = {
     "entity": (("subject",), pc.ascii_lower),
     "id": (("key",), lambda same: same),
 }
-_PLAIN = r"^[a-z0-9]{1,20}( [a-z0-9]{1,20}){0,8}$"
+_UNUSUAL = r"[^\x00-\x7f]|[+#&_]|\b\w\. ?\w\b"  # accents, marks that stay, and initials
 
 
 def whole(column: Column) -> pa.Array:
@@ -76,12 +76,6 @@ def each_distinct(column: Column, function: Callable[[str], Any], kind: pa.DataT
     return pa.array(list(map(function, values(encoded.dictionary))), kind).take(encoded.indices)
 
 
-def replaced(column: Column, where: np.ndarray, function: Callable[[str], str]) -> pa.Array:
-    """With a function applied to the few rows that need it."""
-    texts = whole(column)
-    return pc.replace_with_mask(texts, pa.array(where), each_distinct(texts.filter(where), function, pa.string()))
-
-
 def hashes(column: Column) -> np.ndarray:
     """64 bits for each text, which are the same in every process. Null hashes as empty text."""
     encoded = whole(column).fill_null("").dictionary_encode()
@@ -103,23 +97,28 @@ def is_in(numbers: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     return mask(pc.is_in(pa.array(numbers), pa.array(wanted)))
 
 
-def _keys(texts: Column, function: Callable[[str], str]) -> pa.Array:
-    """Most texts are plain words, which need only lower case."""
+def _keys(texts: Column, function: Callable[[str], str], unusual: str) -> pa.Array:
+    """Most texts need only lower case, and few need more than spaces for their marks. The others get the function."""
     texts = whole(texts)
-    lower = pc.ascii_lower(texts)
-    is_plain = mask(pc.match_substring_regex(lower, _PLAIN))
-    for article in ("the ", "a ", "an "):
-        is_plain = is_plain & ~mask(pc.starts_with(lower, article))
-    others = each_distinct(texts.filter(~is_plain), function, pa.string())
-    return pc.replace_with_mask(lower, pa.array(~is_plain), others)
+    keys = pc.ascii_lower(texts)
+    has_marks = mask(pc.match_substring_regex(keys, "[^a-z0-9 ]|  |^ | $|^(the|an?) "))
+    marked, originals = keys.filter(has_marks), texts.filter(has_marks)
+    is_unusual = mask(pc.match_substring_regex(marked, unusual))
+    spaced = pc.ascii_trim(pc.replace_substring_regex(pc.replace_substring(marked, "'", ""), "[^a-z0-9]+", " "), " ")
+    spaced = pc.replace_substring_regex(spaced, "^(the|an?) ", "", max_replacements=1)
+    others = each_distinct(originals.filter(is_unusual), function, pa.string())
+    keys = pc.replace_with_mask(keys, has_marks, pc.replace_with_mask(spaced, is_unusual, others))
+    is_long = (pc.max(pc.binary_length(keys)).as_py() or 0) > LONGEST_KEY
+    return pc.utf8_slice_codeunits(keys, 0, LONGEST_KEY) if is_long else keys
 
 
 def name_keys(texts: Column) -> pa.Array:
-    return _keys(texts, name_key)
+    return _keys(texts, name_key, _UNUSUAL)
 
 
 def term_keys(texts: Column) -> pa.Array:
-    return pc.replace_substring(_keys(pc.ascii_rtrim_whitespace(texts), term_key), " the ", " ")
+    keys = _keys(pc.ascii_rtrim_whitespace(texts), term_key, f"{_UNUSUAL}|'s ")
+    return pc.replace_substring(keys, " the ", " ")
 
 
 def changes(table: pa.Table, columns: tuple[str, ...]) -> np.ndarray:

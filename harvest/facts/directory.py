@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from harvest.facts.columns import codes, join, mask, positions, values, whole, with_columns
 from harvest.facts.entities import OTHER_MENTIONS
-from harvest.facts.names import name_key
+from harvest.facts.names import ARTICLES, name_key
 from harvest.facts.pages import PAGES
 from harvest.facts.shuffle import page_ids
 from harvest.text import notation as n
@@ -51,6 +51,11 @@ def _spelling(page: Page) -> str:
     return (name if name.isupper() else name.lower()).replace("-", " ").replace("–", " ")
 
 
+def _is_plain(page: Page) -> bool:
+    """ "Prince" is, and "The Prince" and "PRINCE" are not."""
+    return _spelling(page).partition(" ")[0] not in ARTICLES and not page["subject"].isupper()
+
+
 def _bearers(pages: Sequence[Page]) -> list[list[Page]]:
     """The fullest pages come first, so that each bearer is compared by the most that is known."""
     bearers: list[list[Page]] = []
@@ -81,10 +86,12 @@ def _entry(pages: Sequence[Page], **given: Any) -> Page:
 def _entries(pages: Sequence[Page], taken: set[str]) -> Iterator[Page]:
     """The bearers of one title. The plain id stays only with one that alone has the title in its plainest spelling.
 
-    So an id never passes from one person to another as pages are added.
+    So an id does not pass from one page's topic to another's as pages are added. A text without a title, which only
+    opens with the name, gives way to a page.
     """
     bearers = _bearers(pages)
-    plain = [b for b in bearers if _spelling(b[0]) == b[0]["key"]]
+    plain = [b for b in bearers if _is_plain(b[0])]
+    plain = [b for b in plain if any(page["title"] for page in b)] or plain
     alike = Counter(next(_qualifiers(bearer[0])) for bearer in bearers)
     for bearer in sorted(bearers, key=lambda bearer: (bearer[0]["born"], bearer[0]["document_hash"])):
         if len(bearers) == 1 or plain == [bearer]:

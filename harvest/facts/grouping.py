@@ -33,6 +33,13 @@ EVIDENCE = (
     "qualifiers",
 )
 
+# `place` is a fact's rank, and `evidence` is JSON.
+FACTS = pa.schema(
+    dict.fromkeys(("id", "entity", "subject", "relation", "object", "object_key", "phrase", "head"), pa.string())
+    | dict.fromkeys(("role", "value", "unit", "status"), pa.string())
+    | {"confidence": pa.float64(), "place": pa.int64(), "support": pa.int64(), "evidence": pa.string()}
+)
+
 
 @dataclass(frozen=True)
 class Grouped:
@@ -48,6 +55,14 @@ class Grouped:
         items = [evidence_of(match) for match in self.matches.select(EVIDENCE).to_pylist()]
         rows = zip(*map(values, self.facts.columns), pairwise([*self.firsts.tolist(), len(items)]), strict=True)
         return [Fact._make((*row, items[start:end])) for *row, (start, end) in rows]
+
+    def table(self) -> pa.Table:
+        """The `records` as FACTS."""
+        rows = (
+            fact._asdict() | {"id": fact.id, "place": fact.rank, "evidence": orjson.dumps(fact.evidence).decode()}
+            for fact in self.records()
+        )
+        return pa.Table.from_pylist(list(rows), FACTS)
 
 
 def evidence_of(match: dict[str, Any]) -> Evidence:

@@ -30,7 +30,8 @@ from harvest.facts.cues import LOW, cues_of, held
 from harvest.facts.directory import LIFETIME_APART, claims
 from harvest.facts.entities import OBJECTS, OTHER_MENTIONS, with_trait
 from harvest.facts.gazetteer import Gazetteer
-from harvest.facts.pages import denoted, described, years_of
+from harvest.facts.nouns import denoted
+from harvest.facts.pages import described, years_of
 from harvest.facts.shuffle import page_ids
 from harvest.relations.relation import THRESHOLD, Relation
 from harvest.text import notation as n

@@ -1,29 +1,55 @@
-"""Whether a description is about a common noun, as in "A sonnet is a poem", and so a link between two classes."""
+"""What the lexicon says of nouns, and whether a description is about a common one, as in "A sonnet is a poem"."""
+
+from functools import cache
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from harvest.facts.columns import each_distinct, mask, values
+from harvest.facts.columns import Column, mask, positions, values
 from harvest.facts.forms import singular_keys
 from harvest.facts.usage import trust
 from harvest.text.model import Lexicon
 
+_NEEDED = ("sentence", "title", "subject_start", "subject_end", "object_start")
 
-def common_noun(key: str, lexicon: Lexicon) -> str | None:
-    """The singular of a word that is mostly written in lower case."""
-    if not key.isalpha() or not (row := lexicon.entry(key)) or lexicon.entries["capital"][row] > 1:
-        return None
-    base = lexicon.spellings[lexicon.entries["base"][row]]
-    return base if base in singular_keys(key) else key
+
+@cache
+def _spellings(lexicon: Lexicon) -> pa.Array:
+    return pa.array(lexicon.spellings)
+
+
+def _entries(words: Column, lexicon: Lexicon) -> np.ndarray:
+    return np.maximum(positions(words, _spellings(lexicon)), 0)
+
+
+def denoted(heads: Column, lexicon: Lexicon) -> np.ndarray:
+    """The kind of name that each noun describes, or 0."""
+    return np.asarray(lexicon.entries["denotes"][_entries(heads, lexicon)])
+
+
+@cache
+def _singulars(lexicon: Lexicon) -> pa.Array:
+    words, bases = _spellings(lexicon), lexicon.entries["base"]
+    rows, is_common = np.arange(len(words)), (lexicon.entries["capital"] <= 1) & mask(pc.utf8_is_alpha(words))
+    for row in np.flatnonzero(is_common & (bases != rows)).tolist():
+        if lexicon.spellings[bases[row]] in singular_keys(lexicon.spellings[row]):
+            rows[row] = bases[row]
+    is_common[0] = False
+    return words.take(pa.array(rows, mask=~is_common))
+
+
+def common_nouns(keys: Column, lexicon: Lexicon) -> pa.Array:
+    """The singular of each word that is mostly written in lower case, and null for other keys."""
+    return _singulars(lexicon).take(_entries(keys, lexicon))
 
 
 def trust_as_noun(matches: pa.Table, lexicon: Lexicon) -> np.ndarray:
     """What each match counts for as a statement about a common noun, which takes its sentence to tell."""
-    words = np.flatnonzero(mask(pc.utf8_is_alpha(matches["key"])) & mask(pc.not_equal(matches["head"], "")))
-    nouns = each_distinct(matches["key"].take(words), lambda key: common_noun(key, lexicon), pa.string())
-    rows, needed = words[mask(nouns.is_valid())], ("sentence", "title", "subject_start", "subject_end", "object_start")
-    items = zip(*(values(matches[name].take(rows)) for name in needed), strict=True)
+    rows = np.flatnonzero(
+        mask(common_nouns(matches["key"], lexicon).is_valid()) & mask(pc.not_equal(matches["head"], ""))
+    )
+    items = zip(*(values(matches[name].take(rows)) for name in _NEEDED), strict=True)
     trusted = np.zeros(len(matches), np.float32)
-    trusted[rows] = [trust(dict(zip(needed, item, strict=True)), is_noun=True) for item in items]
+    trusted[rows] = [trust(dict(zip(_NEEDED, item, strict=True)), is_noun=True) for item in items]
     return trusted

@@ -20,6 +20,9 @@ def role_key(head: str, owner: str) -> str:
 
 def role_of(description: str, phrase: str, head: str) -> str | None:
     """The office that a description names, if it or the `phrase` around it says whose it is."""
+    owner, genitive, _ = description.replace("’", "'").partition("'s ")
+    if genitive and not owner.islower():
+        return role_key(head, owner)
     if owned := _GENITIVE.match(phrase, 0, max(phrase.find(description), 0)):
         return role_key(head, owned[1])
     _, of, owner = description.partition(" of ")

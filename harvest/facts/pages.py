@@ -12,6 +12,7 @@ from harvest.facts.dates import iso_date, year_of
 from harvest.facts.entities import SURE_ALIAS, further_names, name_lists, shorter_names, with_trait
 from harvest.facts.forms import FUNCTION, VAGUE
 from harvest.facts.names import PARTICLES, is_peer
+from harvest.facts.nouns import denoted
 from harvest.facts.redirects import REDIRECT
 from harvest.relations.relation import LEAST_ANSWER, THRESHOLD, Relation
 from harvest.text import notation as n
@@ -72,12 +73,6 @@ def described(matches: pa.Table, relations: Sequence[Relation]) -> np.ndarray:
     """Whether each match says what its subject is, with a noun that tells something."""
     describes = among(matches["relation"], with_trait(relations, "describes")) & ~among(matches["head"], {*VAGUE, ""})
     return np.asarray(describes & (matches["confidence"].to_numpy() >= LEAST_ANSWER))
-
-
-def denoted(heads: pa.ChunkedArray, lexicon: Lexicon) -> np.ndarray:
-    """The kind of name that each noun describes, or 0."""
-    rows = each_distinct(heads.fill_null(""), lexicon.entry, pa.int32())
-    return np.asarray(lexicon.entries["denotes"][np.asarray(rows)])
 
 
 def _first(pages: np.ndarray, numbers: np.ndarray, count: int) -> np.ndarray:

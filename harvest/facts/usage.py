@@ -17,9 +17,8 @@ def trust(item: Evidence, is_noun: bool) -> float:
         item["sentence"][item["subject_start"] : item["subject_end"]],
     )
     title, _, qualifier = (item["title"] or "").partition(" (")
-    defines = (
-        name_key(title) in singular_keys(name_key(mention)) and item["subject_start"] < item["object_start"] < OPENING
-    )
+    opens = bool(title) and item["subject_start"] < item["object_start"] < OPENING
+    defines = opens and name_key(title) in singular_keys(name_key(mention))
     if mention.lower() in ("it", "he", "she") or (not before and mention[1:].islower()):
         use = AS_NAME if is_noun and qualifier else EITHER
     else:

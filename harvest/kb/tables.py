@@ -1,6 +1,6 @@
 """A version's tables: read them whole, and index them."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 import numpy as np
 import pyarrow as pa
@@ -25,6 +25,7 @@ BATCH_ROWS = 20_000
 CONVERTED = "index-converted.rows"
 Batch = tuple[list[str], list[Record]]
 _OWNERS = {"facts": ("subject", "entity"), "entities": ("name", "key")}  # the second is stored as a copy of the first
+_COPIED = {"facts": ("subject", "object", "object_key"), "entities": ("name", "key")}  # what other cells may repeat
 
 
 def part_path(folder: Place, number: int | str) -> Place:
@@ -85,6 +86,17 @@ class Tables:
         tables = Files(self._version.path, []).tables(part)
         return sum(len(self._rows(part, blocks)) for table, blocks in tables.items() if table in TABLES)
 
+    def columns(self, table: str, types: Mapping[str, pa.DataType]) -> Iterator[pa.Table]:
+        """Plain fields of a table, a part at a time, with no Python object for each row."""
+        if not self._layout:
+            for records in self.read(self.parts(), [table]):
+                yield pa.table({name: [getattr(row, name) for row in records] for name in types}, pa.schema(types))
+            return
+        for part in self.parts():
+            if (blocks := Files(self._version.path, []).tables(part).get(table)) and blocks.rows:
+                needed = {name: pa.string() for name in _COPIED.get(table, ())} | dict(types)
+                yield unpack(blocks, needed).select(list(types)).take(self._rows(part, blocks))
+
     def marked(self, part: str) -> Iterator[Batch]:
         """All rows of a part, each with a mark that no other row of the version has."""
         row = 0
@@ -118,6 +130,11 @@ def scan(
     """A table's rows in batches, before corrections. An entity's facts are adjacent."""
     tables = Tables(version)
     return tables.read(tables.parts(), [table], least_confidence, relations)
+
+
+def scan_columns(version: Version, table: str, types: Mapping[str, pa.DataType]) -> Iterator[pa.Table]:
+    """Fields of a table's rows, before corrections. An entity's facts are adjacent, and empty text is null."""
+    return Tables(version).columns(table, types)
 
 
 def verify_file(path: Place) -> None:

@@ -67,7 +67,9 @@ def write_facts(
 ) -> Layout:
     """With a `base` that this version only adds a little to, just the keys that the new text touches are grouped."""
     sources = sources_of(version)
-    earlier = layout_to_extend(base, sources)
+    with ThreadPoolExecutor(READERS) as pool:
+        sizes = dict(pool.map(lambda source: (source.rows_file, count_rows(source.path("matches"))), sources))
+    earlier, matches = layout_to_extend(base, sizes), sum(sizes.values())
     places = {name: at for at, name in enumerate(earlier.sources if earlier else ())}
     sources.sort(key=lambda source: places.get(source.rows_file, len(places)))  # so that sentences keep their numbers
     count = len(places.keys() & earlier.settled) if earlier else 0
@@ -81,8 +83,6 @@ def write_facts(
         scope = _scope(spark, old, new, unsettled_names(old_pages, new_pages), known)
     del old_pages, new_pages, known
 
-    with ThreadPoolExecutor(READERS) as pool:
-        matches = sum(pool.map(count_rows, (source.path("matches") for source in sources)))
     size = min(max(matches // USUAL_BUCKETS, SMALLEST_BUCKET), LARGEST_BUCKET)
     buckets, stem = 1 + int(matches * (RECENT_SHARE if scope else 1)) // size, "recent" if scope else "settled"
     grouping = share(spark, Grouping(gazetteer, relations, sieve, buckets, scope))

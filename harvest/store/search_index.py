@@ -141,11 +141,11 @@ def _count(client: Elasticsearch, index: str) -> int:
     return int(counted["count"])
 
 
-def _add_notes(client: Elasticsearch, address: Address, notes: Mapping[str, str]) -> None:
+def _add_notes(client: Elasticsearch, address: Address, notes: Mapping[str, str], origin: str) -> None:
     if not _ours(client, address, index := notes_index(address.alias)):
         _create(client, address, index, {"text": FIELDS["text"]})
     for name, text in notes.items():
-        ServerNotes(client, address.alias).take(name, text)
+        ServerNotes(client, address.alias).take(name, text, origin)
 
 
 def _new_name(address: Address) -> str:
@@ -188,7 +188,7 @@ def new_index(
     with address.connect(TIMEOUT) as client:
         with _filling(client, address, index, catalogue, documents) as draft:
             yield draft
-            patiently(lambda: _add_notes(client, address, notes or {}))
+            patiently(lambda: _add_notes(client, address, notes or {}, catalogue.manifest.get("origin", "")))
         patiently(lambda: _move_alias(client, address, index))
         patiently(lambda: _remove_unused(client, address, index))
 

@@ -13,8 +13,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from harvest.facts.columns import each_distinct, mask, values, with_columns
+from harvest.facts.columns import values, with_columns
 from harvest.facts.forms import VAGUE
+from harvest.facts.nouns import denoted
 from harvest.relations.relation import LEAST_ANSWER
 from harvest.taxonomy.ranking import PERSON, association, weight_of
 from harvest.text import notation as n
@@ -94,10 +95,9 @@ def take_census(summary: pa.Table, file: str, lexicon: Lexicon) -> Census:
     people = described.filter(described["is_example"])
     people = people.take(np.lexsort([people[name].to_numpy() for name in ("row", "key_hash", "confidence")])[::-1])
     people = people.take(np.unique(people["name"].combine_chunks().dictionary_encode().indices, return_index=True)[1])
-    denotes = each_distinct(
-        people["name"], lambda name: int(lexicon.entries["denotes"][lexicon.entry(name)]), pa.int8()
-    )
-    for name, *example in _rows(people.filter(mask(pc.equal(denotes, n.PERSON))), "name", *Example._fields[:3]):
+    for name, *example in _rows(
+        people.filter(denoted(people["name"], lexicon) == n.PERSON), "name", *Example._fields[:3]
+    ):
         census.a_person[name] = Example._make((*example, file))
     nouns = described.filter(described["noun"].is_valid())
     for noun, name, trusted, support, *example in _rows(

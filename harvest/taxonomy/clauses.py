@@ -99,7 +99,7 @@ def _phrase_at(view: Array, symbols: Array, at: Int) -> Int:
             at += 1
         else:
             symbol = symbols[view[at].symbol]
-            return at if n.NUMBER <= kind <= n.DATE and symbol.role != n.SUBJECT and not symbol.doubted else 0
+            return at if n.NUMBER <= kind <= n.DATE and symbol.role != n.SUBJECT and not symbol.status else 0
 
 
 @step
@@ -201,7 +201,7 @@ def _find(view: Array, symbols: Array, tokens: Array, superlatives: Array, claus
         passive, has_auxiliary = _voice(symbols, verb)
         is_finite = has_auxiliary or symbols[verb].kind in (n.VERB, n.AUX)
         if (
-            subject.doubted
+            subject.status
             or not is_verb(symbols[verb].kind)
             or not (is_finite or passive)
             or symbols[verb - 1].word == n.TO

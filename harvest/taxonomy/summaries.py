@@ -25,7 +25,7 @@ from harvest.facts.columns import (
 from harvest.facts.entities import with_trait
 from harvest.facts.forms import NO_MODIFIER, class_head
 from harvest.facts.grouping import Grouped
-from harvest.facts.nouns import common_noun
+from harvest.facts.nouns import common_nouns
 from harvest.facts.usage import EITHER
 from harvest.relations.relation import LEAST_ANSWER, THRESHOLD, Relation
 from harvest.taxonomy.ranking import weight_of
@@ -63,10 +63,7 @@ def summary_of(grouped: Grouped, relations: Sequence[Relation], lexicon: Lexicon
     # A name that merely looks like a noun, such as a band called Train, says nothing about that noun.
     is_topic = mask(pc.equal(entities["kind"], "np")) | (mask(entities["has_page"]) & ~is_person)
     links = is_topic & has_head & mask(names.is_valid()) & (best["as_noun"].to_numpy() >= np.float32(EITHER))
-    nouns, parents = (
-        each_distinct(pc.if_else(links, column, None), lambda key: common_noun(key, lexicon), pa.string())
-        for column in (facts["entity"], names)
-    )
+    nouns, parents = (common_nouns(pc.if_else(links, column, None), lexicon) for column in (facts["entity"], names))
     described = mask(names.is_valid())
     return pa.table(
         [

@@ -170,7 +170,7 @@ def corpus(tmp_path_factory) -> Path:
 def reference(corpus, tmp_path_factory) -> Path:
     """The corpus, harvested in one task."""
     out = tmp_path_factory.mktemp("reference") / "kb"
-    assert sum(pipeline.run(pipeline.Job([str(corpus)], out, master="local[1]"))["facts"].values()) > 100
+    assert sum(pipeline.run(pipeline.Job([str(corpus)], out))["facts"].values()) > 100
     return out
 
 

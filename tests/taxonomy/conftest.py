@@ -48,7 +48,7 @@ def world(tmp_path_factory: pytest.TempPathFactory) -> Path:
     lines = [json.dumps({"id": str(number), "text": text}) for number, text in enumerate(_texts())]
     lines += [json.dumps({"id": title, "title": title, "text": text}) for title, text in PAGES.items()]
     (folder / "corpus.jsonl").write_text("\n".join(lines))
-    options = ["--master", "local[1]", "--with", "concepts", "--with", "triples"]
+    options = ["--with", "concepts", "--with", "triples"]
     assert main(["run", str(folder / "corpus.jsonl"), "--out", str(folder / "kb"), *options]) == 0
     return folder / "kb"
 

@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harvest.corpus import DOCUMENTS
-from harvest.facts.columns import term_keys
+from harvest.facts.columns import name_keys, term_keys
 from harvest.facts.forms import class_names, verb_bases
-from harvest.facts.names import term_key
+from harvest.facts.names import name_key, term_key
 from harvest.taxonomy.abbreviations import find_abbreviations
 from harvest.taxonomy.contexts import count_contexts
 from harvest.taxonomy.triples import find_triples
@@ -59,9 +59,17 @@ def test_any_text_gives_sound_evidence(text):
             assert 0 <= item[f"{slot}_start"] < item[f"{slot}_end"] <= len(item["sentence"])
 
 
-@given(st.lists(st.lists(st.sampled_from([*WORDS.split(" "), "The", "", "U.S."]), max_size=5).map(" ".join)))
+@given(
+    st.lists(
+        st.lists(
+            st.sampled_from([*WORDS.split(" "), "The", "", "U.S.", "J. R", "F.", "C++", "a_b", "O'N", "-", "&"]),
+            max_size=5,
+        ).map(" ".join)
+    )
+)
 def test_the_fast_keys_are_the_plain_ones(texts):
     assert term_keys(pa.array(texts, pa.string())).to_pylist() == [term_key(text) for text in texts]
+    assert name_keys(pa.array(texts, pa.string())).to_pylist() == [name_key(text) for text in texts]
 
 
 @pytest.mark.parametrize(
