@@ -35,7 +35,8 @@ def marked(item: Record) -> str:
 def evidence_lines(evidence: Iterable[Record], sources: bool = True) -> list[str]:
     lines = []
     for item in evidence:
-        source = f"  in {item['url'] or item['document']}" if sources else ""
+        where = filter(None, (item["url"] or item["document"], item.get("place")))
+        source = f"  in {', '.join(where)}" if sources else ""
         lines += [f"    {marked(item)}", f"      by {item['pattern']}{source}"]
     return lines
 
