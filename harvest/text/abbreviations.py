@@ -68,7 +68,7 @@ def _fix_long_form(tokens: Array, start: int, last: int, first: int) -> None:
 def _find(text: Array, tokens: Array, sentences: Array, entries: Array, found: Array) -> int:
     count = 0
     for sentence in sentences:
-        for i in range(sentence.first + 2, sentence.end - 1 if sentence.number else 0):
+        for i in range(sentence.first + 2, sentence.end - 1 if sentence.number and sentence.flags & n.BRACKET else 0):
             if tokens[i - 1].word != n.OPEN or tokens[i + 1].word != n.CLOSE or not _is_short_form(text, tokens[i]):
                 continue
             last = i - 2 - (tokens[i - 2].flags & n.QUOTE != 0)
@@ -87,28 +87,44 @@ def find_abbreviations(text: np.ndarray, tokens: np.ndarray, sentences: np.ndarr
     return found[: _find(text, tokens, sentences, entries, found)]
 
 
+@step
+def _refer_to_long_form(
+    symbol: Record, tokens: Array, found: Array, long_forms: Array, oldest: int, known: int
+) -> None:
+    token = tokens[symbol.first]
+    for k in range(known - 1, max(oldest, known - MOST_DEFINED) - 1, -1):
+        short = tokens[found[k].short]
+        if short.word == token.word and short.shape == token.shape:
+            if long_forms[k] and found[k].short < symbol.first:
+                symbol.ref, symbol.way = long_forms[k], n.BY_ABBREVIATION
+            break
+
+
 @kernel
-def _expand(symbols: Array, tokens: Array, sentences: Array, found: Array, long_forms: Array) -> None:
-    known = oldest = document = 0  # definitions `oldest` to `known` - 1 are in force
-    for i in range(1, len(symbols)):
-        symbol = symbols[i]
-        if not n.NP <= symbol.kind <= n.ORG or symbol.way:
+def _expand(symbols: Array, lines: Array, tokens: Array, sentences: Array, found: Array, long_forms: Array) -> None:
+    known = oldest = spelt = (
+        0  # definitions `oldest` to `known` - 1 are in force; `spelt` has a bit for each one's word
+    )
+    for line in lines:
+        sentence = sentences[line.sentence]
+        if not sentence.number:
+            while known < len(found) and found[known].last < sentence.first:
+                known += 1
+            oldest, spelt = known, 0
+        if known == oldest and (known == len(found) or found[known].last >= sentence.end):
             continue
-        if sentences[symbol.sentence].document != document:
-            oldest, document = known, sentences[symbol.sentence].document
-        while known < len(found) and found[known].last <= symbol.last:
-            is_long_form = symbol.last == found[known].last and symbol.first <= found[known].first
-            long_forms[known], known = i if is_long_form else 0, known + 1
-        token = tokens[symbol.first]
-        if symbol.first == symbol.last and known > oldest:
-            for k in range(known - 1, max(oldest, known - MOST_DEFINED) - 1, -1):
-                short = tokens[found[k].short]
-                if short.word == token.word and short.shape == token.shape:
-                    if long_forms[k] and found[k].short < symbol.first:
-                        symbol.ref, symbol.way = long_forms[k], n.BY_ABBREVIATION
-                    break
+        for i in range(line.first, line.end):
+            symbol = symbols[i]
+            if not n.NP <= symbol.kind <= n.ORG or symbol.way:
+                continue
+            while known < len(found) and found[known].last <= symbol.last:
+                is_long_form = symbol.last == found[known].last and symbol.first <= found[known].first
+                spelt |= 1 << (tokens[found[known].short].word & 63)
+                long_forms[known], known = i if is_long_form else 0, known + 1
+            if symbol.first == symbol.last and spelt >> (tokens[symbol.first].word & 63) & 1:
+                _refer_to_long_form(symbol, tokens, found, long_forms, oldest, known)
 
 
-def expand_abbreviations(symbols: np.ndarray, tokens: np.ndarray, sentences: np.ndarray, found: np.ndarray) -> None:
+def expand_abbreviations(symbols: Array, lines: Array, tokens: Array, sentences: Array, found: Array) -> None:
     """After `acute renal failure (ARF)`, each `ARF` of the document points at the long form's symbol."""
-    _expand(symbols, tokens, sentences, found, np.empty(len(found), np.int64))
+    _expand(symbols, lines, tokens, sentences, found, np.empty(len(found), np.int64))

@@ -31,7 +31,7 @@ __all__ = ["QUALIFIER", "STAGES", "Analysis", "Texts", "analyse", "read_tokens",
 
 
 class Stage(NamedTuple):
-    """A pass over a batch. It `takes` arrays by name, and `gives` a new one or `changes` fields of those it took."""
+    """A pass over a batch. It `takes` arrays by name, and `gives` new ones or `changes` fields of those it took."""
 
     work: Callable[..., Any]
     takes: str
@@ -46,14 +46,14 @@ STAGES = (
     Stage(mark_terms, "tokens sentences entries term_table", changes="tag fixed term"),
     Stage(mark_quantities, "tokens sentences", changes="tag fixed"),
     Stage(find_abbreviations, "text tokens sentences entries", gives="abbreviations", changes="tag fixed"),
-    Stage(collapse, "tokens sentences entries", gives="symbols", changes="tag"),
-    Stage(classify_names, "symbols tokens entries kind_weights", changes="kind sign"),
-    Stage(assign_roles, "symbols role_weights", changes="role lead"),
-    Stage(link_lists, "symbols", changes="next tail rank kind role"),
-    Stage(expand_abbreviations, "symbols tokens sentences abbreviations", changes="ref way"),
-    Stage(resolve_references, "symbols tokens sentences entries", changes="ref way kind gender noun"),
-    Stage(mark_doubts, "symbols tokens", changes="status quoted"),
-    Stage(build_view, "symbols tokens sentences", gives="view"),
+    Stage(collapse, "tokens sentences entries", gives="symbols lines", changes="tag"),
+    Stage(classify_names, "symbols lines tokens entries kind_weights", changes="kind sign"),
+    Stage(assign_roles, "symbols lines role_weights", changes="role lead"),
+    Stage(link_lists, "symbols lines", changes="next tail rank kind role"),
+    Stage(expand_abbreviations, "symbols lines tokens sentences abbreviations", changes="ref way"),
+    Stage(resolve_references, "symbols lines tokens sentences entries", changes="ref way kind gender noun"),
+    Stage(mark_doubts, "symbols lines tokens", changes="status quoted"),
+    Stage(build_view, "symbols lines tokens sentences", gives="view"),
 )
 
 
@@ -65,6 +65,7 @@ class Analysis:
     tokens: np.ndarray
     sentences: np.ndarray
     symbols: np.ndarray
+    lines: np.ndarray
     view: np.ndarray
     abbreviations: np.ndarray
 
@@ -125,17 +126,23 @@ def start(texts: Texts, titles: Texts | None, model: Model) -> dict[str, Any]:
     return {"text": text, "tokens": tokens, "firsts": firsts, "term_table": model.term_table} | words | weights
 
 
+def blank(model: Model) -> dict[str, Any]:
+    """The arrays of no documents at all. Any stage can run on them, and so be compiled, without those before it."""
+    records = {"sentences": n.SENTENCE, "lines": n.LINE, "abbreviations": n.ABBREVIATED}
+    arrays = start([""], None, model) | {name: np.zeros(0, record) for name, record in records.items()}
+    return arrays | {"symbols": np.zeros(1, n.SYMBOL), "view": np.zeros(1, n.ELEMENT)}
+
+
 def run_stages(stages: Sequence[Stage], arrays: dict[str, Any]) -> None:
     for stage in stages:
         given = stage.work(*(arrays[name] for name in stage.takes.split()))
-        if stage.gives:
-            arrays[stage.gives] = given
+        if names := stage.gives.split():
+            arrays.update(zip(names, given if len(names) > 1 else [given], strict=True))
 
 
 def analyse(texts: Texts, titles: Texts | None, model: Model) -> Analysis:
     arrays = start(texts, titles, model)
     run_stages(STAGES, arrays)
     symbols = arrays["symbols"]
-    symbols["described"] = symbols["noun"] + symbols["inner"] + np.abs(symbols["year"])
     symbols["doubted"] = symbols["status"] > 0
     return Analysis(*(arrays[field.name] for field in fields(Analysis)))

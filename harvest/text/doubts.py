@@ -7,15 +7,14 @@ subjects: a verb that belongs to a subject from before the doubt is outside it.
 import numpy as np
 
 from harvest.text import notation as n
-from harvest.text.kernel import Array, Record, kernel, step
-from harvest.text.roles import line_end
+from harvest.text.kernel import Array, Record, kernel, prefetch, step
 from harvest.text.symbols import is_verb
 
-THAT, BUT, ONLY, WITHOUT = map(n.word_hash, ("that", "but", "only", "without"))
+THAT, BUT, ONLY = map(n.word_hash, ("that", "but", "only"))
 LONGEST_TERM = 5  # symbols between quotes that are a term rather than somebody's words
 LONGEST_SOURCE = 5  # symbols from a comma to the "said" of ", the police chief said."
+AHEAD = 2  # lines
 MOST_DOUBTS = 4  # open at once
-COMMON_WORDS, MOST_RARE, FOREIGN_SHARE = 30_000, 4, 0.5
 
 DOUBT = n.record(
     flags="i8",  # those of the word that opened it
@@ -220,27 +219,26 @@ def _is_question(symbols: Array, first: int, end: int) -> bool:
 
 
 @kernel
-def _mark(symbols: Array, tokens: Array, doubts: Array) -> None:
-    first = 1
-    while first < len(symbols):
-        end, flags = line_end(symbols, first), 0
-        for i in range(first, end):
-            flags |= symbols[i].flags
-        if flags & n.DOUBT:
+def _mark(symbols: Array, lines: Array, tokens: Array, doubts: Array) -> None:
+    for number, line in enumerate(lines):
+        first, end = line.first, line.end
+        coming = lines[min(number + AHEAD, len(lines) - 1)]
+        for i in range(coming.first if coming.flags & (n.DOUBT | n.QUOTE) else coming.end - 2, coming.end):
+            prefetch(symbols, i)
+        if line.flags & n.DOUBT:
             mark_clauses(symbols, tokens, first, end, doubts)
-        if flags & n.QUOTE:
+        if line.flags & n.QUOTE:
             mark_quotations(symbols, tokens, first, end)
-        for i in range(first, end):
-            if symbols[i].word == WITHOUT and symbols[i].kind == n.PREP:
+        for i in range(first, end if line.flags & n.ABSENCE else 0):
+            if symbols[i].flags & n.ABSENCE and symbols[i].kind == n.PREP:
                 mark_absence(symbols, i)
         if end > first and _is_question(symbols, first, end):
             _raise(symbols, first, end, n.DENIED, True)
-        first = end + 1
 
 
-def mark_doubts(symbols: np.ndarray, tokens: np.ndarray) -> None:
+def mark_doubts(symbols: np.ndarray, lines: np.ndarray, tokens: np.ndarray) -> None:
     """In `Reed, who hoped to be a painter, was born in Boston`, only `hoped to be a painter,` is POSSIBLE."""
-    _mark(symbols, tokens, np.zeros(MOST_DOUBTS, DOUBT))
+    _mark(symbols, lines, tokens, np.zeros(MOST_DOUBTS, DOUBT))
 
 
 @step
@@ -254,9 +252,4 @@ def status_between(view: Array, one: int, other: int) -> int:
 
 @step
 def is_foreign(tokens: Array, sentence: Record) -> bool:
-    """Whether a sentence has more rare words in lower case than English could."""
-    lower = rare = 0
-    for token in tokens[sentence.first : sentence.end]:
-        lower += token.shape == n.LOWER
-        rare += token.shape == n.LOWER and not 0 < token.entry < COMMON_WORDS
-    return rare > MOST_RARE and rare > FOREIGN_SHARE * lower
+    return sentence.is_foreign != 0

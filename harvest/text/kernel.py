@@ -1,4 +1,4 @@
-"""How kernels are compiled, and the one vector operation that they share."""
+"""How kernels are compiled, and how they ask for memory ahead of need."""
 
 from collections.abc import Callable
 from typing import Any, TypeAlias
@@ -19,7 +19,6 @@ Record: TypeAlias = Any
 Compiled: TypeAlias = Callable[..., Any]
 Int: TypeAlias = Any
 _OPTIONS: Any = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-LABELS = 16  # a row of weights is one 16-byte vector
 _SPREAD = 0x2545F4914F6CDD1D
 
 
@@ -49,41 +48,21 @@ def row_of(feature: int, position: int, rows: int) -> Int:
     return np.int64(mixed >> np.uint64(40)) & (rows - 1)
 
 
-def _best_label(context: Any, weights: Any, features: Any) -> Any:
-    """Sum the int8 weight rows of a tuple of features. Gives the best of the 16 labels and its lead over the next."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        table = context.make_array(signature.args[0])(context, builder, arguments[0])
-        narrow, wide, whole = (
-            ir.VectorType(ir.IntType(8), LABELS),
-            ir.VectorType(ir.IntType(32), LABELS),
-            ir.IntType(64),
-        )
-        rows = builder.bitcast(table.data, narrow.as_pointer())
-        count = builder.extract_value(table.shape, 0)
-        total = wide([0] * LABELS)
-        for position, feature in enumerate(cgutils.unpack_tuple(builder, arguments[1])):
-            row = context.compile_internal(
-                builder,
-                row_of.py_func,  # type: ignore[attr-defined]
-                types.int64(*[types.int64] * 3),
-                [feature, whole(position), count],
-            )
-            total = builder.add(total, builder.sext(builder.load(builder.gep(rows, [row]), align=1), wide))
-        # With the label in the low four bits, one maximum finds both score and label.
-        ranked = builder.or_(builder.shl(total, wide([4] * LABELS)), wide(list(range(LABELS))))
-        maximum = cgutils.get_or_insert_function(
-            builder.module, ir.FunctionType(wide.element, [wide]), f"llvm.vector.reduce.smax.v{LABELS}i32"
-        )
-        best = builder.call(maximum, [ranked])
-        first = builder.insert_element(wide(None), best, wide.element(0))
-        is_best = builder.icmp_signed("==", ranked, builder.shuffle_vector(first, first, wide([0] * LABELS)))
-        second = builder.call(maximum, [builder.select(is_best, wide([-(1 << 30)] * LABELS), ranked)])
-        label = builder.and_(best, wide.element(LABELS - 1))
-        lead = builder.ashr(builder.sub(best, second), wide.element(4))
-        return context.make_tuple(builder, signature.return_type, [builder.sext(v, whole) for v in (label, lead)])
-
-    return types.UniTuple(types.int64, 2)(weights, types.UniTuple(types.int64, len(features))), generate
+def emit_prefetch(builder: Any, pointer: Any) -> None:
+    byte, flag = ir.IntType(8).as_pointer(), ir.IntType(32)
+    signature = ir.FunctionType(ir.VoidType(), [byte, flag, flag, flag])
+    function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
+    builder.call(function, [builder.bitcast(pointer, byte), flag(0), flag(3), flag(1)])  # data, to read and keep
 
 
-best_label: Compiled = intrinsic(_best_label)
+def _prefetch(context: Any, array: Any, index: Any) -> Any:
+    """Start loading `array[index]` into the cache. An index beyond the array does no harm."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        emit_prefetch(builder, builder.gep(data, [arguments[1]]))
+
+    return types.void(array, types.int64), generate
+
+
+prefetch: Compiled = intrinsic(_prefetch)

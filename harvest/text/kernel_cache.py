@@ -14,6 +14,7 @@ from typing import Any
 
 from numba import config
 from numba.core.caching import CompileResultCacheImpl, FunctionCache, UserProvidedCacheLocator
+from numba.core.runtime import rtsys
 from numba.misc.appdirs import user_cache_dir
 
 _IMPORT = re.compile(r"^(?:from ([\w.]+) import (\([^)]*\)|.*)|import ([\w.]+))", re.MULTILINE)
@@ -84,3 +85,14 @@ class _Results(CompileResultCacheImpl):
 
 class KernelCache(FunctionCache):
     _impl_class = _Results
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """Unlike Numba's own, this does not first load the whole compiler, which takes longer than all the kernels."""
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+
+
+def is_compiled(kernel: Any) -> bool:
+    """Whether this machine has compiled a kernel as it is now."""
+    return Path(kernel._cache._cache_file._index_path).exists()

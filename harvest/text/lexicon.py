@@ -5,11 +5,12 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from harvest.text.kernel import Array, kernel, step
+from harvest.text.kernel import Array, kernel, prefetch, step
 from harvest.text.notation import ENTRY, FLAGS, MALE, NAME, OFFICE, PERSON, PLACE, word_hash
 from harvest.text.words import word_lists
 
 SLOTS = 1 << 18
+AHEAD = 12  # tokens
 VECTOR_LENGTH = 64  # of each word vector that is not zero
 
 
@@ -20,6 +21,21 @@ def find_entry(slots: Array, entries: Array, word: int) -> int:
     while slots[slot] and entries[slots[slot]].word != word:
         slot = (slot + 1) & (SLOTS - 1)
     return slots[slot]
+
+
+@kernel
+def look_up_words(tokens: Array, slots: Array, entries: Array) -> None:
+    """Give each token what the lexicon knows of it. A word's slot is asked for well ahead, and then its entry."""
+    last = len(tokens) - 1
+    for i in range(1, len(tokens)):
+        prefetch(tokens, i + 6 * AHEAD)
+        prefetch(slots, tokens[min(i + 2 * AHEAD, last)].word & (SLOTS - 1))
+        prefetch(entries, slots[tokens[min(i + AHEAD, last)].word & (SLOTS - 1)])
+        token = tokens[i]
+        token.entry = find_entry(slots, entries, token.word)
+        entry = entries[token.entry]
+        token.flags |= entry.flags
+        token.cluster, token.usual, token.capital = entry.cluster, entry.usual, entry.capital
 
 
 @kernel

@@ -1,11 +1,11 @@
 """Link the members of lists, and find the tails of chunks."""
 
 from harvest.text import notation as n
-from harvest.text.kernel import Array, kernel, step
+from harvest.text.kernel import Array, kernel, prefetch, step
 from harvest.text.symbols import is_name, is_thing
 
 LONGEST_TAIL, LONGEST_PAIRED_LIST = 3, 12  # chunks
-RESPECTIVELY = n.word_hash("respectively")
+AHEAD = 48  # symbols
 
 
 @step
@@ -60,7 +60,8 @@ def named_by(symbols: Array, i: int) -> int:
     noun, at = symbols[i], symbols[i].tail + 2
     if noun.kind != n.NP or noun.next or symbols[at - 1].word != n.COMMA:
         return i
-    at += symbols[at].kind == n.NP and symbols[at].role == n.APPOSITION
+    title = at + (symbols[at].word == n.THE)  # "his father, the painter Jan Aalto,"
+    at = title + 1 if symbols[title].kind == n.NP and symbols[title].role == n.APPOSITION else at
     name = symbols[at]
     if not is_name(name.kind) or name.next or symbols[name.tail + 1].word != n.COMMA:
         return i
@@ -151,7 +152,11 @@ def _list_length(symbols: Array, i: int) -> int:
 def pair_off(symbols: Array, respectively: int) -> None:
     """In `A, B and C died in X, Y and Z respectively`, rank the lists, even one that reads as a town and region."""
     i, wanted = respectively, 0
-    while symbols[i - 1].kind != n.BOUNDARY and symbols[i - 1].word not in (n.SEMICOLON, RESPECTIVELY):
+    while (
+        symbols[i - 1].kind != n.BOUNDARY
+        and symbols[i - 1].word != n.SEMICOLON
+        and not symbols[i - 1].flags & n.PAIRING
+    ):
         i -= 1
     while symbols[i].kind != n.BOUNDARY and symbols[i].word != n.SEMICOLON and not symbols[i].rank:
         length = _list_length(symbols, i) if symbols[i].kind >= n.NUMBER else 0
@@ -169,11 +174,12 @@ def pair_off(symbols: Array, respectively: int) -> None:
 
 
 @kernel
-def link_lists(symbols: Array) -> None:
+def link_lists(symbols: Array, lines: Array) -> None:
     """In `a poet , member of Parliament and critic`, each noun points to the next, and `member` to `Parliament`."""
     covered = 0
     for i in range(1, len(symbols)):
         symbol = symbols[i]
+        prefetch(symbols, i + AHEAD)
         if symbol.kind == n.NP:
             symbol.tail = _noun_tail(symbols, i)
         elif is_name(symbol.kind) and i > covered:
@@ -182,6 +188,7 @@ def link_lists(symbols: Array) -> None:
                 symbol.kind = n.PLACE
         if is_thing(symbol.kind):
             symbol.next = _next_member(symbols, i)
-    for i in range(1, len(symbols)):
-        if symbols[i].word == RESPECTIVELY:
-            pair_off(symbols, i)
+    for line in lines:
+        for i in range(line.first, line.end if line.flags & n.PAIRING else 0):
+            if symbols[i].flags & n.PAIRING:
+                pair_off(symbols, i)

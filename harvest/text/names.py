@@ -3,14 +3,14 @@
 import numpy as np
 
 from harvest.text import notation as n
-from harvest.text.kernel import Array, Record, kernel, step
+from harvest.text.kernel import Array, Record, kernel, prefetch, step
 from harvest.text.nouns import free_job_holder, in_name, is_office, mend_noun
 from harvest.text.titles import core_end
-from harvest.text.token_rules import LONGEST_NAME, make_name, mend_token
+from harvest.text.token_rules import LONGEST_NAME, make_name, may_need_mending, mend_token
 from harvest.text.tokens import token_at
 
 PLURAL_COPULAS = (n.word_hash("were"), n.word_hash("are"))
-LONGEST_LABEL = 3  # tokens
+LONGEST_LABEL, AHEAD = 3, 48  # tokens
 
 
 @step
@@ -136,14 +136,20 @@ def mend_names(tokens: Array, sentences: Array, entries: Array, born_and_died: t
             surname = tokens[core_end(tokens, first, end - 1)].word if 1 < end - first <= LONGEST_NAME else 0
             make_name(tokens, first, end, end)
             continue
+        has_job = has_title = False
         for i in range(first, end):
-            mend_token(tokens, entries, i, first, end, surname, born_and_died)
-            if is_office(tokens[i]) and tokens[i].tag >= n.MORE_NP:
-                mend_noun(tokens, entries, i, first, end)
+            token = tokens[i]
+            prefetch(tokens, i + AHEAD)
+            has_title |= token.word == title_word
+            if may_need_mending(token, tokens[i - 1]):
+                mend_token(tokens, entries, i, first, end, surname, born_and_died)
+                if is_office(token) and token.tag >= n.MORE_NP:
+                    mend_noun(tokens, entries, i, first, end)
+                has_job |= (token.flags & (n.JOB | n.OFFICE) != 0) & (in_name(token) | (token.shape >= n.CAPITAL))
         defined_name(tokens, first, end, sentence.number == 1)
-        for i in range(first, end):
+        for i in range(first, end if has_job else 0):
             if tokens[i].flags & (n.JOB | n.OFFICE) and in_name(tokens[i]):
                 free_job_holder(tokens, entries, i, end)
-        for i in range(first, end):
+        for i in range(first, end if has_title else 0):
             if tokens[i].word == title_word:
                 repeated_title(tokens, i, sentence, title)

@@ -1,5 +1,7 @@
 """The records that the text kernels pass on, and the names of the values in them."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from harvest.text.words import fold, word_lists
@@ -56,18 +58,20 @@ REPORT, PLAN, HEDGE, DENIAL, NEGATION = _flags("report plan hedge denial negatio
 BEFORE_CLAUSE, LORE, CONDITION, ALLEGED, NAMING = _flags("before_clause lore condition alleged naming")
 NUMERAL, FIGURE, SCALE, CURRENCY, ISSUER, UNIT = _flags("numeral figure scale currency issuer unit")
 VAGUE, TRANSPARENT, COMPASS = _flags("vague transparent compass")
+FLOATING, MAIDEN, PERSONAL = _flags("floating maiden personal")
+BRACKET, FRACTION, PAIRING, ABSENCE = _flags("bracket fraction pairing absence")
 DOUBT = REPORT | PLAN | HEDGE | DENIAL | NEGATION
 OFFICE = 1 << len(FLAGS)  # a singular noun for a person, by what the lexicon knows of it
 
 HASH_START, HASH_FACTOR, HASH_MASK = 2166136261, 16777619, 0xFFFFFFFF
 
 
+@lru_cache(1 << 14)
 def word_hash(word: str) -> int:
     """The number that the tokeniser gives this word (FNV-1a over its folded characters)."""
-    value = HASH_START
-    for character in word.removesuffix(".") or word:
-        for plain in fold(character)[:1]:
-            value = (value ^ ord(plain)) * HASH_FACTOR & HASH_MASK
+    value, word = HASH_START, word.removesuffix(".") or word
+    for plain in word.lower() if word.isascii() else "".join(fold(character)[:1] for character in word):
+        value = (value ^ ord(plain)) * HASH_FACTOR & HASH_MASK
     return value
 
 
@@ -96,7 +100,14 @@ TOKEN = record(
     fixed="u1",  # OPENS or CONTINUES a chunk whose edges are certain: a quantity, a term or a long form
 )  # fmt: skip
 # Tokens `first` to `end` - 1. Sentence number 0 of each document is its title, which may be empty.
-SENTENCE = record(first="i4", end="i4", document="i4", number="i4")
+# `flags` has those of all its tokens, so that a stage can pass over a sentence without any of its words.
+SENTENCE = record(
+    flags="i8", first="i4", end="i4", document="i4", number="i4",
+    capitals="i4",  # how many of its words open with one
+    is_foreign="u1",  # whether it has more rare words in lower case than English could
+)  # fmt: skip
+# Symbols `first` to `end` - 1, with a boundary on either side: a sentence, an aside in brackets, or an inner name.
+LINE = record(flags="i8", first="i4", end="i4", sentence="i4", is_aside="u1")
 # The token of a short form in brackets, and tokens `first` to `last` of the long form before it.
 ABBREVIATED = record(short="i4", first="i4", last="i4")
 # Tokens `first` to `last`. `flags`, `word` and `entry` are the head's.
@@ -106,15 +117,15 @@ SYMBOL = record(
     next="i4",  # the following member of its list, or 0
     tail="i4",  # the last symbol of what belongs to it: "President of France"
     noun="i4",  # of a name: the lexicon entry of a noun that describes it
-    inner="i4",  # of a noun phrase: the symbol of a name inside it
     term="i4",  # the user's term that it is, counted from 1
+    inner="u2",  # of a noun phrase: how much further on the symbol of a name inside it stands
     year="i2",  # of a date; negative before Christ
     sign="u2",  # sums it up for the classifiers
     kind="u1", role="u1", lead="u1", way="u1", gender="u1", denotes="u1",
     status="u1",  # that of its clause
     quoted="u1",  # whether that status holds for its very words, as in a quotation or a question
     rank="u1",  # its place, from 1, in a list that "respectively" pairs off with another
-    described="i4", doubted="u1",
+    doubted="u1",
 )  # fmt: skip
 # One place in the view that patterns match.
 ELEMENT = record(

@@ -8,7 +8,7 @@ from harvest.text.symbols import is_possessive
 WHO = n.word_hash("who")
 
 # What has been read of a line. All but the last three fields are symbols, or 0.
-LINE = n.record(
+PROGRESS = n.record(
     first="i4",
     opening="i4",  # the first subject
     latest="i4",  # the latest subject

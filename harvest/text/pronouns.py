@@ -3,7 +3,7 @@
 from harvest.text import notation as n
 from harvest.text.kernel import Array, Record, step
 from harvest.text.lists import named_by
-from harvest.text.symbols import is_name, is_possessive, is_verb
+from harvest.text.symbols import is_name, is_possessive, is_pronoun, is_verb
 
 NEAR = 10  # symbols between a name and the "and her" that follows it
 REACH = 2  # sentences over which a pronoun finds a subject other than the title
@@ -41,23 +41,32 @@ def _may_be(symbols: Array, i: int, gender: int) -> bool:
 
 
 @step
-def _learn_topic(symbols: Array, memory: Record, gender: int) -> None:
+def _learn_topic(symbols: Array, entries: Array, memory: Record, gender: int) -> None:
     """A first `she` under a title that could be a name shows that the title is a woman."""
     title = symbols[memory.title]
-    if not memory.person and memory.namelike and title.kind != n.PLACE and not title.noun:
+    is_plural = entries[title.entry].base != title.entry and entries[title.entry].capital < 2 and not title.gender
+    if not memory.person and memory.namelike and title.kind != n.PLACE and not title.noun and not is_plural:
         memory.topic, title.kind = memory.title, n.PERSON
     if memory.topic and not memory.sexed and not memory.rival and title.kind == n.PERSON:
         title.gender, memory.sexed = gender, True
 
 
 @step
+def _is_seat(symbols: Array, i: int) -> bool:
+    """The last name of `Tom Reed, Bishop of Lund`, whatever kind it was taken for."""
+    office = symbols[i - 2 if symbols[i - 1].word == n.OF and symbols[i].first == symbols[i].last else 0]
+    return office.role == n.APPOSITION and office.denotes == n.PERSON and not office.flags & n.VAGUE
+
+
+@step
 def _partner(symbols: Array, i: int, gender: int) -> int:
     """In `Vera Sack, a poet, and her husband`, the name before `and`; or 0."""
-    noun = symbols[i + 1]
+    noun = symbols[i + 1 + (symbols[i + 1].kind in (n.ADJ, n.NUMBER))]
     if not symbols[i - 1].flags & n.CONJUNCTION or not noun.flags & n.VAGUE or noun.denotes != n.PERSON:
         return 0
     for k in range(i - 2, max(i - NEAR, 0), -1):
-        if symbols[k].kind == n.PERSON:
+        is_parent = symbols[k].kind == n.NAME and symbols[k - 1].word == n.OF and symbols[k - 2].flags & n.VAGUE
+        if is_parent or (symbols[k].kind == n.PERSON and not _is_seat(symbols, k)):
             return k if _may_be(symbols, k, gender) else 0
         if symbols[k].kind == n.BOUNDARY or is_verb(symbols[k].kind):
             break
@@ -88,8 +97,19 @@ def _only_bearer(symbols: Array, i: int, gender: int, opening: int) -> int:
 
 
 @step
-def he_or_she(symbols: Array, i: int, memory: Record) -> None:
-    """The topic, else the latest person, else the only one that fits. Unsure if another has just been the subject."""
+def _named_subject(symbols: Array, i: int, subject: int) -> int:
+    """For the `his` of `Reed died at his home` and `Reed's body lay in his home`, the name; else 0."""
+    if not _is_within(symbols, i, subject, 0) or not is_possessive(symbols, i) or symbols[i - 1].kind != n.PREP:
+        return 0
+    if symbols[i + 1].denotes == n.PERSON or symbols[i + 1].flags & n.VAGUE or symbols[i - 1].word == n.OF:
+        return 0
+    subject -= 2 * (symbols[subject - 1].word == n.GENITIVE and symbols[subject].denotes != n.PERSON)
+    return subject if is_name(symbols[subject].kind) and not is_pronoun(symbols[subject]) else 0
+
+
+@step
+def he_or_she(symbols: Array, entries: Array, i: int, memory: Record) -> None:
+    """The subject, the topic, the latest person or the only one that fits. Unsure if another could be meant."""
     gender = n.MALE if symbols[i].flags & n.HE else n.FEMALE
     partner = _partner(symbols, i, gender)
     if partner:
@@ -98,12 +118,17 @@ def he_or_she(symbols: Array, i: int, memory: Record) -> None:
     may_be_relative = _is_within(symbols, i, memory.relative, REACH) and _may_be(symbols, memory.relative, gender)
     if may_be_relative and not is_possessive(symbols, i):
         return  # "His father was a farmer. He died in 1982."
-    _learn_topic(symbols, memory, gender)
+    _learn_topic(symbols, entries, memory, gender)
     topic, person, rival = memory.topic, memory.person, memory.rival
     contested = _is_within(symbols, i, rival, 1) and _may_be(symbols, rival, gender)
     contested = contested and n.PERSON in (symbols[rival].kind, symbols[rival].denotes)
     has_person = _is_within(symbols, i, person, REACH)
-    if topic and symbols[topic].kind == n.PERSON and _may_be(symbols, topic, gender):
+    may_be_topic = topic and symbols[topic].kind == n.PERSON and _may_be(symbols, topic, gender)
+    mate = _named_subject(symbols, i, rival)
+    if mate and _may_be(symbols, mate, gender) and symbols[mate].kind in (n.PERSON, n.NAME):
+        is_sure = symbols[mate].kind == n.PERSON and (not may_be_topic or symbols[mate].ref == topic)
+        refer(symbols, i, symbols[mate].ref, n.BY_PRONOUN if is_sure else n.BY_UNSURE_PRONOUN)
+    elif may_be_topic:
         refer(symbols, i, topic, n.BY_UNSURE_PRONOUN if contested else n.BY_PRONOUN)
     elif has_person and _may_be(symbols, person, gender):
         unsure = (contested and rival != person) or symbols[person].way == n.BY_UNSURE_PRONOUN
@@ -139,7 +164,7 @@ def the_noun(symbols: Array, entries: Array, i: int, memory: Record) -> None:
 def resolve_pronoun(symbols: Array, entries: Array, i: int, memory: Record) -> None:
     symbol = symbols[i]
     if symbol.kind == n.PRON and symbol.flags & (n.HE | n.SHE):
-        he_or_she(symbols, i, memory)
+        he_or_she(symbols, entries, i, memory)
     elif symbol.kind == n.PRON and symbol.flags & n.IT and (symbol.role == n.SUBJECT or is_possessive(symbols, i)):
         it(symbols, i, memory)
     elif symbol.kind == n.NP and symbol.role == n.SUBJECT and symbols[i - 1].word == n.THE:
@@ -157,9 +182,19 @@ def _is_relative(symbols: Array, entries: Array, i: int) -> bool:
 
 
 @step
-def note_subject(symbols: Array, entries: Array, i: int, memory: Record) -> None:
+def _is_namesake(tokens: Array, name: Record, topic: Record) -> bool:
+    """`Dorn Sr.` and `Pavel Dorn Jr.`, on the page of `Pavel Dorn`."""
+    has_suffix = is_name(name.kind) and not name.way and tokens[name.last].flags & n.SUFFIX != 0
+    surname = name.last - 1 - (tokens[name.last - 1].word == n.COMMA)
+    return has_suffix and topic.kind == n.PERSON and tokens[surname].word == topic.word
+
+
+@step
+def note_subject(symbols: Array, tokens: Array, entries: Array, i: int, memory: Record) -> None:
     if _is_relative(symbols, entries, i):
         memory.relative = i - (symbols[i].kind != n.NP)
+    elif _is_namesake(tokens, symbols[i], symbols[memory.topic]):
+        memory.relative = i
     elif symbols[i].kind == n.PERSON:
         memory.relative = 0
     i = named_by(symbols, i)

@@ -112,9 +112,11 @@ def quantity_end(tokens: Array, start: int, end: int) -> int:
 def mark_quantities(tokens: Array, sentences: Array) -> None:
     """`paid $625 million for 10 to 15 mg` -> VERB NUMBER PREP NUMBER, each with fixed edges"""
     for sentence in sentences:
+        if not sentence.number or not sentence.flags & (n.UNIT | n.CURRENCY | n.SCALE | n.FRACTION):
+            continue
         for i in range(sentence.first, sentence.end):
             token = tokens[i]
-            if (_is_number(token) or token.flags & n.CURRENCY) and not token.fixed and sentence.number:
+            if (_is_number(token) or token.flags & n.CURRENCY) and not token.fixed:
                 is_issued = not token.gap and i > sentence.first and _sign_end(tokens, i - 1, sentence.end) > i
                 start = i - is_issued
                 stop = quantity_end(tokens, start, sentence.end)

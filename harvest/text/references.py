@@ -3,14 +3,15 @@
 import numpy as np
 
 from harvest.text import notation as n
-from harvest.text.kernel import Array, Record, kernel, step
+from harvest.text.kernel import Array, Record, kernel, prefetch, step
 from harvest.text.pronouns import MEMORY, note_subject, refer, resolve_pronoun
-from harvest.text.roles import describing_noun, line_end
+from harvest.text.roles import describing_noun
 from harvest.text.symbols import is_name, is_possessive, is_pronoun, is_thing
 from harvest.text.titles import is_namelike, way_to_title
 
 REFER = n.word_hash("refer")
 REMEMBERED_NAMES = 32
+AHEAD = 48  # symbols
 
 
 @step
@@ -44,9 +45,10 @@ def _describe(symbols: Array, entries: Array, i: int, end: int) -> None:
         if not named.noun and is_name(named.kind):
             named.noun = entries[symbols[noun].entry].base
             if symbols[noun].role == n.PREDICATE and not symbols[noun].flags & n.VAGUE:
+                is_doubtful = not named.gender or (symbols[i].way and symbols[noun].denotes in (n.PLACE, n.ORG))
                 if symbols[noun].denotes == n.PERSON and entries[symbols[noun].entry].base == symbols[noun].entry:
                     named.kind = n.PERSON
-                elif named.kind == n.PERSON and not named.gender and not symbols[i].way >= n.BY_SURNAME:
+                elif named.kind == n.PERSON and is_doubtful and symbols[i].way < n.BY_SURNAME:
                     named.kind = symbols[noun].denotes or n.NAME
                 symbols[i].kind = named.kind
             named.gender = named.gender or symbols[noun].gender
@@ -138,29 +140,33 @@ def _resolve_symbol(
     if is_named or (is_subject and is_pronoun(symbol)):
         _describe(symbols, entries, i, end)
     if is_subject:
-        note_subject(symbols, entries, i, memory)
+        note_subject(symbols, tokens, entries, i, memory)
 
 
 @kernel
-def _resolve(symbols: Array, tokens: Array, sentences: Array, entries: Array, memories: Array, names: Array) -> None:
-    first, memory = 1, memories[0]
-    while first < len(symbols):
-        end, sentence = line_end(symbols, first), sentences[symbols[first - 1].sentence]
-        if sentence.number and tokens[sentence.first].gap >= n.LINE_GAP and symbols[first].way != n.BY_COPY:
+def _resolve(
+    symbols: Array, lines: Array, tokens: Array, sentences: Array, entries: Array, memories: Array, names: Array
+) -> None:
+    memory = memories[0]
+    for line in lines:
+        first, end, sentence = line.first, line.end, sentences[line.sentence]
+        if memory.relative and tokens[sentence.first].gap >= n.LINE_GAP and symbols[first].first == sentence.first:
             memory.relative = 0  # a new paragraph comes back to the topic
         if sentence.number == 0:
             _open_document(symbols, tokens, entries, first if end > first else 0, memory)
             first = memory.opening = end
         for i in range(first, end):
             symbol = symbols[i]
+            prefetch(symbols, i + AHEAD)
+            coming = symbols[min(i + AHEAD // 4, len(symbols) - 1)]
+            prefetch(tokens, coming.first)
             if symbol.way == n.BY_COPY:
                 original = symbols[symbol.ref]
                 symbol.ref, symbol.kind, symbol.way = original.ref, original.kind, original.way
             elif is_thing(symbol.kind) or symbol.kind == n.PRON or symbol.role == n.SUBJECT:
                 _resolve_symbol(symbols, tokens, entries, i, end, sentence, memory, names)
-        first = end + 1
 
 
-def resolve_references(symbols: np.ndarray, tokens: np.ndarray, sentences: np.ndarray, entries: np.ndarray) -> None:
+def resolve_references(symbols: Array, lines: Array, tokens: Array, sentences: Array, entries: Array) -> None:
     """Under the title `Pavel Dorn`, both `Dorn` and `He` come to point at the title's symbol."""
-    _resolve(symbols, tokens, sentences, entries, np.zeros(1, MEMORY), np.empty(REMEMBERED_NAMES, np.int64))
+    _resolve(symbols, lines, tokens, sentences, entries, np.zeros(1, MEMORY), np.empty(REMEMBERED_NAMES, np.int64))

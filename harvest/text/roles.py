@@ -7,21 +7,16 @@ birth a far-off "born" reports.
 import numpy as np
 
 from harvest.text import notation as n
-from harvest.text.kernel import Array, Int, Record, best_label, kernel, step
+from harvest.text.kernel import Array, Int, Record, kernel, prefetch, step
+from harvest.text.linear import LANES, best_label, fetch_rows, lane_record
 from harvest.text.nouns import is_place_noun
 from harvest.text.symbols import is_name, is_thing, is_verb, sign_of
 
 KIND_FEATURES, ROLE_FEATURES = 12, 16
 LOOK_AHEAD = 12  # symbols
 SURE = 24  # units of lead per step of confidence
-
-
-@step
-def line_end(symbols: Array, first: int) -> int:
-    end = first
-    while symbols[end].kind != n.BOUNDARY:
-        end += 1
-    return end
+KIND_LANE, ROLE_LANE = lane_record(KIND_FEATURES), lane_record(ROLE_FEATURES, "chunk", "verb", "clause")
+AHEAD = 64  # symbols
 
 
 @step
@@ -135,8 +130,9 @@ def _evident_kind(symbols: Array, tokens: Array, entries: Array, i: int) -> int:
     """The kind that a name's words settle, where the teacher is unreliable: `Agnes of Denmark`, `Hawthorn Bridge`."""
     name = symbols[i]
     first, last = entries[tokens[name.first].entry], entries[name.entry]
-    if name.last == name.first:
-        return 0
+    if name.last == name.first:  # "Bishop of Lund"
+        office = symbols[i - 2 if symbols[i - 1].word == n.OF else 0]
+        return n.PLACE * (office.flags & n.HONORIFIC != 0 and name.kind == n.PERSON)
     for k in range(name.first + 2, name.last + 1):
         if tokens[k].flags & n.HONORIFIC and n.COMMA in (tokens[k - 1].word, tokens[k - 2].word):
             return n.PERSON
@@ -154,21 +150,39 @@ def _evident_kind(symbols: Array, tokens: Array, entries: Array, i: int) -> int:
     return 0
 
 
+@step
+def _set_kind(symbols: Array, tokens: Array, entries: Array, weights: Array, lane: Record) -> None:
+    name = symbols[lane.at]
+    label = best_label(weights, lane.rows)[0] & 3
+    name.kind = n.NAME + label * (not name.term or tokens[name.last].shape >= n.CAPITAL)
+    name.kind = _evident_kind(symbols, tokens, entries, lane.at) or name.kind
+    name.sign = sign_of(name)
+
+
 @kernel
-def classify_names(symbols: Array, tokens: Array, entries: Array, weights: Array) -> None:
+def _classify(symbols: Array, lines: Array, tokens: Array, entries: Array, weights: Array, lanes: Array) -> None:
+    """No name's kind is a feature of another's, so each simply waits until its lane is needed again."""
+    count = 0
+    for line in lines:
+        for i in range(line.first, line.end):
+            prefetch(symbols, i + AHEAD)
+            prefetch(tokens, symbols[i].last + AHEAD)
+            if is_name(symbols[i].kind) and symbols[i].way != n.BY_COPY:
+                lane, count = lanes[count % LANES], count + 1
+                if lane.at:
+                    _set_kind(symbols, tokens, entries, weights, lane)
+                lane.at = i
+                fetch_rows(weights, kind_features(symbols, tokens, entries, i, line.end), lane.rows)
+    for lane in lanes[:count]:
+        _set_kind(symbols, tokens, entries, weights, lane)
+    for line in lines:
+        if line.is_aside:
+            symbols[line.first].kind = symbols[symbols[line.first].ref].kind
+
+
+def classify_names(symbols: Array, lines: Array, tokens: Array, entries: Array, weights: Array) -> None:
     """`NAME was born in NAME` -> `PERSON was born in PLACE`"""
-    first = 1
-    while first < len(symbols):
-        end = line_end(symbols, first)
-        for i in range(first, end):
-            if symbols[i].way == n.BY_COPY:
-                symbols[i].kind = symbols[symbols[i].ref].kind
-            elif is_name(symbols[i].kind):
-                label = best_label(weights, kind_features(symbols, tokens, entries, i, end))[0] & 3
-                label *= not symbols[i].term or tokens[symbols[i].last].shape >= n.CAPITAL
-                symbols[i].kind = _evident_kind(symbols, tokens, entries, i) or n.NAME + label
-                symbols[i].sign = sign_of(symbols[i])
-        first = end + 1
+    _classify(symbols, lines, tokens, entries, weights, np.zeros(LANES, KIND_LANE))
 
 
 @step
@@ -188,26 +202,57 @@ def _is_followed_by_verb(symbols: Array, i: int) -> bool:
     return symbols[i].kind in (n.VERB, n.AUX)
 
 
+@step
+def _evident_role(symbols: Array, i: int, first: int, end: int, has_verb: bool, role: int) -> int:
+    """The classifier's role, unless the opening of the line settles another."""
+    if not has_verb and _opens_definition(symbols, i, end):
+        return n.SUBJECT
+    if not has_verb and i > first and _opens_definition(symbols, i - 1, end):
+        return n.OF_LATEST
+    if i != first + 1:
+        return role
+    if role == n.SUBJECT and symbols[first].word == n.BORN:
+        return n.OBJECT  # "Born Ines Varga in Brno, she ..."
+    return n.SUBJECT if symbols[first].flags & n.COURTESY and _is_followed_by_verb(symbols, i) else role
+
+
+@step
+def _open_lane(symbols: Array, line: Record, lane: Record) -> None:
+    """An aside needs no classifier: it speaks of the chunk that it follows."""
+    lane.first, lane.at, lane.end = line.first, line.end if line.is_aside else line.first, line.end
+    lane.chunk = lane.verb = lane.clause = 0
+    for i in range(line.first, lane.at):
+        symbols[i].role = n.OF_FIRST if is_verb(symbols[i].kind) else n.SUBJECT if i == line.first else n.NO_ROLE
+
+
 @kernel
-def assign_roles(symbols: Array, weights: Array) -> None:
+def _assign(symbols: Array, lines: Array, weights: Array, lanes: Array) -> None:
+    taken, is_busy = 0, True
+    while is_busy:
+        is_busy = False
+        for lane in lanes:
+            i = lane.at
+            if i < lane.end:
+                role, lead = best_label(weights, lane.rows)
+                symbols[i].role = _evident_role(symbols, i, lane.first, lane.end, lane.verb != 0, role)
+                symbols[i].lead = min(lead // SURE, 3)
+                lane.chunk, lane.verb, lane.clause = advance(symbols, i, (lane.chunk, lane.verb, lane.clause))
+                i += 1
+            while not has_role(symbols[i]) and (i < lane.end or taken < len(lines)):
+                prefetch(symbols, i + 2 * AHEAD)
+                if i < lane.end:
+                    i += 1
+                else:
+                    _open_lane(symbols, lines[taken], lane)
+                    i, taken = lane.at, taken + 1
+            lane.at = i
+            if i < lane.end:
+                prefetch(symbols, i + 2 * AHEAD)
+                state = lane.chunk, lane.verb, lane.clause
+                fetch_rows(weights, role_features(symbols, i, lane.first, lane.end, state), lane.rows)
+                is_busy = True
+
+
+def assign_roles(symbols: np.ndarray, lines: np.ndarray, weights: np.ndarray) -> None:
     """`PERSON , a NP , died` -> subject, apposition, and a verb about the latest subject."""
-    first = 1
-    while first < len(symbols):
-        end = line_end(symbols, first)
-        state = (0, 0, 0)
-        for i in range(first, end):
-            if symbols[first].way == n.BY_COPY:  # an aside speaks of the chunk that it follows
-                symbols[i].role = n.OF_FIRST if is_verb(symbols[i].kind) else n.SUBJECT if i == first else n.NO_ROLE
-            elif has_role(symbols[i]):
-                role, lead = best_label(weights, role_features(symbols, i, first, end, state))
-                if _opens_definition(symbols, i, end) and state[1] == 0:
-                    role = n.SUBJECT
-                elif i > first and _opens_definition(symbols, i - 1, end) and state[1] == 0:
-                    role = n.OF_LATEST
-                elif role == n.SUBJECT and i == first + 1 and symbols[first].word == n.BORN:
-                    role = n.OBJECT  # "Born Ines Varga in Brno, she ..."
-                elif i == first + 1 and symbols[first].flags & n.COURTESY and _is_followed_by_verb(symbols, i):
-                    role = n.SUBJECT
-                symbols[i].role, symbols[i].lead = role, min(lead // SURE, 3)
-                state = advance(symbols, i, state)
-        first = end + 1
+    _assign(symbols, lines, weights, np.zeros(LANES, ROLE_LANE))

@@ -76,8 +76,8 @@ def is_term_of_office(symbols: Array, tokens: Array, first: int, end: int, sente
     verb, article = token_at(tokens, stop.last + 2, sentence.end), token_at(tokens, stop.last + 3, sentence.end)
     if verb.flags & n.COPULA and article.flags & n.INDEFINITE:
         return False
-    before = tokens[name.first - 1 - (tokens[name.first - 1].flags & (n.OFFICE | n.JOB) != 0)]
-    if before.word == UNDER:
+    before = name.first - 1 - (tokens[name.first - 1].flags & (n.OFFICE | n.JOB) != 0)
+    if tokens[before].word == UNDER or (tokens[before].word == n.OF and tokens[before - 1].flags & n.TENURE):
         return True
     if name.kind != n.PERSON:
         return False

@@ -3,11 +3,13 @@
 import numpy as np
 
 from harvest.text import notation as n
-from harvest.text.kernel import Array, Record, kernel, scratch, step
+from harvest.text.kernel import Array, Record, kernel, prefetch, scratch, step
 
 LONGEST_SENTENCE = 200  # tokens; a longer run is cut, which bounds all later work per sentence
 LONGEST_ASIDE = 50  # tokens for which an open bracket holds a sentence together
-LONGEST_DATELINE, LONGEST_CLAUSE, LONGEST_SUBJECT = 14, 16, 4  # tokens
+LONGEST_DATELINE, LONGEST_PLACE, LONGEST_CLAUSE, LONGEST_SUBJECT = 14, 5, 16, 4  # tokens
+AHEAD = 64  # tokens
+COMMON_WORDS, MOST_RARE, FOREIGN_SHARE = 30_000, 4, 0.5
 UNDERSCORE = n.word_hash("_")
 WRAPPED_LINE = (55, 100)  # bytes in a line that an editor, not the writer, ended
 
@@ -27,10 +29,14 @@ def _parts_two_clauses(tokens: Array, i: int, first: int, end: int) -> bool:
         return False
     for k in range(i - 2, max(first, i - LONGEST_CLAUSE), -1):
         token = tokens[k]
-        if token.flags & (n.DOUBT | n.RELATIVE | n.SUBORDINATOR | n.CONJUNCTION) or token.word == n.COMMA:
+        if token.flags & (n.DOUBT | n.RELATIVE | n.SUBORDINATOR | n.CONJUNCTION) or (
+            token.word == n.COMMA and k < i - 2
+        ):
             break
         if _is_finite(token):
-            return k < i - 2 and (tokens[k - 1].shape >= n.CAPITAL or tokens[k - 1].usual in (n.NP, n.PRON, n.WORD))
+            subject = tokens[k - 1]
+            is_noun = subject.shape >= n.CAPITAL or subject.usual >= n.MORE_NP
+            return k < i - 2 and (is_noun or subject.usual in (n.PRON, n.WORD))
     return False
 
 
@@ -51,7 +57,7 @@ def _ends_in_abbreviation(tokens: Array, i: int, first: int, end: int) -> bool:
 
 @step
 def dateline_end(tokens: Array, entries: Array, first: int, end: int) -> int:
-    """The first token after `SYDNEY (AAP) -`, `Denver, May 3 -` or `Rome (CNN)`, or `first` if there is none."""
+    """The first token after `SYDNEY (AAP) -`, `Denver, May 3 -`, `PERTH:` or `Rome (CNN)`, else `first`."""
     opener = tokens[first]
     is_place = (opener.shape == n.UPPER and opener.end - opener.start > 3) or opener.word == n.OPEN
     for i in range(first, min(first + LONGEST_DATELINE, end - 1)):
@@ -60,6 +66,8 @@ def dateline_end(tokens: Array, entries: Array, first: int, end: int) -> int:
         is_credit = token.word == n.CLOSE and tokens[i - 1].shape >= n.CAPITAL and tokens[i - 2].word == n.OPEN
         if token.word in (n.DASH, UNDERSCORE) and (token.gap or token.end - token.start > 1 or is_place):
             return i + 1 if is_place and opens and (token.gap or after.gap or after.shape == n.CAPITAL) else first
+        if token.word == n.COLON and opener.shape == n.UPPER and is_place and opens and i <= first + LONGEST_PLACE:
+            return i + 1
         if is_credit and opens and (not after.gap or after.flags & n.STARTER or is_place):
             return i + 1
         if token.shape in (n.LOWER, n.HYPHENATED) or token.flags & (n.QUOTE | n.STOP):
@@ -71,10 +79,10 @@ def dateline_end(tokens: Array, entries: Array, first: int, end: int) -> int:
 @step
 def _opens_sentence(tokens: Array, i: int, first: int, end: int, line_bytes: int, in_brackets: bool) -> bool:
     token, before = tokens[i], tokens[i - 1]
-    if token.gap == n.PARAGRAPH_GAP:
-        return True
-    if token.gap == n.NO_GAP:
+    if not (token.gap >= n.LINE_GAP) | (before.shape == n.MARK) | before.dotted:
         return False
+    if token.gap in (n.NO_GAP, n.PARAGRAPH_GAP):
+        return token.gap == n.PARAGRAPH_GAP
     closes = before.gap == n.NO_GAP and (before.flags & n.QUOTE or before.word in (n.CLOSE, n.APOSTROPHE))
     stopped = before.flags & n.STOP or (closes and tokens[i - 2].flags & n.STOP)
     is_lower = token.shape in (n.LOWER, n.HYPHENATED)
@@ -91,7 +99,19 @@ def _opens_sentence(tokens: Array, i: int, first: int, end: int, line_bytes: int
     if token.shape == n.MARK:
         return stopped != 0 and token.flags & n.QUOTE != 0
     word = tokens[i - 2 if before.gap < n.PARAGRAPH_GAP else 0]
-    return stopped != 0 and (token.shape >= n.YEAR or word.end - word.start > 3)
+    is_label = word.end - word.start <= len("Fig") and token.shape < (n.FOREIGN if word.shape == n.CAPITAL else n.YEAR)
+    return stopped != 0 and not is_label  # "No. 188"
+
+
+@step
+def _sum_up(tokens: Array, sentence: Record) -> None:
+    flags = capitals = lower = rare = 0
+    for token in tokens[sentence.first : sentence.end]:
+        flags, capitals = flags | token.flags, capitals + (token.shape >= n.CAPITAL)
+        lower += token.shape == n.LOWER
+        rare += (token.shape == n.LOWER) & ((token.entry == 0) | (token.entry >= COMMON_WORDS))
+    sentence.flags, sentence.capitals = flags, capitals
+    sentence.is_foreign = rare > MOST_RARE and rare > FOREIGN_SHARE * lower
 
 
 @kernel
@@ -117,7 +137,9 @@ def _split(tokens: Array, firsts: Array, entries: Array, sentences: Array) -> in
                     first = dateline_end(tokens, entries, first, i)
                 sentence.first, sentence.end, sentence.document, sentence.number = first, i, document, number
                 count, number, first, bracket = count + 1, number + 1, i, -LONGEST_ASIDE
+                _sum_up(tokens, sentence)
             if i < end:
+                prefetch(tokens, i + AHEAD)
                 if tokens[i].gap >= n.LINE_GAP:
                     line_start = tokens[i].start
                 if tokens[i].word == n.OPEN:

@@ -4,13 +4,14 @@ import numpy as np
 
 from harvest.text import notation as n
 from harvest.text.dates import date_end, is_before_christ
-from harvest.text.kernel import Array, Int, Record, kernel, scratch, step
+from harvest.text.kernel import Array, Int, Record, kernel, prefetch, scratch, step
 from harvest.text.tokens import token_at
 
 IN = n.word_hash("in")
 MOST_GENERIC_WORDS = 3
 DISTANT_YEAR = 10_000  # stands for any year of five digits or more
 MOST_ASIDES = 8  # in one sentence
+AHEAD = 48  # tokens and symbols
 
 
 @step
@@ -222,6 +223,9 @@ def _put_line(
     found = passed = 0
     while i < end:
         token = tokens[i]
+        prefetch(symbols, at + AHEAD)
+        prefetch(tokens, i + AHEAD)
+        prefetch(entries, tokens[min(i + AHEAD // 4, len(tokens) - 1)].entry)
         if token.word in (n.OPEN, n.OPEN_SQUARE) and not token.fixed:
             close = _bracket_end(tokens, i, end)
             if close + 2 < end and _closes_early(tokens, entries, i, close):
@@ -269,13 +273,49 @@ def _put_inner_name(symbols: Array, at: int, host: int, tokens: Array, entries: 
         last += 1
     if last == symbols[host].last:
         return at
-    symbols[host].inner = at
+    symbols[host].inner = at - host
     return _put_boundary(symbols, _put(symbols, at, n.NAME, first, last, tokens[last], entries), tokens, entries)
 
 
+@step
+def _put_aside(tokens: Array, entries: Array, aside: Array, symbols: Array, at: int, no_asides: Array) -> int:
+    """Each part of a bracket, up to a semicolon, gets a line that opens with a copy of the chunk before the bracket."""
+    anchor, opening, close = aside[0], aside[1], aside[2]
+    part = opening + 1
+    for i in range(part, close + 1):
+        if i < close and tokens[i].word != n.SEMICOLON:
+            part += part == i and tokens[i].shape == n.MARK and tokens[i].word != n.OPEN
+            continue
+        if i > part:
+            symbols[at] = symbols[anchor]
+            symbols[at].way, symbols[at].tail, symbols[at].inner = n.BY_COPY, at, 0
+            at = _put(symbols, at + 1, n.WORD, opening, opening, tokens[opening], entries)
+            at = _put_line(tokens, entries, part, i, symbols, np.int64(at), no_asides)[0]
+            at = _put(symbols, at, n.WORD, i - 1, i - 1, tokens[0], entries)
+            symbols[at - 1].word = n.CLOSE
+            at = _put_boundary(symbols, at, tokens, entries)
+        part = i + 1
+    return at
+
+
+@step
+def _note_lines(symbols: Array, first: int, stop: int, lines: Array, count: int) -> int:
+    flags = 0
+    for i in range(first, stop):
+        flags |= symbols[i].flags
+        if symbols[i].kind == n.BOUNDARY:
+            line = lines[count]
+            line.flags, line.first, line.end, line.sentence = flags, first, i, symbols[i].sentence
+            line.is_aside = symbols[first].way == n.BY_COPY
+            flags, first, count = 0, i + 1, count + 1
+    return count
+
+
 @kernel
-def _collapse(tokens: Array, sentences: Array, entries: Array, symbols: Array, asides: Array) -> int:
-    at = 1
+def _collapse(
+    tokens: Array, sentences: Array, entries: Array, symbols: Array, lines: Array, asides: Array
+) -> tuple[int, int]:
+    at, count = 1, 0
     for number, sentence in enumerate(sentences):
         first, end = np.int64(sentence.first), np.int64(sentence.end)
         symbols[at - 1].sentence = number  # a boundary belongs to the line that it opens
@@ -285,31 +325,22 @@ def _collapse(tokens: Array, sentences: Array, entries: Array, symbols: Array, a
         elif end > first:
             at = _put(symbols, at, n.NAME, first, end - 1, tokens[end - 1], entries)
         at = _put_boundary(symbols, at, tokens, entries)
-        for host in range(line + 2, at):
-            if symbols[host].kind == n.NP and symbols[host - 1].flags & n.INDEFINITE and symbols[host - 2].word == n.IS:
+        for host in range(line + 2, at if sentence.flags & n.INDEFINITE else 0):
+            if symbols[host - 2].word == n.IS and symbols[host - 1].flags & n.INDEFINITE and symbols[host].kind == n.NP:
                 at = _put_inner_name(symbols, at, host, tokens, entries)
         for aside in range(found):
-            anchor, opening, close = asides[aside, 0], asides[aside, 1], asides[aside, 2]
-            part = opening + 1
-            for i in range(part, close + 1):
-                if i < close and tokens[i].word != n.SEMICOLON:
-                    part += part == i and tokens[i].shape == n.MARK and tokens[i].word != n.OPEN
-                    continue
-                if i > part:
-                    symbols[at] = symbols[anchor]
-                    symbols[at].way, symbols[at].tail = n.BY_COPY, at
-                    at = _put(symbols, at + 1, n.WORD, opening, opening, tokens[opening], entries)
-                    at = _put_line(tokens, entries, part, i, symbols, np.int64(at), asides[:0])[0]
-                    at = _put(symbols, at, n.WORD, i - 1, i - 1, tokens[0], entries)
-                    symbols[at - 1].word = n.CLOSE
-                    at = _put_boundary(symbols, at, tokens, entries)
-                part = i + 1
-    return at
+            at = _put_aside(tokens, entries, asides[aside], symbols, at, asides[:0])
+        count = _note_lines(symbols, line, at, lines, count)
+    return at, count
 
 
-def collapse(tokens: np.ndarray, sentences: np.ndarray, entries: np.ndarray) -> np.ndarray:
-    """`Greve (; 1802 - 1871) was a Danish botanist` -> `| NAME was a NP | NAME ( DATE - DATE ) |`"""
-    symbols = scratch(3 * len(tokens) + 2 * len(sentences), n.SYMBOL)
+def collapse(tokens: np.ndarray, sentences: np.ndarray, entries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """`Greve (; 1802 - 1871) was a Danish botanist` -> `| NAME was a NP | NAME ( DATE - DATE ) |`, and both lines."""
+    symbols, lines = (
+        scratch(3 * len(tokens) + 2 * len(sentences), n.SYMBOL),
+        scratch(len(tokens) + len(sentences), n.LINE),
+    )
     symbols[:1] = 0
     symbols[0]["kind"], symbols[0]["sign"] = n.BOUNDARY, n.BOUNDARY << 5
-    return symbols[: _collapse(tokens, sentences, entries, symbols, np.empty((MOST_ASIDES, 3), np.int64))]
+    size, count = _collapse(tokens, sentences, entries, symbols, lines, np.empty((MOST_ASIDES, 3), np.int64))
+    return symbols[:size], lines[:count]

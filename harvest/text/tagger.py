@@ -3,9 +3,12 @@
 import numpy as np
 
 from harvest.text import notation as n
-from harvest.text.kernel import Array, Int, Record, best_label, kernel, step
+from harvest.text.kernel import Array, Int, Record, kernel, prefetch, step
+from harvest.text.linear import LANES, best_label, fetch_rows, lane_record
 
 TAG_FEATURES = 16
+LANE = lane_record(TAG_FEATURES, "history", "outside")
+AHEAD = 200  # tokens
 
 
 @step
@@ -53,11 +56,26 @@ def remember(token: Record, history: int, outside: int) -> tuple[Int, Int]:
 
 
 @kernel
-def tag(tokens: Array, sentences: Array, weights: Array) -> None:
+def _tag(tokens: Array, sentences: Array, weights: Array, lanes: Array) -> None:
+    taken, is_busy = 0, True
+    while is_busy:
+        is_busy = False
+        for lane in lanes:
+            if lane.at < lane.end:
+                token = tokens[lane.at]
+                token.tag = best_label(weights, lane.rows)[0]
+                lane.history, lane.outside = remember(token, lane.history, lane.outside)
+                lane.at += 1
+                prefetch(tokens, lane.at + AHEAD)
+            while lane.at == lane.end and taken < len(sentences):
+                lane.first = lane.at = sentences[taken].first
+                lane.end, lane.history, lane.outside, taken = sentences[taken].end, 0, 0, taken + 1
+            if lane.at < lane.end:
+                features = tag_features(tokens, lane.at, lane.first, lane.end, lane.history, lane.outside)
+                fetch_rows(weights, features, lane.rows)
+                is_busy = True
+
+
+def tag(tokens: np.ndarray, sentences: np.ndarray, weights: np.ndarray) -> None:
     """`Ada Brannick was a fine poet` -> NAME MORE_NAME AUX DET NP MORE_NP"""
-    for sentence in sentences:
-        history = outside = 0
-        for i in range(sentence.first, sentence.end):
-            features = tag_features(tokens, i, sentence.first, sentence.end, history, outside)
-            tokens[i].tag = best_label(weights, features)[0]
-            history, outside = remember(tokens[i], history, outside)
+    _tag(tokens, sentences, weights, np.zeros(LANES, LANE))

@@ -4,13 +4,13 @@ Each looks at token `i` of the sentence from `first` to `end` - 1, and says whet
 """
 
 from harvest.text import notation as n
-from harvest.text.kernel import Array, step
+from harvest.text.kernel import Array, Record, step
 from harvest.text.name_endings import extend_name, join
 from harvest.text.nouns import in_name, is_given_name, is_office
 from harvest.text.tokens import token_at
 
-STAR, NEE, AND = map(n.word_hash, ("*", "née", "and"))
-FLOATING = tuple(map(n.word_hash, ("all", "both", "each")))
+STAR, AND = map(n.word_hash, ("*", "and"))
+CUES = n.QUOTE | n.BIRTH | n.DEATH | n.TENURE | n.OFFICE | n.MAIDEN | n.FLOATING
 PLURAL_ENDING = ord("s") & 31
 LONGEST_NAME = 12  # tokens
 
@@ -94,7 +94,7 @@ def tenure(tokens: Array, i: int, end: int) -> bool:
 @step
 def maiden_name(tokens: Array, i: int, end: int) -> bool:
     """`née Varga`"""
-    if tokens[i].word != NEE or token_at(tokens, i + 1, end).shape < n.CAPITAL:
+    if not tokens[i].flags & n.MAIDEN or token_at(tokens, i + 1, end).shape < n.CAPITAL:
         return False
     tokens[i].tag, tokens[i + 1].tag = n.VERB, n.NAME
     return True
@@ -147,7 +147,7 @@ def two_people(tokens: Array, entries: Array, i: int, end: int) -> bool:
 @step
 def floating_quantifier(tokens: Array, i: int, end: int) -> bool:
     """In `were both born`, the word is an adverb."""
-    if tokens[i].word not in FLOATING or token_at(tokens, i + 1, end).tag not in (n.VERB, n.PARTICIPLE):
+    if not tokens[i].flags & n.FLOATING or token_at(tokens, i + 1, end).tag not in (n.VERB, n.PARTICIPLE):
         return False
     if tokens[i - 1].tag == n.AUX or in_name(tokens[i - 1]):
         tokens[i].tag = n.ADV
@@ -156,7 +156,8 @@ def floating_quantifier(tokens: Array, i: int, end: int) -> bool:
 
 @step
 def name_ending(tokens: Array, entries: Array, i: int, first: int, end: int) -> bool:
-    if not _follows_name(tokens, i, first) or (tokens[i].tag == n.MORE_NAME and not tokens[i].flags & n.DEGREE):
+    is_joined = tokens[i].tag == n.MORE_NAME and not tokens[i].flags & (n.DEGREE | n.PARTICLE)
+    if not _follows_name(tokens, i, first) or is_joined:
         return False
     extend_name(tokens, entries, i, first, end)
     return True
@@ -194,6 +195,17 @@ def usual_name(tokens: Array, i: int, end: int) -> bool:
 
 
 @step
+def hearsay(tokens: Array, i: int, first: int, end: int) -> bool:
+    """The first word of `Legend has it` and `Rumour says` is no name."""
+    after = token_at(tokens, i + 1, end)
+    if i > first or not tokens[i].flags & n.REPORT or after.shape != n.LOWER or after.flags & n.COPULA:
+        return False
+    if in_name(tokens[i]):
+        tokens[i].tag = n.NP
+    return True
+
+
+@step
 def hidden_surname(tokens: Array, i: int, first: int, end: int, surname: int) -> bool:
     """The capital that opens a sentence hides a surname from the tagger: `Long died`."""
     token, after = tokens[i], token_at(tokens, i + 1, end)
@@ -203,6 +215,12 @@ def hidden_surname(tokens: Array, i: int, first: int, end: int, surname: int) ->
     if token.word == surname or (i == first and is_rare and token.ending & 31 != PLURAL_ENDING and after.tag <= n.AUX):
         token.tag, after.tag = n.NAME, after.tag if n.VERB <= after.tag <= n.AUX else after.usual
     return True
+
+
+@step
+def may_need_mending(token: Record, before: Record) -> bool:
+    """No rule is about a plain word away from any name, unless the word is in one of the lists of CUES."""
+    return (token.shape >= n.ORDINAL) | (token.flags & CUES != 0) | in_name(token) | in_name(before)
 
 
 @step
@@ -225,5 +243,6 @@ def mend_token(
         or era(tokens, i, end)
         or numbered_name(tokens, i, end)
         or usual_name(tokens, i, end)
+        or (tokens[i].word != surname and hearsay(tokens, i, first, end))
         or hidden_surname(tokens, i, first, end, surname)
     )

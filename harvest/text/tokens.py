@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from harvest.text import notation as n
-from harvest.text.kernel import Array, Int, Record, kernel, scratch, step
-from harvest.text.lexicon import Lexicon, find_entry
-from harvest.text.words import fold
+from harvest.text.kernel import Array, Int, Record, kernel, prefetch, scratch, step
+from harvest.text.lexicon import Lexicon, find_entry, look_up_words
+from harvest.text.words import fold, word_lists
 
 Texts: TypeAlias = pa.Array | Sequence[str]
 QUALIFIER = r"\s+\((?P<qualifier>[^()]*)\)$"  # "Mercury (planet)"
@@ -21,27 +21,30 @@ PERIOD, COMMA, HYPHEN, APOSTROPHE, GRAVE, QUOTE, AMPERSAND, SQUARE_OPEN, SQUARE_
 LETTER_A, LETTER_N, LETTER_S, LETTER_T, LETTER_Z = map(ord, "anstz")
 SPACE, DIGIT_0, DIGIT_9 = map(ord, " 09")
 BEFORE_YEAR = tuple(map(n.word_hash, ("in", "since", "until", "by", "of", "and", ",", "-")))
+AHEAD = 32  # tokens
 LAST_YEAR = 2200
 LONGEST_FOOTNOTE = 3  # digits
 LONGEST_INSERTION = 48  # bytes
+LONGEST_ABBREVIATION = max(map(len, word_lists()["abbreviation"]))
 LONGEST_CITATION = 18  # "[citation needed]"
 NEEDED = int.from_bytes(b"ded")
 
 
-def _character_class(character: str) -> int:
+def _tabulate(character: str) -> int:
+    """A character's folded form, times 8, plus its class."""
+    plain = fold(character)[:1]
     if character.isspace() or character < " ":
-        return NEWLINE if character in "\n\u2029" else BLANK
-    if not fold(character):
-        return SILENT
-    if character.isascii() and character.isdigit():
-        return DIGIT
-    if unicodedata.category(character)[0] not in "LM":
-        return PUNCTUATION
-    return BIG if character.isupper() else SMALL if character.islower() else CASELESS
+        kind = NEWLINE if character in "\n\u2029" else BLANK
+    elif character.isascii() and character.isdigit():
+        kind = DIGIT
+    elif unicodedata.category(character)[0] not in "LM":
+        kind = PUNCTUATION
+    else:
+        kind = BIG if character.isupper() else SMALL if character.islower() else CASELESS
+    return ord(plain) * 8 + kind if plain else SPACE * 8 + SILENT
 
 
-# Each code point's folded form, times 8, plus its class.
-CHARACTERS = np.array([ord(fold(c)[:1] or " ") * 8 + _character_class(c) for c in map(chr, range(TABLED))], np.int32)
+CHARACTERS = np.array([_tabulate(chr(code)) for code in range(TABLED)], np.int32)
 
 
 @step
@@ -97,9 +100,9 @@ def _footnote_end(text: Array, at: int, end: int, characters: Array) -> int:
 
 
 @step
-def _is_cited_year(text: Array, at: int, end: int, characters: Array, before: Record) -> bool:
-    """In `born in 1931.4 She`, the 4 is a footnote; in `closed at 1931.4 Friday` it is not."""
-    if at + 5 >= end or text[at + 4] != PERIOD or not (before.flags & n.MONTH or before.word in BEFORE_YEAR):
+def _is_cited_year(text: Array, at: int, end: int, characters: Array) -> bool:
+    """Whether this could be a year, a full stop and a footnote: `1931.4 She`."""
+    if at + 5 >= end or text[at + 4] != PERIOD:
         return False
     year = 0
     for k in range(at, at + 4):
@@ -236,6 +239,7 @@ def _tokenise(
                 at, gap = at + size, max(gap, n.SPACE_GAP * (code == SQUARE_OPEN))
                 continue
             token = tokens[count]
+            prefetch(tokens, count + AHEAD)
             token.start, takes_period, resume = at, False, 0
             if kind == PUNCTUATION:
                 at += size
@@ -252,13 +256,14 @@ def _tokenise(
                 elif code == PERIOD and not gap and tokens[count - 1].shape not in (n.SHORT_NUMBER, n.OTHER_NUMBER):
                     resume = _footnote_end(text, at, end, characters) if following != BLANK else 0
             else:
-                is_cited = kind == DIGIT and _is_cited_year(text, at, end, characters, tokens[count - 1])
+                is_cited = kind == DIGIT and _is_cited_year(text, at, end, characters)
+                if is_cited and tokens[count - 1].word not in BEFORE_YEAR:  # not "closed at 1931.4 Friday"
+                    is_cited = entries[find_entry(slots, entries, tokens[count - 1].word)].flags & n.MONTH != 0
                 at, takes_period = _scan_word(text, at, at + 4 if is_cited else end, characters, token)
-            token.entry = find_entry(slots, entries, token.word)
-            entry = entries[token.entry]
-            token.flags |= entry.flags
-            token.cluster, token.usual, token.capital = entry.cluster, entry.usual, entry.capital
-            token.dotted = at < end and text[at] == PERIOD and (takes_period or entry.flags & n.ABBREVIATION != 0)
+            token.dotted = at < end and text[at] == PERIOD
+            if token.dotted and not takes_period:
+                is_short = at - token.start <= LONGEST_ABBREVIATION
+                token.dotted = is_short and entries[find_entry(slots, entries, token.word)].flags & n.ABBREVIATION != 0
             at += token.dotted
             token.end, token.gap, token.tag, token.term, token.fixed = at, gap, n.WORD, 0, 0
             at = max(at, resume)
@@ -279,6 +284,7 @@ def tokenise(text: np.ndarray, offsets: np.ndarray, lexicon: Lexicon) -> tuple[n
     tokens[:1] = 0
     firsts = np.empty(len(offsets), np.int32)
     count = _tokenise(text, offsets, CHARACTERS, lexicon.slots, lexicon.entries, tokens, firsts)
+    look_up_words(tokens[:count], lexicon.slots, lexicon.entries)
     return tokens[:count], firsts
 
 

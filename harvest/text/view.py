@@ -3,14 +3,14 @@
 import numpy as np
 
 from harvest.text import notation as n
-from harvest.text.kernel import Array, Record, kernel, scratch, step
-from harvest.text.owners import LINE, note_chunk, note_verb, open_line
-from harvest.text.roles import line_end
+from harvest.text.kernel import Array, Record, kernel, prefetch, scratch, step
+from harvest.text.owners import PROGRESS, note_chunk, note_verb, open_line
 from harvest.text.semblances import is_alleged, is_bearing, is_listed_apart, is_name_calling, is_term_of_office
 from harvest.text.symbols import is_name, is_possessive, is_pronoun, is_thing, is_verb
 
 FOR_EXAMPLE, INCLUDE = map(n.word_hash, ("e.g.", "include"))
 CUT = n.REPORTED  # the status from which a verb is a boundary
+AHEAD = 48  # symbols
 MOST_EXTRAS = 16  # titles and inner names in one line
 
 
@@ -183,7 +183,7 @@ def _add_title_line(symbols: Array, tokens: Array, noun: int, view: Array, at: i
 def _add_inner_line(symbols: Array, noun: int, owner: int, view: Array, at: int) -> int:
     """`X is a Motown record label` again, with `Motown` as a name before the noun."""
     at = _add(view, _add_symbol(view, at, symbols, owner), noun - 2, n.VERB, symbols[noun - 2].word)
-    for shown in (noun - 1, np.int64(symbols[noun].inner), noun):
+    for shown in (noun - 1, noun + symbols[noun].inner, noun):
         at = _add_symbol(view, at, symbols, shown)
     return at
 
@@ -195,6 +195,10 @@ def _add_line(
     open_line(symbols, first, end, line)
     i = first
     while i < end:
+        prefetch(symbols, i + AHEAD)
+        prefetch(symbols, i + AHEAD + 1)
+        prefetch(view, at + AHEAD)
+        prefetch(tokens, symbols[i].last + AHEAD)
         at, i = _add_next(symbols, tokens, i, view, at, line, extras)
         i += 1
     for k in range(line.extras):
@@ -209,21 +213,23 @@ def _add_line(
 
 
 @kernel
-def _build(symbols: Array, tokens: Array, sentences: Array, view: Array, lines: Array, extras: Array) -> int:
-    at, first = _add(view, 0, 0, n.BOUNDARY, 0), 1
-    while first < len(symbols):
-        end, sentence = line_end(symbols, first), sentences[symbols[first - 1].sentence]
+def _build(
+    symbols: Array, lines: Array, tokens: Array, sentences: Array, view: Array, progress: Array, extras: Array
+) -> int:
+    at = _add(view, 0, 0, n.BOUNDARY, 0)
+    for line in lines:
+        first, end, sentence = line.first, line.end, sentences[line.sentence]
         if sentence.number and end > first + 1 and not is_term_of_office(symbols, tokens, first, end, sentence):
-            at = _add_line(symbols, tokens, first, end, view, at, lines[0], extras)
-        first = end + 1
+            at = _add_line(symbols, tokens, first, end, view, at, progress[0], extras)
     return at
 
 
-def build_view(symbols: np.ndarray, tokens: np.ndarray, sentences: np.ndarray) -> np.ndarray:
+def build_view(symbols: np.ndarray, lines: np.ndarray, tokens: np.ndarray, sentences: np.ndarray) -> np.ndarray:
     """`Born in Brno, the painter Pavel Dorn was not rich` -> `| PERSON born in PLACE , PERSON | ADJ | NP PERSON |`
 
     Lists fold into their first member. Adverbs, auxiliaries, ages and "the" go. A title moves to a line of its own.
     A verb that the sentence denies becomes a boundary, which no pattern can cross.
     """
     view = scratch(3 * len(symbols), n.ELEMENT)
-    return view[: _build(symbols, tokens, sentences, view, np.zeros(1, LINE), np.empty((MOST_EXTRAS, 2), np.int64))]
+    extras = np.empty((MOST_EXTRAS, 2), np.int64)
+    return view[: _build(symbols, lines, tokens, sentences, view, np.zeros(1, PROGRESS), extras)]

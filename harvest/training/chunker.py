@@ -13,12 +13,12 @@ from spacy.tokens import DocBin
 
 from harvest.text import notation as n
 from harvest.text import roles, tagger
-from harvest.text.analysis import read_tokens
-from harvest.text.kernel import LABELS, Array, row_of
-from harvest.text.model import MODEL_FILE, Lexicon, Model
-from harvest.text.names import mend_names
-from harvest.text.sentences import split_sentences
-from harvest.text.symbols import collapse, is_name
+from harvest.text.analysis import STAGES, run_stages, start
+from harvest.text.kernel import Array, kernel, row_of, step
+from harvest.text.lexicon import Lexicon
+from harvest.text.linear import LABELS
+from harvest.text.model import MODEL_FILE, Model
+from harvest.text.symbols import is_name
 from harvest.training.labels import Parsed, read_parses, symbol_roles, token_tags
 from harvest.training.lexicon import build_lexicon
 
@@ -27,40 +27,38 @@ UNITS_PER_LOGIT = 24
 SMALLEST_WEIGHT = 2  # smaller ones are noise, and zeros compress
 
 
-@njit
+@step
 def _store(examples: Array, i: int, features: tuple[int, ...], rows: int) -> None:
     for position in range(len(features)):
         examples[i, position] = row_of(features[position], position, rows)
 
 
-@njit
-def _tag_examples(tokens: Array, sentences: Array) -> Array:
-    examples = np.zeros((len(tokens), tagger.TAG_FEATURES), np.int32)
+@kernel
+def _tag_examples(tokens: Array, sentences: Array, examples: Array) -> None:
     for sentence in sentences:
         history = outside = 0
         for i in range(sentence.first, sentence.end):
-            _store(
-                examples, i, tagger.tag_features(tokens, i, sentence.first, sentence.end, history, outside), TAG_ROWS
-            )
+            features = tagger.tag_features(tokens, i, sentence.first, sentence.end, history, outside)
+            _store(examples, i, features, TAG_ROWS)
             history, outside = tagger.remember(tokens[i], history, outside)
-    return examples
 
 
-@njit
-def _symbol_examples(symbols: Array, tokens: Array, entries: Array) -> tuple[Array, Array]:
-    for_kinds = np.zeros((len(symbols), roles.KIND_FEATURES), np.int32)
-    for_roles = np.zeros((len(symbols), roles.ROLE_FEATURES), np.int32)
-    first = 1
-    while first < len(symbols):
-        end, state = roles.line_end(symbols, first), (0, 0, 0)
-        for i in range(first, end):
-            if roles.has_role(symbols[i]) and symbols[first].way != n.BY_COPY:
-                _store(for_roles, i, roles.role_features(symbols, i, first, end, state), ROLE_ROWS)
+@kernel
+def _kind_examples(symbols: Array, lines: Array, tokens: Array, entries: Array, examples: Array) -> None:
+    for line in lines:
+        for i in range(line.first + line.is_aside, line.end):
+            if is_name(symbols[i].kind):
+                _store(examples, i, roles.kind_features(symbols, tokens, entries, i, line.end), KIND_ROWS)
+
+
+@kernel
+def _role_examples(symbols: Array, lines: Array, examples: Array) -> None:
+    for line in lines:
+        state = (0, 0, 0)
+        for i in range(line.first, 0 if line.is_aside else line.end):
+            if roles.has_role(symbols[i]):
+                _store(examples, i, roles.role_features(symbols, i, line.first, line.end, state), ROLE_ROWS)
                 state = roles.advance(symbols, i, state)
-            if is_name(symbols[i].kind) and symbols[i].way != n.BY_COPY:
-                _store(for_kinds, i, roles.kind_features(symbols, tokens, entries, i, end), KIND_ROWS)
-        first = end + 1
-    return for_kinds, for_roles
 
 
 @njit(fastmath=True)
@@ -93,24 +91,40 @@ def fit(examples: np.ndarray, labels: np.ndarray, rows: int, epochs: int = 3) ->
     return np.where(np.abs(units) < SMALLEST_WEIGHT, 0, units)
 
 
-def train(parsed: Parsed, lexicon: Lexicon) -> Model:
-    """Each classifier learns from what the ones before it really give, mistakes included."""
-    _, tokens, firsts = read_tokens(parsed.texts, lexicon)
-    sentences = split_sentences(tokens, firsts)
-    tokens["tag"] = token_tags(parsed, tokens)
-    tag_weights = fit(_tag_examples(tokens, sentences), tokens["tag"], TAG_ROWS)
-    tagger.tag(tokens, sentences, tag_weights)
-    mend_names(tokens, sentences, lexicon.entries, lexicon.born_and_died)
-    symbols = collapse(tokens, sentences, lexicon.entries)
+def _tag_weights(parsed: Parsed, arrays: dict[str, Array]) -> np.ndarray:
+    tokens = arrays["tokens"]
+    tokens["tag"], examples = token_tags(parsed, tokens), np.zeros((len(tokens), tagger.TAG_FEATURES), np.int32)
+    _tag_examples(tokens, arrays["sentences"], examples)
+    return fit(examples, tokens["tag"], TAG_ROWS)
 
+
+def _kind_weights(parsed: Parsed, arrays: dict[str, Array]) -> np.ndarray:
+    tokens, symbols = arrays["tokens"], arrays["symbols"]
+    examples = np.zeros((len(symbols), roles.KIND_FEATURES), np.int32)
+    _kind_examples(symbols, arrays["lines"], tokens, arrays["entries"], examples)
     kinds = parsed.labels["kind"][parsed.at(tokens["end"][symbols["last"]] - 1)]
-    examples = _symbol_examples(symbols, tokens, lexicon.entries)[0]
-    kind_weights = fit(examples, np.maximum(kinds - n.NAME, 0), KIND_ROWS)
-    roles.classify_names(symbols, tokens, lexicon.entries, kind_weights)
+    return fit(examples, np.maximum(kinds - n.NAME, 0), KIND_ROWS)
 
-    symbols["role"] = symbol_roles(parsed, tokens, symbols)
-    role_weights = fit(_symbol_examples(symbols, tokens, lexicon.entries)[1], symbols["role"], ROLE_ROWS)
-    return Model(lexicon, tag_weights, kind_weights, role_weights)
+
+def _role_weights(parsed: Parsed, arrays: dict[str, Array]) -> np.ndarray:
+    symbols = arrays["symbols"]
+    symbols["role"] = symbol_roles(parsed, arrays["tokens"], symbols)
+    examples = np.zeros((len(symbols), roles.ROLE_FEATURES), np.int32)
+    _role_examples(symbols, arrays["lines"], examples)
+    return fit(examples, symbols["role"], ROLE_ROWS)
+
+
+LEARNED = {"tag_weights": _tag_weights, "kind_weights": _kind_weights, "role_weights": _role_weights}
+
+
+def train(parsed: Parsed, lexicon: Lexicon) -> Model:
+    """Each classifier learns from what the stages before it really give, mistakes included."""
+    arrays = start(parsed.texts, None, Model(lexicon, *[np.empty(0)] * len(LEARNED)))
+    for stage in STAGES:
+        for name in LEARNED.keys() & stage.takes.split():
+            arrays[name] = LEARNED[name](parsed, arrays)
+        run_stages([stage], arrays)
+    return Model(lexicon, *(arrays[name] for name in LEARNED))
 
 
 def main() -> None:

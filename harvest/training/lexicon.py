@@ -7,8 +7,8 @@ from sklearn.linear_model import LogisticRegression
 from spacy.vocab import Vocab
 
 from harvest.text import notation as n
-from harvest.text.analysis import read_tokens
-from harvest.text.model import VECTOR_LENGTH, Lexicon
+from harvest.text.lexicon import VECTOR_LENGTH, Lexicon
+from harvest.text.tokens import read_tokens
 from harvest.text.words import fold, word_lists
 from harvest.training.labels import Parsed, token_tags
 

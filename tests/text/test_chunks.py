@@ -25,6 +25,7 @@ def shown(model, text: str, title: str | None = None) -> list[Shown]:
         "Osric II of Mercia",
         'William "Buck" Harlan',
         "Anna Sophie of Mercia",
+        "Francisco de Varga y Lucero",
         "Thomas Reed, 4th Earl of Varnby",
     ],
 )

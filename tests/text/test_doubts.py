@@ -21,4 +21,4 @@ def test_years_far_enough_apart_are_a_life():
 
 
 def test_examples_follow_their_class():
-    assert ("Lisbon", "is_a", "cities") in stated("They toured several cities, e.g. Lisbon and Porto.")
+    assert ("Lisbon", "is_a", "city") in stated("They toured several cities, e.g. Lisbon and Porto.")

@@ -1,15 +1,19 @@
 import numpy as np
 import pytest
-from numba import njit
+from hypothesis import given
+from hypothesis import strategies as st
 
-from harvest.text.kernel import LABELS, best_label
+from harvest.text.kernel import kernel
+from harvest.text.linear import LABELS, best_label, fetch_rows, lane_record
 
 ROWS = 64
+PAIR = np.dtype([("small", "u1"), ("large", "i8")], align=True)
 
 
-@njit
-def compiled(weights, features):
-    return best_label(weights, features)
+@kernel
+def classify(weights, features, lanes):
+    fetch_rows(weights, features, lanes[0].rows)
+    return best_label(weights, lanes[0].rows)
 
 
 def naive(weights: np.ndarray, features: tuple[int, ...]) -> tuple[int, int]:
@@ -20,10 +24,24 @@ def naive(weights: np.ndarray, features: tuple[int, ...]) -> tuple[int, int]:
 
 @pytest.mark.parametrize(("least", "most"), [(-128, 127), (-1, 1), (126, 127), (-128, -127), (0, 0)])
 def test_best_label_is_the_argmax_of_summed_rows(least, most):
-    random = np.random.default_rng(0)
+    random, lanes = np.random.default_rng(0), np.zeros(1, lane_record(16))
     for _ in range(200):
         weights = random.integers(least, most, (ROWS, LABELS), np.int8, endpoint=True)
         features = tuple((random.integers(-(2**63), 2**63, 16) >> random.integers(0, 60)).tolist())
         label, lead = naive(weights, features)
         # The label shares an integer with the score, which can take one unit off the lead.
-        assert compiled(weights, features) in ((label, lead), (label, max(lead - 1, 0)))
+        assert classify(weights, features, lanes) in ((label, lead), (label, max(lead - 1, 0)))
+
+
+@kernel
+def shortcuts(numbers, flags, pairs, i):
+    small = np.int64(pairs[i].small)
+    return numbers[i] // 7, numbers[i] % -3, flags[i], pairs[i].large in (-1, 0, 5), small in (1, 255), small - 300 < i
+
+
+@given(st.lists(st.integers(-9, 255), min_size=4, max_size=4), st.integers(-4, 3))
+def test_the_compilers_shortcuts_compute_what_python_does(values, i):
+    numbers, pairs = np.array(values, np.int32), np.array([(value & 255, value) for value in values], PAIR)
+    value = values[i]
+    expected = value // 7, value % -3, value > 0, value in (-1, 0, 5), value & 255 in (1, 255), True
+    assert shortcuts(numbers, numbers > 0, pairs, i) == expected

@@ -24,6 +24,11 @@ def sentences(text: str, model) -> list[str]:
         ["Ola Berg (b. 1950. Died young) painted."],
         ['She wrote "Come home."', "He came."],
         ["Greve was born c. 1802 in Ribe."],
+        ["The song reached No. 188 in Norway."],
+        ["The school was founded by Napoleon I.", "Lyon is a city in France."],
+        ["Paul Dent died in World War I.", "Mary Dent was born in York."],
+        ["Jon Ash died in Washington, D.C.", "Mary Dent was born in York."],
+        ["The abbey was founded by John V. Kendal in 1950."],
     ],
     ids=lambda expected: expected[0],
 )
