@@ -19,7 +19,7 @@ from harvest.matching.matcher import Matcher
 from harvest.relations.pattern import PatternError, parse_pattern
 from harvest.relations.relation import Pattern, Relation, shipped_relations
 from harvest.spark.corpus import Corpus
-from harvest.spark.extract import write_matches
+from harvest.spark.matching import write_matches
 from harvest.spark.session import spark_context
 from harvest.text.analysis import analyse
 from harvest.text.display import show_lines
