@@ -14,7 +14,7 @@ import pyarrow as pa
 from harvest.facts.columns import is_in, short_hashes, shortened
 from harvest.facts.directory import build_directory
 from harvest.facts.gazetteer import Gazetteer
-from harvest.kb.layout import Layout
+from harvest.kb.layout import MATCHES, Layout
 from harvest.kb.sources import Source
 from harvest.kb.version import Version
 
@@ -34,6 +34,18 @@ def layout_to_extend(base: Version | None, matches: Mapping[str, int]) -> Layout
     if not settled <= matches.keys():
         return None
     return layout if sum(matches.values()) <= (1 + MOST_RECENT) * sum(matches[name] for name in settled) else None
+
+
+def regrouped_between(old: Version, new: Version) -> np.ndarray | None:
+    """The keys under which the settled rows of two versions differ. None unless one only adds to the other."""
+    if old.faults() or not (before := Layout.read(old)) or not (after := Layout.read(new)):
+        return None
+    sources = ([name for name in layout.sources if name.startswith(MATCHES)] for layout in (before, after))
+    has_same_sentences = all(a == b for a, b in zip(*sources, strict=False))
+    bases = {version.manifest().get("basis") for version in (old, new)}
+    if before.settled == after.settled and has_same_sentences and len(bases) == 1 and None not in bases:
+        return np.setxor1d(before.regrouped, after.regrouped)
+    return None
 
 
 def unsettled_names(old_pages: pa.Table, new_pages: pa.Table) -> np.ndarray:

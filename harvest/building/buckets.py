@@ -58,7 +58,7 @@ class Grouping:
         for stored in source.read("matches"):
             if not len(stored := self.scope.matches(stored) if self.scope else stored):
                 continue
-            matches = filled(stored.drop_columns([*HASHES, "way"]))
+            matches = filled(stored.drop_columns(list(HASHES)))
             sentences = matches["sentence"].to_numpy()
 
             def context(rows: np.ndarray, sentences: np.ndarray = sentences) -> pa.ChunkedArray:

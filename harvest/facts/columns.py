@@ -147,7 +147,7 @@ def combined(*numbers: np.ndarray) -> np.ndarray:
     """One number for each row that sorts as these codes do, the first of them first."""
     result = np.zeros(len(numbers[0]), np.int64)
     for each in numbers:
-        result = result * (each.max(initial=0) + 1) + each
+        result = result * (int(each.max(initial=0)) + 1) + each
     return result
 
 
@@ -162,6 +162,13 @@ def highest(groups: np.ndarray, numbers: np.ndarray, count: int, least: int = 0)
     """The highest number of each of `count` groups."""
     found = np.full(count, least, np.int64)
     np.maximum.at(found, groups, numbers.astype(np.int64))
+    return found
+
+
+def first_given(groups: np.ndarray, numbers: np.ndarray, count: int) -> np.ndarray:
+    """Each group's first number that is not 0."""
+    found, given = np.zeros(count, numbers.dtype), np.flatnonzero(numbers)[::-1]
+    found[groups[given]] = numbers[given]
     return found
 
 

@@ -27,7 +27,7 @@ from harvest.facts.columns import (
     with_columns,
 )
 from harvest.facts.cues import LOW, cues_of, held
-from harvest.facts.directory import LIFETIME_APART, claims
+from harvest.facts.directory import LIFETIME_APART, NEVER, claims
 from harvest.facts.entities import OBJECTS, OTHER_MENTIONS, with_trait
 from harvest.facts.gazetteer import Gazetteer
 from harvest.facts.nouns import denoted
@@ -140,13 +140,13 @@ class Linker:
         )
         is_person, is_place = (np.bincount(groups, sorts == sort, count) > 0 for sort in (n.PERSON, n.PLACE))
         years = years_of(named, self._relations, "begins_life")
-        born = highest(groups[years != 0], years[years != 0], count, -(10**6))
+        born = highest(groups[years != 0], years[years != 0], count, -NEVER)
         said = _Mentions(
             rows,
             groups,
             whole(named["key"].take(firsts)),
             (is_person != is_place) * np.where(is_person, n.PERSON, n.PLACE),
-            np.where(born > -(10**6), born, 0),
+            np.where(born > -NEVER, born, 0),
             cues_of(named["head"].filter(describes), groups[describes]),
             is_object=False,
         )

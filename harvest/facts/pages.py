@@ -6,7 +6,20 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from harvest.facts.columns import among, codes, combined, each_distinct, lists_of, mask, values, whole, with_columns
+from harvest.facts.columns import (
+    Column,
+    among,
+    codes,
+    combined,
+    each_distinct,
+    first_given,
+    lists_of,
+    mask,
+    short_hashes,
+    values,
+    whole,
+    with_columns,
+)
 from harvest.facts.cues import LOW, cues_of, held
 from harvest.facts.dates import iso_date, year_of
 from harvest.facts.entities import SURE_ALIAS, further_names, name_lists, shorter_names, with_trait
@@ -18,17 +31,20 @@ from harvest.relations.relation import LEAST_ANSWER, THRESHOLD, Relation
 from harvest.text import notation as n
 from harvest.text.model import Lexicon
 
-SOURCE = ("document", "digest", "title", "url")
+# `sentence` is the row of its first match, and in a source that sentence's number. `address` is its URL's hash, or 0.
 # `sort` is the kind of chunk that its description denotes. `born` and `died` are years, or 0. `heads` are those of its
 # opening descriptions, `names` the keys of its fuller and shorter names, and `aliases` those of other names.
 PAGES = pa.schema(
-    dict.fromkeys(("subject", "qualifier", "key", *SOURCE), pa.string())
-    | {"document_hash": pa.uint32(), "site": pa.uint32(), "sort": pa.int8(), "born": pa.int32(), "died": pa.int32()}
+    dict.fromkeys(("subject", "qualifier", "key"), pa.string())
+    | dict.fromkeys(("document_hash", "site", "address"), pa.uint32())
+    | {"has_title": pa.bool_(), "sentence": pa.int64(), "sort": pa.int8(), "born": pa.int32(), "died": pa.int32()}
     | dict.fromkeys(("heads", "names", "aliases"), pa.list_(pa.string()))
     | {"cues": pa.list_(pa.uint32())}
 )
 MOST_CUES = 200
 LONGER_THAN_A_NAME = 5  # words that a title may have beyond its topic's name
+_READ = ["relation", "subject", "subject_kind", "mention", "way", "pattern", "position", "confidence"]
+_READ += ["object", "object_key", "object_kind", "phrase", "head"]
 _NAMING = ("lead", "title", "itself")
 _IN_NAMES = FUNCTION | PARTICLES
 
@@ -75,17 +91,10 @@ def described(matches: pa.Table, relations: Sequence[Relation]) -> np.ndarray:
     return np.asarray(describes & (matches["confidence"].to_numpy() >= LEAST_ANSWER))
 
 
-def _first(pages: np.ndarray, numbers: np.ndarray, count: int) -> np.ndarray:
-    """Each page's first number that is not 0."""
-    found, given = np.zeros(count, numbers.dtype), np.flatnonzero(numbers)[::-1]
-    found[pages[given]] = numbers[given]
-    return found
-
-
-def _cues(topics: pa.Table, pages: np.ndarray, firsts: np.ndarray, leads: np.ndarray) -> pa.ListArray:
+def _cues(topics: pa.Table, pages: np.ndarray, firsts: np.ndarray, leads: np.ndarray, openings: Column) -> pa.ListArray:
     """The words of a page's first sentence and of what it says of its topic, without those of the topic's name."""
     sure = np.flatnonzero(topics["confidence"].to_numpy() >= LEAST_ANSWER)
-    said = pa.concat_arrays([whole(topics["phrase"].take(sure)), whole(topics["sentence"].take(firsts))])
+    said = pa.concat_arrays([whole(topics["phrase"].take(sure)), whole(openings)])
     cues = cues_of(said, np.concatenate([pages[sure], np.arange(len(firsts))]))
     names = pa.concat_arrays([whole(topics["subject"].take(firsts)), whole(topics["mention"].take(leads))])
     cues = cues[~held(cues_of(names, np.concatenate([np.arange(len(firsts)), pages[leads]])), cues)]
@@ -95,17 +104,21 @@ def _cues(topics: pa.Table, pages: np.ndarray, firsts: np.ndarray, leads: np.nda
 
 def find_pages(matches: pa.Table, relations: Sequence[Relation], lexicon: Lexicon) -> pa.Table:
     """The PAGES of matches that have their text and their keys."""
-    topics = matches.filter(matches["qualifier"].is_valid()).combine_chunks()
-    numbers = combined(codes(topics["document"]), codes(topics["key"]))
-    topics = topics.take(order := np.lexsort((topics["position"].to_numpy(), numbers)))
+    rows = np.flatnonzero(mask(matches["qualifier"].is_valid()))
+    numbers = combined(*(codes(matches[name].take(rows)) for name in ("document", "key")))
+    rows = rows[order := np.lexsort((matches["position"].to_numpy()[rows], numbers))]
+    topics = matches.select(_READ).take(rows).combine_chunks()
     opens = np.diff(numbers[order], prepend=-1) != 0
     pages, firsts, count = np.cumsum(opens) - 1, np.flatnonzero(opens), int(opens.sum())
-    own = topics.select(PAGES.names[:9]).take(firsts)
-    born, died = (_first(pages, years_of(topics, relations, trait), count) for trait in ("begins_life", "ends_life"))
+    own, source = (matches.select(names).take(rows[firsts]) for names in (PAGES.names[:5], ["url", "title"]))
+    found = [short_hashes(source["url"]) * mask(source["url"].is_valid()), source["title"].is_valid(), rows[firsts]]
+    born, died = (
+        first_given(pages, years_of(topics, relations, trait), count) for trait in ("begins_life", "ends_life")
+    )
 
     opening = np.flatnonzero(described(topics, relations) & (topics["position"].to_numpy() <= 1))
     heads, kinds = topics["head"].take(opening), topics["subject_kind"].take(firsts)
-    sorts = np.where(born != 0, n.PERSON, _first(pages[opening], denoted(heads, lexicon), count)).astype(np.int8)
+    sorts = np.where(born != 0, n.PERSON, first_given(pages[opening], denoted(heads, lexicon), count)).astype(np.int8)
     is_person = mask(pc.equal(kinds, "person"))
     is_lead = mask(pc.equal(topics["way"], "lead")) & mask(pc.not_equal(topics["mention"], topics["subject"]))
     leads = np.flatnonzero(is_lead)
@@ -122,6 +135,6 @@ def find_pages(matches: pa.Table, relations: Sequence[Relation], lexicon: Lexico
         lists_of(pages[opening], whole(heads), count),
         name_lists(own["key"], names),
         name_lists(own["key"], [(pages[aliases], topics["object_key"].take(aliases))]),
-        _cues(topics, pages, firsts, leads),
+        _cues(topics, pages, firsts, leads, matches["sentence"].take(rows[firsts])),
     ]
-    return pa.table([*own.columns, sorts, born, died, *lists], schema=PAGES)
+    return pa.table([*own.columns, *found, sorts, born, died, *lists], schema=PAGES)

@@ -12,7 +12,7 @@ from harvest.kb.places import Place, writing
 # Columns of few values are stored as numbers. For the others, looking each value up costs time and saves no room.
 _FEW_VALUES = frozenset(
     ("relation", "qualifier", "head", "subject_kind", "object_kind", "kind", "way", "pattern", "patterns", "status")
-) | {"unit", "position", "as_noun", "support", "verb", "predicate", "name", "noun", "date"}
+) | {"unit", "position", "as_noun", "support", "verb", "predicate", "name", "noun", "date", "confidence", "compound"}
 
 
 def writer_of(file: Any, schema: pa.Schema) -> pq.ParquetWriter:

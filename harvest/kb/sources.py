@@ -39,11 +39,17 @@ _MOVED = [name for name in TEXTS if name != "date"]  # to the file of sentences
 ROWS_AT_ONCE = 150_000  # of matches; fewer would make more blocks for the shuffle
 
 
+def _rounded(confidence: pa.ChunkedArray) -> np.ndarray:
+    """A fact has three decimals, and further ones would take as much room as the sentence's number and offsets."""
+    return np.asarray(confidence.to_numpy().round(3))
+
+
 def _stored_matches(matches: pa.Table, relations: Sequence[Relation]) -> tuple[pa.Table, pa.Table]:
     """With all that grouping needs to know of their text, and their pages."""
     lexicon, table = shipped_model().lexicon, with_hashes(without_headlines(matches)).combine_chunks()
     towns = towns_of(table)
     added = {
+        "confidence": _rounded(table["confidence"]),
         "as_noun": trust_as_noun(table, lexicon),
         "key_hash": short_hashes(table["key"]),
         "object_hash": short_hashes(table["object_key"]),
@@ -90,10 +96,10 @@ class Source:
             for found in _gathered(batches):
                 found["matches"], pages = _stored_matches(found["matches"], relations)
                 numbers = texts.numbers(pa.concat_tables(table.select(TEXTS) for table in found.values()))
+                add("pages", lean(with_columns(pages, sentence=numbers[pages["sentence"].to_numpy()])))
                 for kind, table in found.items():
                     add(kind, with_columns(table.drop_columns(_MOVED), sentence=numbers[: len(table)]))
                     numbers = numbers[len(table) :]
-                add("pages", pages)
                 count += len(found["matches"])
             write_packed(self.path("rows"), texts.packers)
         return count
@@ -104,7 +110,7 @@ class Source:
             yield from read_groups(self.path(kind), columns)
 
     def pages(self) -> pa.Table:
-        return pa.concat_tables([PAGES.empty_table(), *(table.cast(PAGES) for table in self.read("pages"))])
+        return pa.concat_tables([PAGES.empty_table(), *(filled(table).cast(PAGES) for table in self.read("pages"))])
 
     def texts(self, numbers: np.ndarray, wanted: tuple[str, ...] = DOCUMENT) -> pa.Table:
         return texts_of(*self._texts, numbers, wanted)

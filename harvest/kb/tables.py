@@ -1,12 +1,13 @@
 """A version's tables: read them whole, and index them."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import count, islice
 
 import numpy as np
 import pyarrow as pa
-from xxhash import xxh3_64_hexdigest
+from xxhash import xxh3_128_hexdigest
 
-from harvest.facts.columns import among, each_distinct, short_hashes
+from harvest.facts.columns import among, each_distinct, is_in, short_hashes
 from harvest.facts.names import key_of
 from harvest.kb.arrays import Arrays
 from harvest.kb.blocks import Blocks
@@ -23,7 +24,8 @@ from harvest.store.released.parts import released_parts, released_records
 
 BATCH_ROWS = 20_000
 CONVERTED = "index-converted.rows"
-Batch = tuple[list[str], list[Record]]
+Batch = tuple[list[bytes], list[Record]]  # marks and records
+MARK = "S24"  # hexadecimal digits
 _OWNERS = {"facts": ("subject", "entity"), "entities": ("name", "key")}  # the second is stored as a copy of the first
 _COPIED = {"facts": ("subject", "object", "object_key"), "entities": ("name", "key")}  # what other cells may repeat
 
@@ -53,6 +55,12 @@ def catalogue_of(version: Version) -> Catalogue:
     return Catalogue(version.relations(), version.manifest())
 
 
+def _keys_of(blocks: Blocks) -> np.ndarray:
+    """The short hash of the key that each fact or entity was grouped under."""
+    owners = unpack(blocks, dict.fromkeys(_OWNERS[blocks.table], pa.string())).column(1)
+    return short_hashes(each_distinct(owners, key_of, pa.string()))
+
+
 class Tables:
     """A version's rows before corrections, in parts that can be read one by one and in any process."""
 
@@ -69,8 +77,7 @@ class Tables:
         assert self._layout
         wanted = np.ones(blocks.rows, bool)
         if blocks.table in _OWNERS and part in self._layout.settled and len(self._layout.regrouped):
-            owners = unpack(blocks, dict.fromkeys(_OWNERS[blocks.table], pa.string())).column(1)
-            wanted &= ~np.isin(short_hashes(each_distinct(owners, key_of, pa.string())), self._layout.regrouped)
+            wanted &= ~is_in(_keys_of(blocks), self._layout.regrouped)
         tests = {"confidence": pa.float64()} if least and "confidence" in blocks.columns else {}
         tests |= {"relation": pa.string()} if relations is not None and blocks.table == "facts" else {}
         cells = unpack(blocks, tests) if tests else {}
@@ -97,12 +104,38 @@ class Tables:
                 needed = {name: pa.string() for name in _COPIED.get(table, ())} | dict(types)
                 yield unpack(blocks, needed).select(list(types)).take(self._rows(part, blocks))
 
-    def marked(self, part: str) -> Iterator[Batch]:
-        """All rows of a part, each with a mark that no other row of the version has."""
-        row = 0
-        for records in self.read([part]):
-            yield [f"{xxh3_64_hexdigest(part)}-{row + at:x}" for at in range(len(records))], records
-            row += len(records)
+    def _marked_rows(
+        self, part: str, keys: np.ndarray | None = None
+    ) -> Iterator[tuple[Blocks, np.ndarray, np.ndarray]]:
+        """The rows of each table of a part, and their marks. With `keys`, only the rows under those."""
+        for table, blocks in Files(self._version.path, []).tables(part).items():
+            if table in (TABLES if keys is None else _OWNERS) and blocks.rows:
+                rows = self._rows(part, blocks)
+                rows = rows if keys is None else rows[is_in(_keys_of(blocks)[rows], keys)]
+                lines, start = blocks.text(range(-(-blocks.rows // blocks.block_rows))).split(b"\n"), table.encode()
+                yield blocks, rows, np.array([xxh3_128_hexdigest(start + lines[row]) for row in rows.tolist()], MARK)
+
+    def marks(self, part: str, keys: np.ndarray | None) -> np.ndarray:
+        return np.concatenate([np.zeros(0, MARK), *(marks for _, _, marks in self._marked_rows(part, keys))])
+
+    def marked(self, part: str, only: np.ndarray | None = None) -> Iterator[Batch]:
+        """The rows of a part, each with a mark that no other row of the version has.
+
+        A mark is a hash of the stored row, so it stays the same in a version that only adds to this one.
+        """
+        if not self._layout:
+            numbers = (f"{xxh3_128_hexdigest(part.encode())[:16]}-{number:x}".encode() for number in count())
+            yield from ((list(islice(numbers, len(records))), records) for records in self.read([part]))
+            return
+        sources = Files(self._version.path, self._layout.sources)
+        for blocks, rows, marks in self._marked_rows(part):
+            wanted = np.arange(len(rows)) if only is None else np.flatnonzero(np.isin(marks, only))
+            for start in range(0, len(wanted), BATCH_ROWS):
+                some = wanted[start : start + BATCH_ROWS]
+                yield (
+                    marks[some].tolist(),
+                    list(map(sources.decoder(blocks.table), map(blocks.cells, rows[some].tolist()))),
+                )
 
     def read(
         self,

@@ -37,9 +37,12 @@ def shares(items: Sequence[T], count: int) -> list[Sequence[T]]:
 
 
 def _pages(sources: Sequence[Source], sieve: Sieve) -> pa.Table:
+    def read(source: Source) -> pa.Table:
+        pages = source.pages()
+        return source.sifted(pages, sieve.table) if sieve.sources and len(pages) else pages
+
     with ThreadPoolExecutor(READERS) as pool:
-        pages = pa.concat_tables([PAGES.empty_table(), *pool.map(Source.pages, sources)])
-    return sieve.table(pages) if sieve.sources else pages
+        return pa.concat_tables([PAGES.empty_table(), *pool.map(read, sources)])
 
 
 def _scope(

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 import orjson
-from elasticsearch import BadRequestError, Elasticsearch
+from elasticsearch import ApiError, BadRequestError, Elasticsearch
 
 from harvest.errors import HarvestError
 from harvest.kb.folder import fresh_name
@@ -34,7 +34,7 @@ def _send(client: Elasticsearch, index: str, waiting: list[bytes]) -> None:
     reply = client.bulk(index=index, operations=lines, require_alias=True, filter_path=wanted)
     if not reply["errors"]:
         return
-    failed = [(line, item["index"]) for line, item in zip(waiting, reply["items"], strict=True)]
+    failed = [(line, next(iter(item.values()))) for line, item in zip(waiting, reply["items"], strict=True)]
     failed = [(line, item) for line, item in failed if "error" in item]
     for _, item in failed:
         if item["status"] not in PASSING:
@@ -52,14 +52,21 @@ class Draft:
 
     address: Address
     alias: str
+    is_copy: bool = False  # it started with the documents of an earlier index
 
     def fill(self, batches: Iterable[Batch]) -> None:
         """A document's id stands for its content, so sending a batch again doubles nothing."""
         lines = (
-            b'{"index":{"_id":"%s"}}\n%s\n' % (mark.encode(), orjson.dumps(document_of(record)))
+            b'{"index":{"_id":"%s"}}\n%s\n' % (mark, orjson.dumps(document_of(record)))
             for marks, records in batches
             for mark, record in zip(marks, records, strict=True)
         )
+        self._send_all(lines)
+
+    def remove(self, marks: Iterable[bytes]) -> None:
+        self._send_all(b'{"delete":{"_id":"%s"}}\n' % mark for mark in marks)
+
+    def _send_all(self, lines: Iterator[bytes]) -> None:
         with self.address.connect(TIMEOUT) as client:
             while waiting := list(islice(lines, DOCUMENTS_PER_REQUEST)):
                 patiently(lambda: _send(client, self.alias, waiting))
@@ -76,6 +83,31 @@ def _create(
             client.indices.create(index=index, settings={"number_of_shards": shards, **copies}, mappings=mappings)
             return
     client.indices.create(index=index, mappings=mappings)
+
+
+def _copy(client: Elasticsearch, address: Address, source: str, index: str, **stamp: Any) -> bool:
+    """Whether the server made a copy. It links the source's files, which takes no time; a serverless one cannot."""
+    earlier = stamps(client, source).get(source)
+    try:
+        settings = client.indices.get_settings(index=source, flat_settings=True)[source]["settings"]
+        kept = {name: settings[name] for name in ("index.auto_expand_replicas",) if name in settings}
+        client.indices.put_settings(index=source, settings={"index.blocks.write": True})
+        client.indices.clone(index=source, target=index, settings={"index.blocks.write": None, **kept})
+    except ApiError:
+        client.indices.delete(index=index, ignore_unavailable=True)
+        return False
+    client.indices.put_mapping(index=index, meta={"harvest": stamp | {"format": FORMAT, "alias": address.alias}})
+    for piece in range(stamp["pieces"], (earlier or {}).get("pieces", 1)):
+        client.delete(index=index, id=catalogue_id(piece))
+    return True
+
+
+def served_version(address: Address) -> tuple[str, str | None]:
+    """The index that is served, if any, and the name of the version that it was loaded from."""
+    with address.connect(TIMEOUT) as client, explained():
+        found = stamps(client, address.alias)
+    ours = ((index, stamp.get("version")) for index, stamp in found.items() if stamp and stamp["format"] == FORMAT)
+    return next(ours, ("", None))
 
 
 def _previous(address: Address) -> str:
@@ -154,15 +186,17 @@ def _new_name(address: Address) -> str:
 
 @contextmanager
 def _filling(
-    client: Elasticsearch, address: Address, index: str, catalogue: Catalogue, documents: int
+    client: Elasticsearch, address: Address, index: str, catalogue: Catalogue, documents: int, source: str = ""
 ) -> Iterator[Draft]:
     """The index is whole if the block ends normally, and is deleted if not."""
     text = orjson.dumps(catalogue.to_json()).decode()
     pieces = [text[start : start + CATALOGUE_PIECE] for start in range(0, len(text), CATALOGUE_PIECE)]
     stamp = {"pieces": len(pieces), "forgotten": sorted(catalogue.manifest.get("forgotten", ()))}
-    draft = Draft(address, f"{index}.filling")
+    stamp["version"] = catalogue.manifest.get("version")
     with explained():
-        _create(client, address, index, FIELDS, 1 + documents // DOCUMENTS_PER_SHARD, **stamp)
+        if not (is_copy := bool(source) and _copy(client, address, source, index, **stamp)):
+            _create(client, address, index, FIELDS, 1 + documents // DOCUMENTS_PER_SHARD, **stamp)
+    draft = Draft(address, f"{index}.filling", is_copy)
     try:
         patiently(lambda: client.indices.put_alias(index=index, name=draft.alias))
         patiently(lambda: client.indices.put_settings(index=index, settings={"refresh_interval": "-1"}))
@@ -181,12 +215,15 @@ def _filling(
 
 @contextmanager
 def new_index(
-    address: Address, catalogue: Catalogue, documents: int, notes: Mapping[str, str] | None = None
+    address: Address, catalogue: Catalogue, documents: int, notes: Mapping[str, str] | None = None, source: str = ""
 ) -> Iterator[Draft]:
-    """An index to fill with this many documents. It is served, once its notes are in force, if the block ends well."""
+    """An index to fill with this many documents. It is served, once its notes are in force, if the block ends well.
+
+    It starts as a copy of the index `source`, where the server can make one.
+    """
     index = _new_name(address)
     with address.connect(TIMEOUT) as client:
-        with _filling(client, address, index, catalogue, documents) as draft:
+        with _filling(client, address, index, catalogue, documents, source) as draft:
             yield draft
             patiently(lambda: _add_notes(client, address, notes or {}, catalogue.manifest.get("origin", "")))
         patiently(lambda: _move_alias(client, address, index))

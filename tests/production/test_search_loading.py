@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import ssl
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -15,6 +16,9 @@ from harvest.errors import HarvestError
 from harvest.kb.folder import KnowledgeBase
 from harvest.kb.tables import catalogue_of
 from harvest.records import Class
+from harvest.spark import pipeline
+from harvest.spark.load import load_version
+from harvest.spark.workers import InProcess
 from harvest.store import search_index, search_server
 from harvest.store.opening import open_store, roll_back
 from harvest.store.protocol import Catalogue, StoreUnavailable
@@ -62,6 +66,24 @@ def test_two_versions_are_kept_and_only_ours_are_deleted(kb, records, publish, l
         assert len(opened.fetch([Facts(least_confidence=0)])[0]) == 3
 
 
+@pytest.mark.parametrize("can_copy", [True, False])
+def test_an_addition_sends_only_what_differs(reference, address, relay_to, tmp_path, can_copy):
+    kb = shutil.copytree(reference, tmp_path / "kb")
+    texts = ("Anna Barden was born in Oslo.", "Olga Tavlin is a Russian painter. She married Anna Barden.")
+    with relay_to(address) as (relay, relayed):
+        relay.meddle = lambda request: None if can_copy or "_clone" not in request.path else (400, b"{}")
+        documents = load_version(InProcess(), KnowledgeBase(kb), KnowledgeBase(kb).current(), relayed)
+        for number, text in enumerate(texts):
+            relay.seen.clear()
+            (more := tmp_path / f"more-{number}.txt").write_text(text)
+            pipeline.run(pipeline.Job([str(more)], kb, add=True, to=str(relayed), session=InProcess()))
+            sent = sum(request.body.count(b'"_id"') for request in relay.seen if "_bulk" in request.path)
+            assert (0 < sent < documents / 10) == can_copy
+            assert served_digest(str(address)) == digest_of(kb)
+    roll_back(str(address))
+    assert served_digest(str(address)) != digest_of(kb)
+
+
 def test_no_earlier_index_is_kept_that_holds_someone_forgotten(address, client):
     for forgotten, indexes in (([], 1), ([], 2), (["a"], 1), (["a"], 2), ([], 2)):
         with new_index(address, Catalogue([], {"forgotten": forgotten}), 0):
@@ -83,7 +105,7 @@ def test_a_short_count_or_a_refused_document_leaves_the_old_index(kb, load, addr
     before, catalogue = stamps(client, f"{address.alias}*"), catalogue_of(KnowledgeBase(kb).current())
     for members, message in ((1, "1 of 2 documents arrived"), ("many", "refused a document")):
         with pytest.raises(HarvestError, match=message), new_index(address, catalogue, 2) as draft:
-            draft.fill([(["0"], [Class("poet", members)])])
+            draft.fill([([b"0"], [Class("poet", members)])])
     assert stamps(client, f"{address.alias}*") == before
     assert served_digest(str(address)) == digest_of(kb)
 
@@ -163,7 +185,7 @@ def test_writers_at_once_lose_nothing(kb, load, address):
 
 
 def test_a_late_task_neither_makes_an_index_again_nor_changes_one(kb, address, client):
-    catalogue, late = catalogue_of(KnowledgeBase(kb).current()), [(["0-0"], [Class("late", 1)])]
+    catalogue, late = catalogue_of(KnowledgeBase(kb).current()), [([b"0-0"], [Class("late", 1)])]
     with pytest.raises(HarvestError, match="0 of 1"), new_index(address, catalogue, 1) as failed:
         pass
     with new_index(address, catalogue, 0) as served:
