@@ -2,8 +2,8 @@
 
 import re
 import threading
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from functools import cached_property, lru_cache
 
 import zstandard
 
@@ -34,22 +34,24 @@ class Blocks:
         self.columns: list[str] = about["columns"]
         self._content, self._starts = file[f"{table}.blocks"].data, file[f"{table}.starts"].data
         self._dictionary = file[f"{table}.dictionary"]
-        self._lock, self._decompressor = threading.Lock(), None
-        self._lines = lru_cache(CACHED_BLOCKS)(lambda block: self.text((block,)).decode().split("\n"))
+        self._lock = threading.Lock()
+        self._lines = lru_cache(CACHED_BLOCKS)(lambda block: self._unpacked(block).split(b"\n"))
 
-    def text(self, blocks: Iterable[int]) -> bytes:
-        """The lines of these blocks."""
-        content, starts = self._content, self._starts
+    @cached_property
+    def _decompress(self) -> Callable[[memoryview], bytes]:
+        return zstandard.ZstdDecompressor(zstandard.ZstdCompressionDict(self._dictionary.tobytes())).decompress
+
+    def _unpacked(self, block: int) -> bytes:
         try:
             with self._lock:
-                if self._decompressor is None:
-                    dictionary = zstandard.ZstdCompressionDict(self._dictionary.tobytes())
-                    self._decompressor = zstandard.ZstdDecompressor(dictionary)  # type: ignore[assignment]
-                decompress = self._decompressor.decompress  # type: ignore[attr-defined]
-                return b"".join([decompress(content[starts[block] : starts[block + 1]]) for block in blocks])
+                return self._decompress(self._content[self._starts[block] : self._starts[block + 1]])
         except zstandard.ZstdError as error:
             raise DamagedFile(self.path, error) from error
 
+    def text(self, blocks: Iterable[int]) -> bytes:
+        """The lines of these blocks."""
+        return b"".join(map(self._unpacked, blocks))
+
     def cells(self, row: int) -> list[str]:
-        line = self._lines(row // self.block_rows)[row % self.block_rows]
+        line = self._lines(row // self.block_rows)[row % self.block_rows].decode()
         return [unescaped(cell) for cell in line.split(FIELD)] if ESCAPE in line else line.split(FIELD)

@@ -38,8 +38,8 @@ class Cited(Sequence[Evidence]):
         return self._items
 
     def _read(self, at: int) -> Evidence:
-        items = self._listed()
-        if isinstance(items[at], tuple):
+        items = self._items or self._listed()
+        if type(items[at]) is tuple:
             number, pattern, slots = items[at]
             source, row = divmod(int(number), SOURCE_STEP)
             sentences, documents = self._sources(source)
@@ -67,7 +67,7 @@ class Cited(Sequence[Evidence]):
         return len(self._listed())
 
     def __getitem__(self, at: Any) -> Any:
-        return [self._read(each) for each in range(len(self))[at]] if isinstance(at, slice) else self._read(at)
+        return list(map(self._read, range(len(self._listed()))[at])) if type(at) is slice else self._read(at)
 
     def __iter__(self) -> Iterator[Evidence]:
         return map(self._read, range(len(self)))

@@ -14,12 +14,14 @@ from harvest.store.queries import Entities, Facts
 PERSON, NOUN = "person", "np"
 # Shortened as a name would be, to its first and last words, a clause would meet something unrelated.
 NOT_IN_NAMES = frozenset(("what", "which", "who", "is", "was", "does", "did", "in", "for", "an", "and"))
+INDEX_PAGE = "disambiguation"  # the qualifier of a page that only lists a name's bearers
 GENERATIONS = ("jr", "sr")  # the son is not the father
 MOST_BEARERS, SURNAME_BEARERS, MOST_QUALIFIED, MOST_DESCRIPTIONS = 48, 12, 1000, 30
 # What multiplies an entity's weight. It has the name as its own, as another of its names, or only in part:
 EXACT, VARIANT, PARTIAL = 1.0, 0.6, 0.4
 # It has a page under just this name; is mentioned by surname alone; is a thing where a person is meant, or the reverse:
 MAIN_PAGE, STRAY_SURNAME, UNEXPECTED_KIND = 50, 0.05, 0.05
+PAGE_ALIAS = 3  # it is a thing with a page, and this is another of its names
 WHOLE_NAME = 1000  # a page under a name of several words is what that name means
 
 
@@ -76,7 +78,7 @@ def _odds(entity: Entity, fit: float, person: bool | None) -> float:
     if entity.has_page and not entity.qualifier and fit == EXACT:
         odds *= WHOLE_NAME if " " in entity.key else MAIN_PAGE
     elif entity.has_page and not entity.qualifier and fit == VARIANT and not is_person:
-        odds *= MAIN_PAGE**0.5
+        odds *= PAGE_ALIAS
     elif is_person and " " not in entity.key and not entity.has_page:
         odds *= STRAY_SURNAME
     return odds * UNEXPECTED_KIND if person == (not is_person) else odds
@@ -121,7 +123,9 @@ def _bearers(name: str, person: bool | None, typed: str, most: int) -> Plan[list
     found = []
     for entity in entities:
         is_noun = entity.kind == NOUN or (typed or name).find(key[key.rfind(" ") + 1 :]) >= 0
-        if fit := _fit(entity, key, others, is_noun and not (person and " " in key)):
+        if entity.qualifier != INDEX_PAGE and (
+            fit := _fit(entity, key, others, is_noun and not (person and " " in key))
+        ):
             found.append(Bearer(entity, (entity.id,), fit, _odds(entity, fit, person)))
     return _merged(found) if len(found) > 1 else found
 

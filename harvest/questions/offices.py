@@ -6,14 +6,15 @@ from harvest.facts.forms import FUNCTION
 from harvest.facts.names import name_key
 from harvest.facts.offices import COUNTRIES, role_key
 from harvest.questions.backward import MOST_FACTS, attestation, by_subject, subject_answer
-from harvest.questions.findings import Asked, Finding
-from harvest.questions.interpretation import Reading
+from harvest.questions.findings import UNSURE, Asked, Finding
+from harvest.questions.interpretation import Reading, as_typed
 from harvest.questions.plans import Plan
 from harvest.records import Fact
 from harvest.relations.relation import IS_A, LEAST_ANSWER
 from harvest.store.queries import Facts
 
 FORMER, OF_THE_PAST = frozenset(("former", "ex", "late", "previous", "then")), 0.3
+LEADING_SHARE = 0.25  # of all attestation, that a holder needs to be the answer
 # Words that make another office of one: a vice president is not a president.
 LESSER = frozenset(
     ("vice", "deputy", "assistant", "associate", "acting", "shadow", "honorary", "future", "elect", "lieutenant")
@@ -59,6 +60,18 @@ def _owner(key: str) -> str:
     return COUNTRIES.get(key, key)
 
 
+def _ranked(asked: Asked, reading: Reading, groups: list[tuple[float, list[Fact]]]) -> Finding:
+    whole, answers = sum(total for total, _ in groups), []
+    least = LEAST_ANSWER if groups[0][0] >= LEADING_SHARE * whole else 0
+    for total, facts in groups[: asked.limit]:
+        confidence = round(least + (facts[0].confidence - least) * total / whole, 3)
+        answers.append(subject_answer(facts) | {"period": _period(facts[0]), "confidence": confidence})
+    if least:
+        return Finding(reading, answers)
+    reason = f"The sources describe {len(groups)} holders so, and none stands out."
+    return Finding(reading, (), UNSURE, reason, more={"unsure": answers})
+
+
 def holders(asked: Asked, reading: Reading) -> Plan[Finding | None]:
     """All who are described so, the best attested first. Rivals make each less surely the one meant."""
     first, _, rest = reading.name.removeprefix("the ").partition(" ")
@@ -66,9 +79,11 @@ def holders(asked: Asked, reading: Reading) -> Plan[Finding | None]:
     if not (key := name_key(title)):
         return None
     head, wanted = key.split()[-1], _words(title) - _IDLE
+    # Only an owner that is a name makes an office, which has a key of its own.
+    heads = [head] if as_typed(owner, asked.question).islower() else []
     offices, others = yield [
         Facts(roles=[role_key(head, owner)], relations=[IS_A], least_confidence=LEAST_ANSWER, limit=MOST_FACTS),
-        Facts(heads=[head], words=[head, "of", *name_key(owner).split()[:-1]], relations=[IS_A], limit=MOST_FACTS),
+        Facts(heads=heads, words=[head, "of", *name_key(owner).split()[:-1]], relations=[IS_A], limit=MOST_FACTS),
     ]
     owner_key = _owner(name_key(owner))
     others = [fact for fact in others if not fact.role and _owner(fact.object_key.partition(" of ")[2]) == owner_key]
@@ -79,9 +94,4 @@ def holders(asked: Asked, reading: Reading) -> Plan[Finding | None]:
         is_said = wanted <= words or (wanted - words <= peoples and wanted <= _words(fact.evidence[0]["sentence"]))
         if is_said and LESSER.isdisjoint(words - wanted):
             scored.append((attestation(fact) * (1 if FORMER.isdisjoint(words - wanted) else OF_THE_PAST), fact))
-    groups, answers = by_subject(scored), []
-    for total, facts in groups[: asked.limit]:
-        share = total / sum(total for total, _ in groups)
-        confidence = round(LEAST_ANSWER + (facts[0].confidence - LEAST_ANSWER) * share, 3)
-        answers.append(subject_answer(facts) | {"period": _period(facts[0]), "confidence": confidence})
-    return Finding(reading._replace(backward=True), answers) if answers else None
+    return _ranked(asked, reading._replace(backward=True), by_subject(scored)) if scored else None

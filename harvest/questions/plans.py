@@ -11,7 +11,7 @@ from typing import Any, TypeAlias, TypeVar
 from harvest.store.protocol import Store
 
 T, U = TypeVar("T"), TypeVar("U")
-ROWS_AT_A_TIME = 40
+ROWS_AT_A_TIME = 20
 Plan: TypeAlias = Generator[Sequence[Any], Sequence[Any], T]
 
 

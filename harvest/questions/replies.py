@@ -5,7 +5,7 @@ from typing import Any
 from harvest.kb.extras import TRIPLES
 from harvest.questions.declarations import Declarations
 from harvest.questions.entities import PERSON, full_name, public
-from harvest.questions.findings import NOT_UNDERSTOOD, UNKNOWN_NAME, UNKNOWN_RELATION, Finding, in_words
+from harvest.questions.findings import NOT_UNDERSTOOD, UNKNOWN_NAME, UNKNOWN_RELATION, Finding
 from harvest.questions.forward import MOST_NAMESAKES
 from harvest.questions.help import general_questions, offer
 from harvest.questions.interpretation import as_typed
@@ -32,7 +32,7 @@ def _interpretation(declared: Declarations, question: str, finding: Finding) -> 
         "relation": relation,
         "subject": subject,
         "backward": backward,
-        "text": text or f"{in_words(relation)}: {shown}",
+        "text": text or question.strip(),
     }
 
 

@@ -72,7 +72,7 @@ class EmbeddedStore(LocalStore):
     def _answer(self, query: Any) -> Rows[Any]:
         if type(query) is Entities and query.near is not None:
             return self._near(query.near, query.limit)
-        lists, segments, rows, total = query.lists(), self._segments[query.table], Rows[Any](), 0
+        lists, segments, rows, total = query.lists(), self._segments[query.table], Rows(), 0  # type: ignore[var-annotated]
         cited = self._sentences_of(lists["documents"]) if "documents" in lists else None
         for segment in segments:
             found, count = segment.find(query, lists, None if cited is None else _citing(segment, cited))
@@ -85,12 +85,15 @@ class EmbeddedStore(LocalStore):
         return rows
 
     def _near(self, key: str, limit: int) -> Rows[Entity]:
-        candidates = set()
+        candidates, segments = set[str](), self._segments["entities"]
         for start in spelling.starts(key):
-            found = [(s, *each) for s in self._segments["entities"] for each in s.keys(start, spelling.CANDIDATES)]
-            if len(found) > spelling.CANDIDATES:
-                found = nsmallest(spelling.CANDIDATES, found, key=lambda each: each[0].order_of(each[1]))
-            candidates.update(near for _, _, near in found)
+            found = [segment.keys(start, spelling.CANDIDATES) for segment in segments]
+            if len(segments) > 1:
+                weighed = (
+                    (s.order_of(rank), near) for s, keys in zip(segments, found, strict=True) for rank, near in keys
+                )
+                found = [nsmallest(spelling.CANDIDATES, weighed)]
+            candidates.update([near for keys in found for _, near in keys])
         keys = spelling.nearest(key, candidates, limit)
         return Rows(self._answer(Entities(keys=[near], limit=1))[0] for near in keys)
 

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from typing import Any
 
@@ -20,8 +20,10 @@ from harvest.store.queries import Entities, Facts, Query, Triples
 # A row's traits are its confidence in thousandths, shifted past a bit that says whether its object is linked.
 CONFIDENCE_STEPS, LINKED = 1000, 1
 UNHASHED = {"facts": ("relation", "pattern", "documents"), "triples": ("documents",), "entities": ("id",)}
-FEW, FIRST_STRETCH = 48, 1024  # ranks for which a loop beats NumPy; ranks that are tested at once, to begin with
+FEW, FIRST_STRETCH = 128, 1024  # ranks for which a loop beats NumPy; ranks that are tested at once, to begin with
+RANK = RANKS - 1  # masks it in a posting
 Range = tuple[int, int]
+Condition = list[memoryview]  # the stretches of postings that meet it
 
 
 class Segment:
@@ -33,7 +35,7 @@ class Segment:
         self.blocks = [files.tables(name)[table] for name in about["files"]]
         self._starts, self._decode = about["starts"], files.decoder(table)
         self._places = file[f"{table}.places"].data
-        self._postings: dict[str, tuple[np.ndarray, memoryview]] = {}
+        self._postings = cache(lambda column: self._array(column).data)
         self._unhashed = UNHASHED.get(table, ())
 
     def _array(self, name: str) -> np.ndarray:
@@ -56,22 +58,21 @@ class Segment:
     def record(self, rank: int) -> Record:
         return self._decode(self.cells(rank))
 
-    def _stretches(self, column: str, ranges: Iterable[Range]) -> list[np.ndarray]:
-        if column not in self._postings:
-            self._postings[column] = (postings := self._array(column)), postings.data
-        postings, view = self._postings[column]
-        found = []
+    def _stretches(self, column: str, ranges: Iterable[Range]) -> Condition:
+        postings, found = self._postings(column), []
         for start, end in ranges:
-            first = bisect_left(view, start)
-            if first < len(view) and view[first] < end:
-                found.append(postings[first : bisect_left(view, end, first + 1)])
+            first = bisect_left(postings, start)
+            if first < len(postings) and postings[first] < end:
+                near = first + FEW  # most terms have few postings, so the end is looked for nearby first
+                last = near if near < len(postings) and postings[near] >= end else len(postings)
+                found.append(postings[first : bisect_left(postings, end, first + 1, last)])
         return found
 
-    def _having(self, column: str, terms: Sequence[str]) -> list[np.ndarray]:
+    def _having(self, column: str, terms: Sequence[str]) -> Condition:
         return self._stretches(column, map(term_range, terms))
 
-    def _conditions(self, query: Any, lists: dict[str, Sequence[str]]) -> list[list[np.ndarray]]:
-        """For each condition that the index knows, the postings that meet it."""
+    def _conditions(self, query: Any, lists: dict[str, Sequence[str]]) -> list[Condition]:
+        """Those that the index knows."""
         return [self._having(column, terms) for column, terms in lists.items() if column not in self._unhashed]
 
     def _spans(self, query: Any) -> list[Range]:
@@ -81,16 +82,21 @@ class Segment:
     def _passing(self, query: Any, ranks: np.ndarray) -> np.ndarray:
         return ranks if self._void is None else ranks[self._alive[ranks]]
 
-    def ranks(
-        self, query: Query[Any], lists: dict[str, Sequence[str]], among: np.ndarray | None = None
-    ) -> Iterator[np.ndarray]:
+    def _few_passing(self, query: Any, ranks: list[int]) -> list[int]:
+        """As `_within` and `_passing`, for so few ranks that calling NumPy would take longer than the look-up."""
+        return ranks if self._void is None else [rank for rank in ranks if self._alive[rank]]
+
+    def ranks(self, query: Query[Any], lists: dict[str, Sequence[str]]) -> Iterator[np.ndarray]:
         """The ranks of the rows that meet the query, in order, in growing stretches."""
-        found = among
-        for stretches in self._conditions(query, lists):
+        return self._meeting(query, self._conditions(query, lists), None)
+
+    def _meeting(
+        self, query: Query[Any], conditions: list[Condition], found: np.ndarray | None
+    ) -> Iterator[np.ndarray]:
+        for stretches in sorted(conditions, key=_size):
             if not stretches:
                 return
-            ranks = _ranks(stretches)
-            found = ranks if found is None else np.intersect1d(found, ranks, assume_unique=True)
+            found = _ranks(stretches) if found is None else found[_holds(stretches, found)]
         if found is not None and len(found) <= FIRST_STRETCH:
             yield self._passing(query, self._within(query, found))
             return
@@ -113,7 +119,30 @@ class Segment:
         self, query: Query[Any], lists: dict[str, Sequence[str]], among: np.ndarray | None = None
     ) -> tuple[list[Record], int]:
         """A page of rows, and their total if it is asked for. `among` narrows the search to these ranks."""
-        stretches: Iterable[np.ndarray] = self.ranks(query, lists, among)
+        conditions = self._conditions(query, lists)
+        if not all(conditions):
+            return [], 0
+        ranks: Iterable[int]
+        if (
+            len(conditions) == 1
+            and among is None
+            and not (query.after or query.counted)
+            and _size(conditions[0]) <= FEW
+        ):
+            few = sorted({posting & RANK for stretch in conditions[0] for posting in stretch})
+            ranks, total = self._few_passing(query, few), 0
+        else:
+            ranks, total = self._paged(query, self._meeting(query, conditions, among))
+        ranks = self._checked(query, ranks)
+        rows = list(map(self._decode, map(self.cells, islice(ranks, query.limit))))
+        # Two terms in a million million share their postings.
+        for column, terms in lists.items() if rows else ():
+            if column not in self._unhashed and column != "names":
+                wanted = terms if len(terms) < FEW else set(terms)
+                rows = [row for row in rows if getattr(row, column) in wanted]
+        return rows, total
+
+    def _paged(self, query: Query[Any], stretches: Iterable[np.ndarray]) -> tuple[Iterator[int], int]:
         total = 0
         if query.counted:
             stretches = list(stretches)
@@ -121,14 +150,7 @@ class Segment:
         if query.after is not None:
             first = bisect_right(range(len(self._places)), query.after, key=lambda rank: self.record(rank).order)
             stretches = (ranks[ranks >= first] for ranks in stretches)
-        ranks = self._checked(query, (rank for ranks in stretches for rank in ranks.tolist()))
-        rows = list(map(self._decode, map(self.cells, islice(ranks, query.limit))))
-        # Two terms in a million million share their postings.
-        for column, terms in lists.items():
-            if column not in self._unhashed and column != "names":
-                wanted = terms if len(terms) < FEW else set(terms)
-                rows = [row for row in rows if getattr(row, column) in wanted]
-        return rows, total
+        return (rank for ranks in stretches for rank in ranks.tolist()), total
 
     def _count(self, query: Any, stretches: list[np.ndarray]) -> int:
         return sum(map(len, stretches))
@@ -138,13 +160,37 @@ class Segment:
         return np.flatnonzero(places[self._array("places")])
 
 
-def _ranks(stretches: list[np.ndarray]) -> np.ndarray:
-    if len(stretches) == 1 and stretches[0][0] ^ stretches[0][-1] < RANKS:
-        return stretches[0].view(np.int64) & RANKS - 1
-    ranks = np.sort(np.concatenate(stretches).view(np.int64) & RANKS - 1)
+def _size(stretches: Condition) -> int:
+    return sum(map(len, stretches))
+
+
+def _is_one_term(stretch: memoryview) -> bool:
+    return stretch[0] ^ stretch[-1] < RANKS
+
+
+def _ranks(stretches: Condition) -> np.ndarray:
+    if len(stretches) == 1 and _is_one_term(stretches[0]):
+        return np.frombuffer(stretches[0], np.int64) & RANK
+    ranks = np.sort(np.concatenate([np.frombuffer(stretch, np.int64) for stretch in stretches]) & RANK)
     is_new = np.ones(len(ranks), bool)
     is_new[1:] = ranks[1:] != ranks[:-1]
     return ranks[is_new]
+
+
+def _holds(stretches: Condition, ranks: np.ndarray) -> np.ndarray:
+    """Which of the ranks the postings have. Those of a common term are searched, and not read through."""
+    held = np.zeros(len(ranks), bool)
+    for stretch in stretches:
+        if _is_one_term(stretch):
+            postings, wanted = np.asarray(stretch), ranks.astype(np.uint64) | np.uint64(stretch[0] & ~RANK)
+            held |= postings.take(postings.searchsorted(wanted), mode="clip") == wanted
+        else:
+            held |= np.isin(ranks, np.frombuffer(stretch, np.int64) & RANK, kind="table")
+    return held
+
+
+def _least_traits(query: Facts | Triples) -> int:
+    return math.ceil(min(query.least_confidence, 2) * CONFIDENCE_STEPS - 1e-9) << 1
 
 
 class TripleSegment(Segment):
@@ -154,9 +200,14 @@ class TripleSegment(Segment):
 
     def _passing(self, query: Facts | Triples, ranks: np.ndarray) -> np.ndarray:
         if query.least_confidence > 0:
-            least = math.ceil(round(min(query.least_confidence, 2) * CONFIDENCE_STEPS, 9))
-            ranks = ranks[self._traits[ranks] >= least << 1]
+            ranks = ranks[self._traits[ranks] >= _least_traits(query)]
         return super()._passing(query, ranks)
+
+    def _few_passing(self, query: Facts | Triples, ranks: list[int]) -> list[int]:
+        if query.least_confidence > 0:
+            traits, least = self._postings("traits"), _least_traits(query)
+            ranks = [rank for rank in ranks if traits[rank] >= least]
+        return super()._few_passing(query, ranks)
 
 
 class FactSegment(TripleSegment):
@@ -164,11 +215,23 @@ class FactSegment(TripleSegment):
 
     @cached_property
     def _relations(self) -> dict[str, Range]:
-        bounds = self._array("bounds").tolist()
-        return {name: (bounds[at], bounds[at + 1]) for at, name in enumerate(self._about["relations"])}
+        return {name: (self._bounds[at], self._bounds[at + 1]) for at, name in enumerate(self._about["relations"])}
 
-    def _conditions(self, query: Facts, lists: dict[str, Sequence[str]]) -> list[list[np.ndarray]]:
-        return super()._conditions(query, lists) + [self._having("words", [word]) for word in query.words]
+    def _conditions(self, query: Facts, lists: dict[str, Sequence[str]]) -> list[Condition]:
+        found = super()._conditions(query, lists)
+        return found + [self._having("words", [word]) for word in query.words] if query.words else found
+
+    @cached_property
+    def _bounds(self) -> list[int]:
+        return self._array("bounds").tolist()  # type: ignore[no-any-return]
+
+    def _few_passing(self, query: Any, ranks: list[int]) -> list[int]:
+        if query.relations is not None:
+            names, bounds, wanted = self._about["relations"], self._bounds, query.relations
+            ranks = [rank for rank in ranks if names[bisect_right(bounds, rank) - 1] in wanted]
+        if query.linked or query.patterns is not None:
+            return self._passing(query, np.array(ranks, np.int64)).tolist()  # type: ignore[no-any-return]
+        return super()._few_passing(query, ranks)
 
     def _spans(self, query: Facts) -> list[Range]:
         if query.relations is None:
@@ -209,7 +272,7 @@ class EntitySegment(Segment):
     def order_of(self, rank: int) -> tuple[float, str]:
         return -self._weights[rank], self.id_of(rank)
 
-    def _conditions(self, query: Entities, lists: dict[str, Sequence[str]]) -> list[list[np.ndarray]]:
+    def _conditions(self, query: Entities, lists: dict[str, Sequence[str]]) -> list[Condition]:
         found = []
         if query.ids is not None:
             found.append(self._having("key", list(map(key_of, query.ids))))
@@ -220,7 +283,9 @@ class EntitySegment(Segment):
         if query.starting:
             *whole, last = query.starting.split(" ")
             found += [self._stretches("words", [word_range(word, True)]) for word in whole]
-            found += [self._stretches("words", [word_range(last, False)])] if last else []
+            # A few candidates are told apart by their ids sooner than by all the words with that start.
+            if last and (not whole or min(map(_size, found)) > FEW):
+                found.append(self._stretches("words", [word_range(last, False)]))
         return found
 
     def _checked(self, query: Entities, ranks: Iterable[int]) -> Iterable[int]:
@@ -239,10 +304,18 @@ class EntitySegment(Segment):
 
     def keys(self, start: str, limit: int) -> list[tuple[int, str]]:
         """The rank and key of the weightiest entities that a start finds."""
-        query = Entities(starting=start)
-        ranks = (rank for ranks in self.ranks(query, {}) for rank in ranks.tolist())
-        found = ((rank, key_of(self.id_of(rank))) for rank in ranks)
-        return list(islice((each for each in found if f" {start}" in f" {each[1]}"), limit))
+        text, starts, start, found = self._ids[0], self._array("id_starts"), f" {start}", list[tuple[int, str]]()
+        for stretch in self.ranks(Entities(starting=start[1:]), {}):
+            for ranks in (stretch[at : at + limit] for at in range(0, len(stretch), limit)):
+                ids = [
+                    str(text[a:b], "utf-8")
+                    for a, b in zip(starts[ranks].tolist(), starts[ranks + 1].tolist(), strict=True)
+                ]
+                keys = zip(ranks.tolist(), [key_of(id) if "#" in id else id for id in ids], strict=True)
+                found += [each for each in keys if start in " " + each[1]]
+                if len(found) >= limit:
+                    return found[:limit]
+        return found
 
 
 KINDS = {"facts": FactSegment, "triples": TripleSegment, "entities": EntitySegment}

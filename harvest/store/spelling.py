@@ -4,13 +4,18 @@ from collections.abc import Iterable
 
 from rapidfuzz import fuzz, process
 
-CANDIDATES = 200  # the weightiest entities for each of the `starts`
+CANDIDATES = 100  # the weightiest entities for each of the `starts`
 NEAR_ENOUGH, SHORTEST_START = 80, 3
 
 
 def starts(key: str) -> list[str]:
-    """Where to look: a slip leaves the start of a name whole, or else its last word."""
-    found = (key[: len(key.partition(" ")[0]) + 2], key[:SHORTEST_START], key.rpartition(" ")[2])
+    """Where to look: a slip leaves the first word of a name whole, or else its last."""
+    first, space, _ = key.partition(" ")
+    found = (
+        (key[: len(first) + 3], first + space, key.rpartition(" ")[2])
+        if space
+        else (key[:SHORTEST_START], key[: len(key) // 2 + 1])
+    )
     return [start for start in dict.fromkeys(found) if len(start) >= SHORTEST_START < len(key)]
 
 

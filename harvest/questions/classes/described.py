@@ -114,10 +114,12 @@ def some_members(description: str) -> Plan[list[Chain]]:
     rarest = max(wanted, key=len, default="")[:-1]
 
     def fitting(fact: Fact) -> Iterator[Fact]:
-        for item in fact.evidence:
+        for item in fact.evidence[:MOST_SOURCES]:
             said = item["sentence"][item["object_start"] :]
             if (rarest in said.lower() or not said.isascii()) and wanted <= stems([said]):
                 yield fact._replace(evidence=[item])
 
     [facts] = yield [described_so(described[-1], MANY_MEMBERS)]
-    return sorted(by_member((yield from gathered(facts, fitting)), description), key=lambda chain: -chain.rank)
+    # Sentences are slow to read, so past the most telling members the description itself must promise a fit.
+    likely = [*facts[:FEW_MEMBERS], *(fact for fact in facts[FEW_MEMBERS:] if rarest in fact.phrase.lower())]
+    return sorted(by_member((yield from gathered(likely, fitting)), description), key=lambda chain: -chain.rank)

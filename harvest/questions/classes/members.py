@@ -15,7 +15,7 @@ from harvest.store.queries import Facts, Links
 from harvest.taxonomy.ranking import weight_of
 
 Members = tuple[list[Chain], bool]  # and whether the class has more than were ranked
-FEW_MEMBERS, MANY_MEMBERS = 300, 1500
+FEW_MEMBERS, MANY_MEMBERS = 300, 1000
 
 
 def described_so(description: str, limit: int, least: float = LEAST_ANSWER) -> Facts:
