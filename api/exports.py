@@ -8,7 +8,6 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, StringConstraints
 
-from harvest.corrections.sieve import Sieve
 from harvest.errors import HarvestError
 from harvest.exports.choices import Format, What
 from harvest.kb.folder import KnowledgeBase
@@ -60,13 +59,12 @@ def _folder(request: Request) -> str:
     return str(request.app.state.kb)
 
 
-@lru_cache(2)
-def _browser(folder: str, min_confidence: float, version: str, sieve: Sieve) -> "Browser":
+@lru_cache(1)
+def _browser(folder: str, min_confidence: float, version: str) -> "Browser":
     """`version` is only part of the key."""
     from harvest.exports.browsing import Browser
-    from harvest.exports.selection import Selection
 
-    return Browser(Selection(KnowledgeBase(folder), (), min_confidence, sieve))
+    return Browser(KnowledgeBase(folder).current(), min_confidence)
 
 
 @router.get("/table", response_model=Table)
@@ -84,10 +82,10 @@ def table(
 
     `sort` is `name` or a relation. Without it, the entities that are best attested come first.
     """
-    folder, sieve = _folder(request), request.app.state.answerer.store.sieve()
+    folder, store = _folder(request), request.app.state.answerer.store
     with _building:
-        browser = _browser(folder, min_confidence, KnowledgeBase(folder).current().path.name, sieve)
-    return reply(browser.page(relation, q, sort, descending, offset, limit))
+        browser = _browser(folder, min_confidence, KnowledgeBase(folder).current().path.name)
+    return reply(browser.page(store, relation, q, sort, descending, slice(offset, offset + limit)))
 
 
 @router.get(

@@ -61,9 +61,9 @@ def _nodes(selection: Selection) -> Iterator[Node]:
         elif (target := _target(fact)) not in values:
             values.add(target)
             yield Node(target, fact.object, None, VALUE, fact.value, fact.unit)
-    for entity in chain.from_iterable(selection.batches("entities")):
-        if names.pop(entity.id, None) is not None:
-            yield Node(entity.id, entity.name, entity.qualifier or None, entity.kind)
+    for key, name, qualifier, kind in selection.entities(names):
+        if names.pop(key, None) is not None:
+            yield Node(key, name, qualifier or None, kind)
     yield from (Node(key, name, None, "name") for key, name in names.items())
 
 
@@ -106,7 +106,9 @@ def _statements(selection: Selection) -> Iterator[str]:
         subject, name = _iri("entity", fact.entity), heading(fact)
         if fact.object_entity:
             answer = _iri("entity", fact.object_entity)
-        elif datatype := _datatype(fact.value or "", type_of(fact, selection.relations[fact.relation])):
+        elif datatype := _datatype(
+            fact.value or "", type_of(fact.object, fact.value, fact.unit, selection.relations[fact.relation])
+        ):
             answer = f'"{fact.value}"^^<{_XSD}{datatype}>'
         else:
             answer = _literal(fact.object)

@@ -1,17 +1,22 @@
 """The records that an export holds."""
 
 from collections.abc import Collection, Iterator
-from itertools import chain
 from pathlib import Path
 from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from harvest.corrections.sieve import Sieve
 from harvest.errors import HarvestError
 from harvest.gate.scanning import scan_corrected, sieve_of
 from harvest.kb.folder import KnowledgeBase
+from harvest.kb.tables import scan_columns
 from harvest.records import Fact
 from harvest.relations.relation import THRESHOLD
 from harvest.store.opening import is_search_url
+
+MOST_KEPT = 50_000  # facts that a second pass need not read again
 
 
 def exportable(location: str | Path) -> KnowledgeBase:
@@ -40,6 +45,7 @@ class Selection:
         if not 0 <= min_confidence <= 1:
             raise HarvestError(f"The least confidence must be from 0 to 1, not {min_confidence}.")
         self._sieve = sieve_of(kb) if sieve is None else sieve
+        self._kept: list[Fact] | None = None
 
     def batches(self, table: str) -> Iterator[list[Any]]:
         """The records of one of `records.TABLES`."""
@@ -48,4 +54,21 @@ class Selection:
 
     def facts(self) -> Iterator[Fact]:
         """Those of one entity are adjacent."""
-        return chain.from_iterable(self.batches("facts"))
+        if self._kept is not None:
+            yield from self._kept
+            return
+        seen: list[Fact] | None = []
+        for facts in self.batches("facts"):
+            seen = seen + facts if seen is not None and len(seen) + len(facts) <= MOST_KEPT else None
+            yield from facts
+        self._kept = seen
+
+    def entities(self, ids: Collection[str]) -> Iterator[tuple[str, str, str | None, str]]:
+        """The id, name, qualifier and kind of some entities that its facts speak of."""
+        wanted = pa.array(list(ids), pa.string())
+        for part in scan_columns(
+            self.version, "entities", dict.fromkeys(("id", "name", "qualifier", "kind"), pa.string())
+        ):
+            for row in zip(*part.filter(pc.is_in(part["id"], wanted)).to_pydict().values(), strict=True):
+                if not (self._sieve and self._sieve.names_forgotten(row[1], row[2] or "")):
+                    yield row

@@ -1,7 +1,7 @@
 """The facts as one table, with a row for each entity and typed columns for each relation."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import groupby
 from operator import attrgetter
@@ -39,39 +39,29 @@ class Column:
     many: bool
 
 
-class Census:
-    """Finds each column's type: that of most of its facts."""
-
-    def __init__(self, selection: Selection) -> None:
-        self._relations = selection.relations
-        self._types = defaultdict[tuple[str, str], Counter[str]](Counter)
-        for name in selection.chosen:
-            self._types[name, name][TEXT] = 0
-
-    def count(self, fact: Fact) -> None:
-        self._types[heading(fact), fact.relation][type_of(fact, self._relations[fact.relation])] += 1
-
-    def columns(self) -> list[Column]:
-        return [
-            Column(name, types.most_common(1)[0][0], self._relations[relation].many_answers)
-            for (name, relation), types in sorted(self._types.items())
-        ]
+def _columns(selection: Selection) -> list[Column]:
+    """A column's type is that of most of its facts."""
+    types = defaultdict[tuple[str, str], Counter[str]](
+        Counter, {(name, name): Counter({TEXT: 0}) for name in selection.chosen}
+    )
+    for fact in selection.facts():
+        kind = type_of(fact.object, fact.value, fact.unit, selection.relations[fact.relation])
+        types[heading(fact), fact.relation][kind] += 1
+    return [
+        Column(name, counts.most_common(1)[0][0], selection.relations[relation].many_answers)
+        for (name, relation), counts in sorted(types.items())
+    ]
 
 
-def by_entity(selection: Selection) -> Iterator[list[Fact]]:
-    """Each entity's facts, the most telling first."""
-    for _, facts in groupby(selection.facts(), attrgetter("entity")):
-        yield sorted(facts, key=lambda fact: (fact.rank, -fact.confidence))
+def telling_first(facts: Iterable[Fact]) -> list[Fact]:
+    return sorted(facts, key=lambda fact: (fact.rank, -fact.confidence))
 
 
 def table_rows(selection: Selection) -> Rows:
     """It takes two passes, since the columns must be known before the first row."""
-    census = Census(selection)
-    for fact in selection.facts():
-        census.count(fact)
     types = {"entity": pa.string(), "subject": pa.string()}
     fillers = defaultdict[str, list[tuple[str, bool, Callable[[Fact], Any]]]](list)
-    for column in census.columns():
+    for column in _columns(selection):
         for suffix, (kind, read) in _PARTS[column.type].items():
             name = column.name + suffix
             while name in types:  # a relation may be called "subject"
@@ -86,4 +76,5 @@ def table_rows(selection: Selection) -> Rows:
                 cells[name] = [read(fact), *(cells[name] or ())] if many else read(fact)
         return cells
 
-    return Rows(pa.schema(types), chunked(map(row, by_entity(selection))))
+    entities = groupby(selection.facts(), attrgetter("entity"))
+    return Rows(pa.schema(types), chunked(row(telling_first(facts)) for _, facts in entities))

@@ -12,12 +12,12 @@ _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _YEAR = re.compile(r"-?\d+")
 
 
-def type_of(fact: Fact, relation: Relation) -> str:
-    """ "1500" may be a year or a count, and then the relation's declared kinds decide."""
-    if fact.value is None:
+def type_of(text: str, value: str | None, unit: str | None, relation: Relation) -> str:
+    """Of an object. "1500" may be a year or a count, and then the relation's declared kinds decide."""
+    if value is None:
         return TEXT
     counts = "quantity" in relation.answer_kinds and "date" not in relation.answer_kinds
-    return NUMBER if fact.unit or counts or iso_date(fact.object) != fact.value else DATE
+    return NUMBER if unit or counts or iso_date(text) != value else DATE
 
 
 def heading(fact: Fact) -> str:
@@ -33,6 +33,15 @@ def number_of(value: str) -> float | None:
 def year_in(value: str) -> int | None:
     found = _YEAR.match(value)
     return int(found[0]) if found else None
+
+
+def magnitude(value: str, is_date: bool) -> float | None:
+    """A number that sorts dates, or quantities."""
+    if not is_date:
+        return number_of(value.partition("..")[0])
+    if (year := year_in(value)) is None:
+        return None
+    return year * 10_000 + int("".join(filter(str.isdigit, value.lstrip("-")[4:])).ljust(4, "0")[:4])
 
 
 def day_of(value: str) -> date | None:

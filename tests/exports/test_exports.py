@@ -21,13 +21,17 @@ from harvest.cli.main import main
 from harvest.exports.choices import FORMATS, WHATS
 from harvest.relations.relation import Pattern, Relation
 
-ODD = '<b>&"\\\x01</b> ]]> 🎻'
+ODD = '"<x>&\\\x01</x> ]]> 🎻"'
 DOCUMENTS = [
-    {"id": "=1+1", "title": "Acme Films", "text": f"Acme Films is a studio. It is led by Ida Holm, with {ODD} on top."},
+    {
+        "id": "=1+1",
+        "title": "Acme Films",
+        "text": f"Acme Films is a studio. It is led by Ida Holm, who put the {ODD} on top.",
+    },
     {"id": "b", "title": "Ida Holm", "text": "Ida Holm is a producer and writer. She was born on 4 May 1902."},
     {"id": "c", "text": "Corvus Press is led by Tom Reyes. Tom Reyes was born in 1899. Tom Reyes is a producer."},
     {"id": "d", "text": "Acme Films cost $625 million. Corvus Press cost $90 million. Delta Mills visited Pavel Dorn."},
-    {"id": "e", "text": "Tom Reyes wrote of acute renal failure (ARF). A sonnet is a poem."},
+    {"id": "e", "text": "Tom Reyes wrote of acute renal failure (ARF)."},
 ]
 
 
@@ -71,7 +75,7 @@ def facts(export):
 
 @pytest.fixture
 def client(kb):
-    return TestClient(create_app(str(kb)))
+    return TestClient(create_app(str(kb), may_edit=True), base_url="http://localhost", client=("127.0.0.1", 1))
 
 
 def lines(path):
@@ -135,7 +139,7 @@ def test_the_table_has_typed_columns(export):
     [
         ("entities", {"id": "ida holm", "name": "Ida Holm", "has_page": True}),
         ("triples", {"subject": "Delta Mills", "verb": "visit", "object": "Pavel Dorn"}),
-        ("taxonomy", {"kind": "sonnet", "parent": "poem"}),
+        ("taxonomy", {"kind": "producer", "parent": "person"}),
         ("abbreviations", {"short": "ARF", "long": "acute renal failure"}),
     ],
 )
@@ -172,12 +176,13 @@ def downloaded(client, what, format):
     return (str(pq.read_table(io.BytesIO(reply.content)).to_pylist()) if format == "parquet" else reply.text).lower()
 
 
-def test_no_download_or_table_names_a_forgotten_person(kb, client):
+def test_no_download_or_table_names_a_forgotten_person(client):
     choices = [("facts", format) for format in FORMATS] + [(what, "csv") for what in WHATS if what != "taxonomy"]
     assert all("reyes" in downloaded(client, *choice) for choice in choices) and "Reyes" in client.get("/table").text
-    harvest.open(kb).correct("forget", "Tom Reyes")
+    client.post("/corrections", json={"action": "forget", "arguments": ["Tom Reyes"]}).raise_for_status()
     assert not any("reyes" in downloaded(client, *choice) for choice in choices)
     assert "Reyes" not in client.get("/table").text
+    assert client.get("/table?q=reyes&offset=5").json()["total"] == 0
 
 
 def test_the_served_table_sorts_by_value_and_searches_names(client):
@@ -192,4 +197,7 @@ def test_the_served_table_sorts_by_value_and_searches_names(client):
     page = client.get("/table?q=ACME&relation=price").json()
     assert page["columns"] == [{"name": "price", "type": "number", "many": False}]
     assert (page["total"], page["rows"][0]["cells"]) == (1, {"price": ["$625 million"]})
+    rejection = {"action": "reject", "arguments": ["Tom Reyes", "birth_date", "1899"]}
+    client.post("/corrections", json=rejection).raise_for_status()
+    assert names("relation=birth_date&relation=is_a&sort=birth_date")[0] == "Ida Holm"
     assert client.get("/table?sort=boss").status_code == 400
