@@ -71,22 +71,32 @@ class FrameBlocks:
     frame: "DataFrame"
 
     @classmethod
+    def of(cls, frame: "DataFrame", work: Callable[[Iterable[pa.RecordBatch]], Iterable[Block]]) -> "FrameBlocks":
+        return cls(frame.mapInArrow(lambda batches: _batches(work(batches)), _COLUMNS))
+
+    @classmethod
     def start(cls, session: "SparkSession", work: Start, items: Sequence[Any]) -> "FrameBlocks":
         pickled = [pickle.dumps(item) for item in items]  # every task gets them all, and unpickles its own
 
-        def run(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        def run(batches: Iterable[pa.RecordBatch]) -> Iterator[Block]:
             for (number,) in _rows(batches):
-                yield from _batches(work(number, pickle.loads(pickled[number])))
+                yield from work(number, pickle.loads(pickled[number]))
 
-        return cls(session.range(0, len(items), 1, len(items)).mapInArrow(run, _COLUMNS))
+        return cls.of(session.range(0, len(items), 1, len(items)), run)
 
-    def regroup(self, work: Regroup, count: int) -> "FrameBlocks":
+    def gathered(
+        self, work: Callable[[int, list[bytes]], Iterable[pa.RecordBatch]], count: int, schema: Any
+    ) -> "DataFrame":
+        """The rows that `work` makes of each number's bytes. PySpark 3.5 has no `applyInArrow` for this."""
+
         def run(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
             for number, blocks in groupby(_rows(batches), itemgetter(0)):
-                yield from _batches(work(number, [content for _, content in blocks]))
+                yield from work(number, [content for _, content in blocks])
 
-        dealt = self.frame.repartition(count, "number").sortWithinPartitions("number")
-        return FrameBlocks(dealt.mapInArrow(run, _COLUMNS))
+        return self.frame.repartition(count, "number").sortWithinPartitions("number").mapInArrow(run, schema)
+
+    def regroup(self, work: Regroup, count: int) -> "FrameBlocks":
+        return FrameBlocks(self.gathered(lambda *numbered: _batches(work(*numbered)), count, _COLUMNS))
 
     def collect(self) -> list[Block]:
         return [(number, bytes(content)) for number, content in self.frame.collect()]

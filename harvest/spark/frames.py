@@ -17,7 +17,7 @@ from harvest.corpus.documents import batch_documents
 from harvest.errors import HarvestError
 from harvest.extraction import EXTRACTED, Extractor
 from harvest.facts.grouping import FACTS, group_matches
-from harvest.facts.shuffle import cap_evidence, deal, with_keys
+from harvest.facts.shuffle import deal
 from harvest.given.documents import as_documents, document_batches, is_spark_frame, roles_of
 from harvest.given.relations import FilePath, Patterns, given_relations, given_terms
 from harvest.kb.places import Place, write_text
@@ -30,7 +30,8 @@ from harvest.matching.matches import MATCHES
 from harvest.matching.vocabulary import model_for
 from harvest.relations.lesson import Lesson, read_lessons
 from harvest.relations.relation import THRESHOLD, Relation, shipped_relations
-from harvest.spark.extract import match_batches, single_valued
+from harvest.spark.engines import Block, FrameBlocks
+from harvest.spark.matching import match_batches
 from harvest.spark.workers import Shared, admit_worker, borrowed, check_visible, pack, run_tasks, share, unpack
 
 _checked: WeakSet[SparkSession] = WeakSet()
@@ -156,19 +157,14 @@ def find_matches(documents: DataFrame, relations: Sequence[Relation] | None = No
 
 
 def group_facts(matches: DataFrame, relations: Sequence[Relation] | None = None, buckets: int = 200) -> DataFrame:
-    """One row for each fact, with its evidence as JSON. Give a bucket to every 100,000 to 500,000 matches."""
-    single = single_valued(shipped_relations() if relations is None else relations)
-    keyed = cap_evidence(with_keys(MATCHES.empty_table())).schema
+    """One row for each fact, with evidence as JSON and no linked entities. Give a bucket to 300,000 matches."""
+    shared = share(matches.sparkSession, shipped_relations() if relations is None else relations)
 
-    def scatter(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    def scatter(batches: Iterable[pa.RecordBatch]) -> Iterator[Block]:
         for batch in batches:
-            for bucket, table in deal(pa.table(batch).cast(MATCHES), buckets):
-                numbered = table.select(keyed.names).append_column("bucket", pa.repeat(bucket, len(table)))
-                yield from numbered.to_batches()
+            yield from ((bucket, pack(table)) for bucket, table in deal(pa.table(batch).cast(MATCHES), buckets))
 
-    def group(table: pa.Table) -> pa.Table:
-        return group_matches(table.drop_columns("bucket").cast(keyed), single)[0]
+    def group(_: int, contents: list[bytes]) -> list[pa.RecordBatch]:
+        return group_matches(pa.concat_tables(map(unpack, contents)), shared.value).table().to_batches()
 
-    schema = from_arrow_schema(keyed.append(pa.field("bucket", pa.int64())))
-    dealt = matches.select(*MATCHES.names).mapInArrow(scatter, schema)
-    return dealt.groupBy("bucket").applyInArrow(group, from_arrow_schema(FACTS))
+    return FrameBlocks.of(matches.select(*MATCHES.names), scatter).gathered(group, buckets, from_arrow_schema(FACTS))
