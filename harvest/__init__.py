@@ -14,11 +14,29 @@ if TYPE_CHECKING:
     from harvest.python.building import learn, run, teach
     from harvest.python.extracting import extract
     from harvest.python.opening import Harvested, open
+    from harvest.python.tending import inspect, load, rollback, verify
 
-__all__ = ["HarvestError", "Harvested", "extract", "learn", "open", "run", "spark", "teach"]
-_HOMES = {"extract": "extracting", "open": "opening", "Harvested": "opening"} | dict.fromkeys(
-    ("learn", "run", "teach"), "building"
-)
+__all__ = [
+    "HarvestError",
+    "Harvested",
+    "extract",
+    "inspect",
+    "learn",
+    "load",
+    "open",
+    "rollback",
+    "run",
+    "spark",
+    "teach",
+    "verify",
+]
+_MODULES = {
+    "building": ("learn", "run", "teach"),
+    "extracting": ("extract",),
+    "opening": ("Harvested", "open"),
+    "tending": ("inspect", "load", "rollback", "verify"),
+}
+_HOMES = {name: module for module, names in _MODULES.items() for name in names}
 
 
 def __getattr__(name: str) -> Any:

@@ -16,7 +16,7 @@ def triples(text: str, **options) -> set[tuple[str, str, str]]:
         ("Yara Mensah is a Ghanaian architect.", ("Yara Mensah", "is_a", "Ghanaian architect")),
         ("Thomas Reed, a lawyer, spoke first.", ("Thomas Reed", "is_a", "lawyer")),
         ("They met finance minister Helen Dorn.", ("Helen Dorn", "is_a", "finance minister")),
-        ("She admired painters such as Pavel Dorn.", ("Pavel Dorn", "is_a", "painters")),
+        ("She admired painters such as Pavel Dorn.", ("Pavel Dorn", "is_a", "painter")),
         ("Thomas Reed was born in Boston.", ("Thomas Reed", "birth_place", "Boston")),
         ("Thomas Reed was born on 4 May 1902.", ("Thomas Reed", "birth_date", "4 May 1902")),
         ("Thomas Reed (1902–1971) was a poet.", ("Thomas Reed", "death_date", "1971")),

@@ -1,7 +1,7 @@
 """harvest.open"""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -52,6 +52,29 @@ class Harvested(Answerer):
         from harvest.workbench.checking import check
 
         return Shown(check(self, text, title))
+
+    def relation(self, name: str) -> dict[str, Any]:
+        """A relation's seeds and patterns, with what each found here."""
+        from harvest.workbench.inspection import describe_relation
+
+        return describe_relation(self.store, correcting.relation_named(self.catalogue.relations, name))
+
+    def sample(self, relations: Sequence[str] = (), size: int = 20, draw: int = 0) -> list[dict[str, Any]]:
+        """The random facts that `harvest review` asks about: `size` of each relation. Another `draw` gives others."""
+        from harvest.workbench.review import draw_sample
+
+        return [fact.public() for fact in draw_sample(self._kb, relations, size, THRESHOLD, draw)]
+
+    def evaluate(
+        self, questions: "FilePath", answer_patterns: "FilePath | None" = None, regex: bool = False
+    ) -> dict[str, Any]:
+        """Score the answers to a file of questions, as `harvest evaluate` does."""
+        from harvest.workbench.evaluation import evaluate
+        from harvest.workbench.questions import read_questions
+
+        return evaluate(
+            self, read_questions(Path(questions), Path(answer_patterns) if answer_patterns else None, regex)
+        )
 
     def correct(self, action: str, *arguments: str, entity: str | None = None, force: bool = False) -> dict[str, Any]:
         """As `harvest correct`: `correct("reject", subject, relation, object)`, `correct("forget", name)` and so on.

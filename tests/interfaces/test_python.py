@@ -97,6 +97,18 @@ def test_a_reply_shows_its_evidence_and_keeps_text_as_text(answerer):
     assert "<script>" not in answerer.ask("Who is <script>?")._repr_html_()
 
 
+def test_the_commands_that_look_after_a_knowledge_base_are_functions(kb_copy):
+    [kind] = harvest.inspect(FILES / "corpus.jsonl")
+    assert kind["read"]["documents"] == len(CORPUS)
+    with harvest.open(kb_copy) as kb:
+        first = kb.catalogue.manifest["version"]
+        assert len(kb.relation("mouth")["seeds"]) == 7
+        assert [fact["relation"] for fact in kb.sample(["is_a"], 3)] == ["is_a"] * 3
+        assert kb.preview("withdraw", "po")["hides"]["facts"] and not kb.corrections()
+    assert harvest.run(TEXTS, kb_copy, add=True).ask("Who is Yara Mensah?")["answers"]
+    assert harvest.rollback(kb_copy) == first
+
+
 def test_asking_imports_neither_numba_nor_spark(demo_kb):
     script = f"import sys, harvest; harvest.open({str(demo_kb)!r}).ask('Who is Ada Lovelace?'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
