@@ -90,8 +90,8 @@ function reason(reply) {
 function noAnswer(reply) {
   const near = (reply.near ?? []).map((one) => entityChip(one, link("ask", { q: one.question, entity: one.id })));
   const tryIt = h("a", { href: link("try", { relation: reply.interpretation?.relation }) }, "try that sentence");
-  const isLost =
-    ["not_understood", "unknown_relation"].includes(reply.why) || (reply.why === "unknown_name" && !near.length);
+  const hasLead = reply.entity || reply.unsure?.length || near.length;
+  const isLost = !hasLead || ["not_understood", "unknown_relation"].includes(reply.why);
   return h(
     "section.card.silent",
     h("h2", WHY[reply.why] ?? "There is no answer"),
@@ -106,14 +106,14 @@ function noAnswer(reply) {
   );
 }
 
-function reading({ interpretation, why }) {
+function reading({ interpretation, why, question }) {
   if (!interpretation || why === "unknown_relation") return h("p.reading");
   const { relation, text } = interpretation;
   const isKnown = run.relations.some(({ name }) => name === relation);
   const name = isKnown
     ? h("a.badge", { href: link("relation", { name: relation }) }, spoken(relation))
     : badge(spoken(relation));
-  return h("p.reading", "Read as ", h("strong", text), " ", name);
+  return h("p.reading", "Read as ", text !== question && [h("strong", text), " "], name);
 }
 
 async function namesakes({ entity, namesakes: first, namesakes_total: total, question }) {

@@ -16,10 +16,10 @@ function node({ entity, fact }) {
     : h("span.node.value", { title }, fact.object);
 }
 
-/** The edges of one relation and direction. The arrow reads from the subject to the object. */
+/** The edges of one relation and direction. */
 function branch(edges) {
   const [{ direction, fact }] = edges;
-  const label = direction === "in" ? `is the ${spoken(fact.relation)} of` : spoken(fact.relation);
+  const label = direction === "in" ? `${spoken(fact.relation)} of` : spoken(fact.relation);
   return h(`div.branch.${direction}`, h("span.relation", label), h("div.leaves", edges.map(node)));
 }
 
@@ -34,7 +34,9 @@ function curve(from, to, frame) {
   return `M${start},${y(a)} C${(start + end) / 2},${y(a)} ${(start + end) / 2},${y(b)} ${end},${y(b)}`;
 }
 
-function drawing(entity, edges) {
+function drawing(entity, all) {
+  const joining = ({ entity: other, fact }) => `${fact.relation} ${other?.id ?? fact.id}`;
+  const edges = [...Map.groupBy(all, joining).values()].map(([first]) => first); // spouses state each other
   const groups = [...Map.groupBy(edges, ({ direction, fact }) => `${direction} ${fact.relation}`).values()];
   const [right, left] = [[], []];
   for (const group of groups) (left.flat().length < right.flat().length ? left : right).push(group);

@@ -28,7 +28,7 @@ function estimates({ history, precision, yield: found, verdicts, seeds, state })
       gauge(
         "Yield",
         found === null ? "–" : number(found),
-        "The facts that it is sure of.",
+        "The facts that it is sure of. With many documents, in a sample of them.",
         history.length > 0 && sparkline(history.map((step) => step.yield ?? 0)),
       ),
     ),
@@ -92,7 +92,7 @@ export async function lesson({ name = "" }) {
     [session, isDue] = [{ ...session, state: "working" }, true];
     const comeBack = (error) => {
       toast(h("span", `That verdict was not saved. ${error.message}`));
-      if (!error.status && judged.includes(doubt)) doubts.unshift(...judged.splice(judged.indexOf(doubt), 1));
+      if (error.status !== 409 && judged.includes(doubt)) doubts.unshift(...judged.splice(judged.indexOf(doubt), 1));
       draw();
     };
     sending = sending.then(() => post(`${path}/verdicts`, { verdicts: [verdict] }).catch(comeBack));

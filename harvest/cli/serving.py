@@ -29,7 +29,7 @@ def serve(args: Namespace) -> None:
     settings = {"location": args.store, "may_edit": args.edit, "log_requests": args.log_requests}
     if (args.master or args.conf) and not args.jobs:
         raise HarvestError("--master and --conf say where jobs run. Switch jobs on with --jobs FOLDER.")
-    jobs = args.jobs and asdict(JobSettings(args.jobs, args.master, dict(args.conf), args.upload_mb << 20))
+    jobs = args.jobs and asdict(JobSettings(args.jobs, args.master, dict(args.conf), args.upload_mb * 1_000_000))
     os.environ[WORKER_SETTINGS] = json.dumps(settings | {"jobs": jobs, "kb": args.kb})
     with ExitStack() as stack:
         if args.workers > 1:

@@ -14,4 +14,4 @@ class JobSettings:
     folder: str | Path
     master: str | None = None
     conf: Mapping[str, str] = field(default_factory=dict)
-    upload_bytes: int = UPLOAD_MB << 20
+    upload_bytes: int = UPLOAD_MB * 1_000_000

@@ -90,12 +90,16 @@ def doubts(session: Record) -> list[Record]:
 
 def _label(fact: Record, verdict: Record) -> Record:
     """The arguments of `Teacher.label`, unless `right` is None."""
-    sentence, mended = fact["evidence"][0]["sentence"], {}
+    item, mended = fact["evidence"][0], {}
+    sentence = item["sentence"]
     for slot in filter(verdict.get, SLOTS):
         start, end = verdict[slot]
         mended[slot] = sentence[start:end].strip()
         if end > len(sentence) or not any(map(str.isalnum, mended[slot])):
             raise HarvestError(f"The {slot} must be some words of the sentence, which has {len(sentence)} characters.")
+    starts, ends = zip(*(verdict[slot] or (item[f"{slot}_start"], item[f"{slot}_end"]) for slot in SLOTS), strict=True)
+    if mended and max(starts) < min(ends):
+        raise HarvestError("The subject and the answer must be different words of the sentence.")
     return {"fact": fact, "right": True if mended else verdict["right"], **mended}
 
 

@@ -35,7 +35,7 @@ def client_of(folder, tmp_path):
     """A client that is not entered as a context starts no supervisor, so its jobs stay queued."""
 
     def client_of(host="localhost", **options):
-        options.setdefault("jobs", JobSettings(folder, "local[1]", upload_bytes=UPLOAD_BYTES))
+        options.setdefault("jobs", JobSettings(folder, upload_bytes=UPLOAD_BYTES))
         app = create_app(str(tmp_path / "kb"), **options)
         return TestClient(app, base_url=f"http://{host}", client=("127.0.0.1", 50000))
 
@@ -172,9 +172,15 @@ def test_a_session_learns_from_mended_spans_and_survives_a_restart(client_of, fo
     verdict = {"id": doubt["id"], "right": False, "object": [doubt["object_start"], doubt["object_end"]]}
     replies = [
         idle.post("/teaching/mouth/verdicts", json={"verdicts": [each]})
-        for each in (verdict | {"object": [0, 9999]}, verdict, verdict, verdict | {"id": "other"})
+        for each in (
+            verdict | {"object": [0, 9999]},
+            verdict | {"subject": verdict["object"]},
+            verdict,
+            verdict,
+            verdict | {"id": "other"},
+        )
     ]
-    assert [reply.status_code for reply in replies] == [400, 202, 202, 409]
+    assert [reply.status_code for reply in replies] == [400, 400, 202, 202, 409]
     with client_of() as client:
         session = wait_for(client, "/teaching/mouth", lambda found: found["state"] != "working")
         assert (session["error"], [step["verdicts"] for step in session["history"]]) == (None, [0, 1])

@@ -49,7 +49,7 @@ def harvest_into(tmp_path_factory):
     write_relations(RELATIONS, folder / "patterns")
 
     def harvest_into(kb: Path) -> Path:
-        given = [folder / "corpus.jsonl", "--patterns", folder / "patterns", "--out", kb, "--master", "local[1]"]
+        given = [folder / "corpus.jsonl", "--patterns", folder / "patterns", "--out", kb]
         assert main(["run", *map(str, given)]) == 0
         return kb
 
