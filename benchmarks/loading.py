@@ -1,4 +1,4 @@
-"""Load a knowledge base into a search server: its rate beside the client's own helper, and its answers beside SQLite's.
+"""Load a knowledge base into a search server: its rate beside the client's helper, and its answers beside the folder's.
 
     python -m benchmarks.loading KB URL QUESTIONS.jsonl [--rounds 3]
 
@@ -17,9 +17,10 @@ import harvest
 from benchmarks.faults import digest_of, served_digest
 from benchmarks.timing import spread
 from harvest.kb.folder import KnowledgeBase
-from harvest.kb.tables import catalogue_of, parts_of, read_part
+from harvest.kb.tables import Tables, catalogue_of
 from harvest.spark.load import load
-from harvest.store.search_index import TIMEOUT, documents_of, new_index
+from harvest.store.search_documents import document_of
+from harvest.store.search_index import TIMEOUT, new_index
 from harvest.store.search_server import Address
 
 
@@ -35,17 +36,17 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
     version, address = KnowledgeBase(args.kb).current(), Address.parse(args.url)
-    part = parts_of(version.table("facts"))[0]
-    documents = [document for batch in read_part(part) for document in documents_of(batch)]
-    actions = [{"_id": f"0-{row:x}", "_source": document} for row, document in enumerate(documents)]
+    part = (tables := Tables(version)).parts()[0]
+    rows = (row for batch in tables.marked(part) for row in zip(*batch, strict=True))
+    actions = [{"_id": mark.decode(), "_source": document_of(record)} for mark, record in rows]
 
     def rate(ours: bool) -> float:
         with suppress(Discard), new_index(address, catalogue_of(version), len(actions)) as draft:
             start = time.perf_counter()
             if ours:
-                draft.fill("0", read_part(part))
+                draft.fill(tables.marked(part))
             else:
-                bulk(address.connect(TIMEOUT), actions, index=draft.index)
+                bulk(address.connect(TIMEOUT), actions, index=draft.alias)
             seconds = time.perf_counter() - start
             raise Discard
         return len(actions) / seconds

@@ -1,6 +1,8 @@
 """Harvest a corpus, then a synthetic one several times its size, then one in which a single name is everywhere.
 
-Each copy of the corpus spells the rarer names differently, so that distinct facts grow with the text.
+Each copy of the corpus spells the rarer names differently, so that distinct facts grow with the text. After each run,
+1% more text is added with --add. --check compares the result with a full run on the same text, and --to loads both the
+run and the addition into a search server.
 """
 
 import argparse
@@ -15,17 +17,20 @@ import pyarrow.compute as pc
 
 import harvest
 from benchmarks.asking import milliseconds_each, questions_about
-from benchmarks.corpora import tasks_of, write_json_lines
+from benchmarks.corpora import tasks_of, thin, write_json_lines
+from benchmarks.faults import digest_of, served_digest
 from benchmarks.timing import HARVEST, MB, in_turn, print_header, print_row, run_command
 from harvest.cli.arguments import at_least
 from harvest.corpus import DOCUMENTS
 from harvest.kb.folder import KnowledgeBase
+from harvest.kb.places import sizes_under
 from harvest.text import notation as n
 from harvest.text.analysis import read_tokens
 from harvest.text.model import shipped_model
 
 LETTERS = 26
 FAMOUS_PER_FILE = 250_000
+ADDED = 0.01
 
 
 def respell(texts: pa.Array, copy: int) -> pa.Array:
@@ -57,19 +62,27 @@ def famous_sentences(numbers: range) -> Iterator[pa.RecordBatch]:
 
 
 def write_corpora(corpus: list[str], copies: int, famous: int, folder: Path) -> dict[str, list[Path]]:
-    """The folders of each run. The original is rewritten too, so that all runs read one format."""
+    """The folders of each run, and last what is added. The original is rewritten too, so that all read one format."""
     folders = [folder / f"copy-{copy}" for copy in range(copies)]
-    for path in (*folders, folder / "famous"):
+    added = {count: folder / f"added-to-{count}" for count in (1, copies)}
+    for path in (*folders, *added.values(), folder / "famous"):
         path.mkdir()
     for number, task in enumerate(tasks_of(corpus)):
         batches = list(task)
         for copy, path in enumerate(folders):
             write_json_lines((copy_of(batch, copy) for batch in batches), path / f"{number}.jsonl.zst")
+        for count, path in added.items():
+            more = filter(len, thin(batches, count * ADDED, number))
+            write_json_lines((copy_of(batch, copies) for batch in more), path / f"more-{number}.jsonl.zst")
     for start in range(0, famous, FAMOUS_PER_FILE):
         batches = famous_sentences(range(start, min(start + FAMOUS_PER_FILE, famous)))
         write_json_lines(batches, folder / "famous" / f"{start}.jsonl.zst")
-    runs = {"original": folders[:1], f"{copies} copies (synthetic)": folders}
-    return runs | ({f"original and one name {famous:,} times": [folders[0], folder / "famous"]} if famous else {})
+    runs = {"original": [folders[0], added[1]]}
+    if copies > 1:
+        runs[f"{copies} copies (synthetic)"] = [*folders, added[copies]]
+    if famous:
+        runs[f"original and one name {famous:,} times"] = [folders[0], folder / "famous", added[1]]
+    return runs
 
 
 def task_figures(events: Path) -> dict[str, float]:
@@ -85,16 +98,32 @@ def task_figures(events: Path) -> dict[str, float]:
     }
 
 
-def measure(inputs: list[Path], folder: Path, master: str) -> dict[str, float]:
+def measure_addition(inputs: list[Path], kb: Path, full: float, args: argparse.Namespace) -> dict[str, float]:
+    usage = run_command(*HARVEST, "run", inputs[-1], "--add", "--out", kb, *run_options(args))
+    figures = {"adding 1%, s": usage.seconds, "adding 1%, in % of the full run": 100 * usage.seconds / full}
+    if args.check:
+        run_command(*HARVEST, "run", *inputs, "--out", (again := kb.with_name("full")), "--master", args.master)
+        facts = served_digest(args.to) if args.to else digest_of(kb)
+        figures["the same facts as a full run (1 is yes)"] = facts == digest_of(again)
+    return figures
+
+
+def run_options(args: argparse.Namespace) -> list[str]:
+    return ["--master", args.master, *(["--to", args.to] if args.to else [])]
+
+
+def measure(inputs: list[Path], folder: Path, args: argparse.Namespace) -> dict[str, float]:
     (events := folder / "events").mkdir(parents=True)
     log = {"enabled": "true", "dir": events.as_uri(), "compress": "false", "rolling.enabled": "false"}
     conf = (f"--conf=spark.eventLog.{name}={value}" for name, value in log.items())
-    usage = run_command(*HARVEST, "run", *inputs, "--out", folder / "kb", "--master", master, *conf)
+    usage = run_command(*HARVEST, "run", *inputs[:-1], "--out", folder / "kb", *run_options(args), *conf)
     version = KnowledgeBase(folder / "kb").current()
     manifest = version.manifest()
-    [asking] = in_turn(3, milliseconds_each(harvest.open(folder / "kb").ask, questions_about(folder / "kb", 3000)))
+    ask = harvest.open(args.to or folder / "kb").ask
+    [asking] = in_turn(3, milliseconds_each(ask, questions_about(folder / "kb", 3000)))
+    text, sizes, tasks = manifest["read"]["text_bytes"], sizes_under(version.path), task_figures(events)
     return {
-        "text, MB": manifest["read"]["text_bytes"] / MB,
+        "text, MB": text / MB,
         "matches": manifest["matches"],
         "facts": sum(manifest["facts"].values()),
         "start to finish, s": usage.seconds,
@@ -102,25 +131,32 @@ def measure(inputs: list[Path], folder: Path, master: str) -> dict[str, float]:
         "driver's Python, MB": usage.own_memory / MB,
         "JVM, MB": usage.jvm_memory / MB,
         "all processes, MB": usage.memory / MB,
-        **task_figures(events),
-        "Parquet, MB": sum(path.stat().st_size for path in version.path.rglob("*.parquet")) / MB,
-        "index, MB": version.index.stat().st_size / MB,
+        **tasks,
+        "shuffle, in % of the text": 100 * tasks["shuffle, MB"] * MB / text,
+        **{
+            f"{part}, MB": sum(size for name, size in sizes.items() if name.startswith(part)) / MB
+            for part in ("matches", "facts", "index")
+        },
+        "on disk, in % of the text": 100 * sum(sizes.values()) / text,
         "one question in process, µs": 1000 * float(np.median(asking)),
+        **measure_addition(inputs, folder / "kb", usage.seconds, args),
     }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.scale", description=__doc__)
     parser.add_argument("corpus", nargs="+", metavar="CORPUS")
-    parser.add_argument("--copies", type=at_least(2), default=10)
+    parser.add_argument("--copies", type=at_least(1), default=10)
     parser.add_argument("--famous", type=at_least(0), default=1_000_000, help="sentences about one name (%(default)s)")
     parser.add_argument("--master", default="local[*]")
+    parser.add_argument("--check", action="store_true")
+    parser.add_argument("--to", metavar="URL")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="harvest-scale-") as name:
         folder = Path(name)
         runs = write_corpora(args.corpus, args.copies, args.famous, folder)
         run_command(*HARVEST, "demo", "--out", folder / "demo")  # compiles the kernels
-        first, *others = (measure(paths, folder / str(i), args.master) for i, paths in enumerate(runs.values()))
+        first, *others = (measure(paths, folder / str(i), args) for i, paths in enumerate(runs.values()))
     print_header("", *runs)
     for figure, base in first.items():
         grown = (f"{other[figure]:,.1f} ({other[figure] / (base or np.nan):.2f} times)" for other in others)

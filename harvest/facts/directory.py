@@ -40,6 +40,7 @@ DIRECTORY = pa.schema(
     | {"claims": pa.list_(pa.string())}
 )
 SLIP, LIFETIME_APART = 2, 10  # years by which two sources may differ on one birth; by which they may not
+SAME_TOPIC = 4  # words that two pages share, so that "maker" and "manufacturer" do not part them
 NEVER = 10**6  # a year
 MOST_COMPARED, MOST_BEARERS = 20, 200  # pages of one bearer; bearers of one title, beyond which it is no name
 
@@ -52,6 +53,7 @@ def claims(ids: pa.ChunkedArray, documents: pa.ChunkedArray) -> pa.ChunkedArray:
 def _differ(a: Page, b: Page) -> bool:
     """Whether two pages under one name are about different things. In doubt they are not."""
     unlike = bool(a["heads"] and b["heads"]) and set(a["heads"]).isdisjoint(b["heads"])
+    unlike = unlike and len(set(a["cues"]).intersection(b["cues"])) < SAME_TOPIC
     one_site = a["has_title"] and b["has_title"] and (a["site"] == b["site"] or not (a["address"] or b["address"]))
     if a["born"] and b["born"] and a["born"] != b["died"] and b["born"] != a["died"]:
         gap = abs(a["born"] - b["born"])

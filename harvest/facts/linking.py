@@ -91,8 +91,10 @@ class Linker:
         possible = ~self._is_ruled_out(said, groups, pages)
         groups, pages, is_default = groups[possible], pages[possible], is_default[possible]
         has_rivals = np.bincount(groups, ~is_default, count) > 0
-        # A person who is called what the page never calls them needs some other word in common with it.
-        is_strange = np.bincount(said.heads >> 32, minlength=count)[groups] > 0
+        # Someone who is called what the page never calls them needs another word in common with it, unless it alone
+        # has their full name: then it is nearly always them, in other words.
+        is_word = ~mask(pc.match_substring(said.keys, " "))
+        is_strange = ((np.bincount(said.heads >> 32, minlength=count) > 0) & (has_rivals | is_word))[groups]
         is_strange &= _shared(said.heads, groups, self._known.cues, pages) == 0
         needs_word = (
             is_default & (self._known.sorts[pages] == n.PERSON) & (is_strange | (has_rivals[groups] & said.is_object))

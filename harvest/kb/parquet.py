@@ -15,20 +15,23 @@ _FEW_VALUES = frozenset(
 ) | {"unit", "position", "as_noun", "support", "verb", "predicate", "name", "noun", "date", "confidence", "compound"}
 
 
-def writer_of(file: Any, schema: pa.Schema) -> pq.ParquetWriter:
-    numbers = [field for field in schema if field.name not in _FEW_VALUES and pa.types.is_primitive(field.type)]
-    encodings = {
-        f.name: "DELTA_BINARY_PACKED" if f.name == "sentence" else "BYTE_STREAM_SPLIT"
-        for f in numbers
-        if f.name == "sentence" or (f.type.bit_width >= 32 and not f.name.endswith("_hash"))
-    }
-    encodings |= {
-        f.name: "DELTA_LENGTH_BYTE_ARRAY" for f in schema if f.name not in _FEW_VALUES and f.type == pa.string()
-    }
+def _encoding(field: pa.Field) -> str | None:
+    if field.name in _FEW_VALUES or field.name.endswith("_hash"):
+        return None
+    if field.type == pa.string():
+        return "DELTA_LENGTH_BYTE_ARRAY"
+    if field.name == "sentence":  # numbers that mostly rise by one
+        return "DELTA_BINARY_PACKED"
+    return "BYTE_STREAM_SPLIT" if pa.types.is_primitive(field.type) and field.type.bit_width >= 32 else None
+
+
+def writer_of(file: Any, schema: pa.Schema, level: int = 3) -> pq.ParquetWriter:
+    encodings = {field.name: encoding for field in schema if (encoding := _encoding(field))}
     return pq.ParquetWriter(
         file,
         schema,
         compression="zstd",
+        compression_level=level,
         use_dictionary=[name for name in schema.names if name in _FEW_VALUES],
         column_encoding=encodings,
         write_statistics=False,
@@ -63,7 +66,7 @@ def count_rows(path: Place) -> int:
 
 def to_bytes(table: pa.Table) -> bytes:
     """A table as it travels through a shuffle. Parquet takes half the room of Arrow's own format."""
-    with writer_of(sink := pa.BufferOutputStream(), table.schema) as writer:
+    with writer_of(sink := pa.BufferOutputStream(), table.schema, level=1) as writer:
         writer.write(table)
     return bytes(sink.getvalue())
 

@@ -87,11 +87,11 @@ def write_facts(
     del old_pages, new_pages, known
 
     size = min(max(matches // USUAL_BUCKETS, SMALLEST_BUCKET), LARGEST_BUCKET)
-    buckets, stem = 1 + int(matches * (RECENT_SHARE if scope else 1)) // size, "recent" if scope else "settled"
+    needed = 1 + int(matches * (RECENT_SHARE if scope else 1)) // size
+    width, stem = min(slots(spark), needed), "recent" if scope else "settled"
+    buckets = needed + -needed % width  # so that no core is idle at the end
     grouping = share(spark, Grouping(gazetteer, relations, sieve, buckets, scope))
-    tasks = shares(
-        list(enumerate(sources)), max(matches // (2 * size * (4 if scope else 1)), min(slots(spark), buckets))
-    )
+    tasks = shares(list(enumerate(sources)), width * max(needed // (2 * width), 1))
     statements = [f"{FACTS}/{stem}-statements-{task:05}.rows" for task in range(len(tasks))]
 
     def scatter(task: int) -> Iterator[tuple[int, bytes]]:
