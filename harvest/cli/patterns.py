@@ -116,13 +116,14 @@ def try_patterns(args: Namespace) -> None:
     text = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if args.text is None else args.text
     if not text.strip():
         raise HarvestError("There is no text. Give it with --text or on standard input.")
+    from harvest.given.relations import given_terms
     from harvest.workbench.trial import Trial
 
     if args.pattern:
-        trial = Trial.of_pattern(args.pattern)
+        trial = Trial.of_pattern(args.pattern, given_terms(args.terms))
     else:
         relations, store = _open(args.source, args.relation)
-        trial = Trial.of_library(relations, store)
+        trial = Trial.of_library(relations, store, given_terms(args.terms))
     result: dict[str, Any] = trial.run(text, args.title)
     if args.json:
         print_json(result)
@@ -161,6 +162,7 @@ def register(commands: Commands) -> None:
     trying.add_argument("pattern", type=_unicode, nargs="?", metavar="PATTERN", help="by default all those of --source")
     trying.add_argument("--text", type=_unicode, help="by default standard input")
     trying.add_argument("--title", type=_unicode, help="the text's title, which pronouns may refer to")
+    trying.add_argument("--terms", type=Path, metavar="FILE", help="your own terms, as for `harvest run`")
     trying.add_argument("--source", help=f"{SOURCE}; by default the shipped library")
     comparing = add_command(verbs, "compare", compare)
     for side in ("before", "after"):

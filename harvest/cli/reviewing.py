@@ -7,23 +7,14 @@ from typing import TYPE_CHECKING
 
 from harvest.cli.arguments import Commands, add_command, at_least, share
 from harvest.cli.printing import Record, evidence_lines, fact_line, print_json, print_table, say, span
+from harvest.cli.teaching import CHOICES, choice
 from harvest.errors import HarvestError
 from harvest.relations.relation import THRESHOLD
 
 if TYPE_CHECKING:
     from harvest.store.protocol import Store
 
-VERDICTS = ("yes", "no", "skip", "quit")
-
-
-def _verdict() -> str:
-    while True:
-        try:
-            typed = input("Right? [y]es, [n]o, [s]kip, [q]uit: ").strip().lower()
-        except EOFError:
-            return "quit"
-        if typed and (verdict := next((v for v in VERDICTS if v.startswith(typed)), None)):
-            return verdict
+VERDICTS = {name: shown for name, shown in CHOICES.items() if name != "mend"}
 
 
 def _reviewer(given: str | None) -> str:
@@ -45,7 +36,7 @@ def _label(args: Namespace, store: "Store") -> None:
     for number, fact in enumerate(waiting, 1):
         shown: Record = {**fact.public(), "confidence": None}  # it would sway the verdict
         say("", f"{number}/{len(waiting)}  {fact_line(shown)}", *evidence_lines(shown["evidence"][:1]))
-        if (verdict := _verdict()) == "quit":
+        if (verdict := choice(VERDICTS)) == "quit":
             break
         if verdict != "skip":
             add_label(store, label_of(fact, reviewer, verdict))
@@ -74,7 +65,7 @@ def review(args: Namespace) -> None:
     if args.reject:
         say(f"Rejected {reject_wrong(store, labels):,} facts.")
     if args.feed and labels:
-        say(*(f"Wrote {path}." for path in feed_back(store.catalogue().relations, labels, args.seeds, args.feed)))
+        say(*(f"Wrote {path}." for path in feed_back(store, labels, args.seeds, args.feed)))
         say(f"To learn from them, pass --seeds {args.feed} to `harvest run`.")
 
 

@@ -1,74 +1,41 @@
-"""New seeds from what a relation is sure of."""
+"""New seeds from what a fit is sure of (Brin 1998).
 
-from collections import Counter
+A model that is taught its own matches only drifts. So a new seed teaches through its other sentences: the slots learn
+from each mention of its subject and answer, and the routes from each other place that holds both.
+"""
+
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from harvest.learning.sample import Marks, Sample
-from harvest.matching.matcher import Matcher
-from harvest.matching.matches import tabulate
+from harvest.learning.examples import Examples, find_examples
+from harvest.learning.fitting import Fit
+from harvest.learning.sample import Sample
+from harvest.learning.table import quantile
+from harvest.matching.span_matches import cut_words, slot_words
+from harvest.matching.spans import winners
 from harvest.relations.lesson import Seed
-from harvest.relations.relation import Relation
-from harvest.text import notation as n
 
-SURE = 0.75  # the confidence that makes a fact a seed
-GROWTH = 30  # new seeds in a round, at most, for each that there is
-MOST_SEEDS = 4000
-
-
-def _room(marks: Marks) -> Counter[str]:
-    """How many new seeds each kind of subject may have: kinds keep the shares that they have among the given seeds."""
-    kinds: dict[int, Counter[int]] = {}
-    for seed, kind in zip(
-        marks.statements[:, 0].tolist(), marks.sample.view["kind"][marks.statements[:, 1]].tolist(), strict=True
-    ):
-        if not marks.seeds[seed].round:
-            kinds.setdefault(seed, Counter())[kind] += 1
-    shares = Counter(n.KINDS[counts.most_common(1)[0][0]].lower() for counts in kinds.values())
-    room = min(GROWTH * len(marks.seeds), MOST_SEEDS - len(marks.seeds))
-    return Counter({kind: room * count // len(kinds) for kind, count in shares.items() if count > 1})
+ROUNDS = 0
+SURE = 0.6  # the share of held-out seeds that a match must outscore
+MOST_SEEDS = 200
+TRUST = 0.3
 
 
-def new_seeds(
-    relations: Sequence[Relation], marks: Sequence[Marks], background: Sample, number: int
-) -> list[list[Seed]]:
-    """For each relation, sure facts that have no rival answer and that no other relation claims more strongly."""
-    matcher = Matcher(relations, background.lexicon)
-    scored = matcher.score(background.analysis)
-    scored = scored[np.flatnonzero(scored.confidence >= SURE)]
-    # A seed teaches only if the corpus states it again, so the subjects most often spoken of come first.
-    named = background.symbols[background.symbols["ref"]]
-    words = background.analysis.tokens["word"].astype(np.int64)
-    spellings = words[named["first"]] << 31 ^ words[named["last"]]
-    _, bearers, mentions = np.unique(spellings, return_inverse=True, return_counts=True)
-    scored = scored[np.lexsort((-scored.confidence, -mentions[bearers[scored.pairs["subject"]]]))]
-    matches, kept = tabulate(scored, matcher, background.analysis, background.documents)
-    found: list[dict[str, dict[str, int]]] = [{} for _ in relations]
-    rooms, known = [_room(each) for each in marks], [{seed.subject for seed in each.seeds} for each in marks]
-    claimed = set()
-    columns = (matches[name].to_pylist() for name in ("subject", "subject_kind", "object", "head", "object_kind"))
-    places = scored.pairs[["relation", "subject", "answer"]][kept].tolist()
-    for (relation, *place), subject, kind, answer, head, answer_kind in zip(places, *columns, strict=True):
-        # One word is a whole name only if it is a page's topic.
-        is_whole = (" " in subject and kind != "np") or named["sentence"][place[0]] != background.symbols["sentence"][
-            place[0]
-        ]
-        is_new = subject not in found[relation]
-        if (
-            tuple(place) not in claimed
-            and subject not in known[relation]
-            and (not is_new or ((is_whole or kind == "np") and rooms[relation][kind] > 0))
-        ):
-            rooms[relation][kind] -= is_new
-            answer = head or (answer.partition(",")[0] if answer_kind == "place" else answer)
-            found[relation].setdefault(subject, {}).setdefault(answer, int(background.sentence_hashes[place[1]]))
-        claimed.add(tuple(place))
-    return [
-        [
-            Seed(subject, tuple(answers), (), number, next(iter(answers.values())))
-            for subject, answers in facts.items()
-            if len(answers) == 1 or relation.many_answers
-        ]
-        for relation, facts in zip(relations, found, strict=True)
-    ]
+def with_new_seeds(
+    fit: Fit, sample: Sample, seeds: Sequence[Seed], judged: np.ndarray, verdicts: np.ndarray
+) -> tuple[Examples, np.ndarray]:
+    """The examples with those of new seeds, and which of their pairs are the matches that gave those seeds."""
+    words, least = sample.words, quantile(fit.held_out, fit.worth * fit.examples.is_given, SURE)
+    rows = np.flatnonzero(fit.scores > least)
+    rows = rows[winners(fit.candidates.pairs.take(rows), fit.scores[rows], words)]
+    sure = fit.candidates.pairs.take(rows[np.argsort(-fit.scores[rows], kind="stable")])
+    texts = zip(*(cut_words(words, *slot_words(words, sure, side)).to_pylist() for side in range(2)), strict=True)
+    given = {(seed.subject.casefold(), answer.casefold()) for seed in seeds for answer in (*seed.answers, *seed.wrong)}
+    found = {(subject.casefold(), answer.casefold()): Seed(subject, (answer,)) for subject, answer in texts}
+    new = [seed for key, seed in found.items() if key not in given][:MOST_SEEDS]
+    examples = find_examples(sample, [*seeds, *new], judged, verdicts)
+    examples.trust[len(seeds) : len(seeds) + len(new)] = TRUST
+    places = np.array([1 << 32, 1])
+    return replace(examples), np.isin(examples.pairs["last"] @ places, sure["last"] @ places) & ~examples.is_given

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 
 from harvest.corpus import DOCUMENTS
-from harvest.learning.phrases import Phrases
+from harvest.learning.phrases import Phrases, bare_words
 from harvest.relations.lesson import Seed
 from harvest.relations.match_labels import MatchLabels
 from harvest.text.analysis import read_tokens
@@ -29,6 +29,7 @@ class Request:
     per_seed: int
     background: int = 0
     labelled: tuple[MatchLabels, ...] = ()
+    judged: frozenset[str] = frozenset()  # the ids of documents that verdicts are about
 
 
 def _within_quota(groups: np.ndarray, ranks: np.ndarray, request: Request) -> np.ndarray:
@@ -72,7 +73,9 @@ class Gatherer:
     def _mentions(self, batch: pa.RecordBatch) -> Iterator[tuple[int, list[int], str]]:
         """Each document that mentions a seed: its row, its groups, and the paragraphs worth keeping."""
         text, tokens, firsts = read_tokens(batch["text"], self._lexicon, batch["title"])
-        found = self._phrases.find(tokens)
+        hashes, shapes, owners = bare_words(text, tokens, self._lexicon)
+        found = self._phrases.find(hashes, shapes)
+        found["first"] = owners[found["first"]]
         rows = np.searchsorted(firsts, found["first"], "right") - 1
         bounds, starts = np.searchsorted(rows, np.arange(len(firsts))), tokens["start"][found["first"]]
         for row in np.unique(rows[np.isin(found["phrase"], list(self._answers))]).tolist():
@@ -96,7 +99,8 @@ class Gatherer:
         chosen: list[tuple[int, int, str | None]] = [
             (row, BACKGROUND, None) for row in range(len(ids) * bool(self._request.background))
         ]
-        is_labelled = np.any([labels.about(batch) for labels in self._request.labelled], 0)
+        is_judged = [name in self._request.judged for name in ids]
+        is_labelled = np.any([is_judged, *(labels.about(batch) for labels in self._request.labelled)], 0)
         chosen += [(row, LABELLED, None) for row in np.flatnonzero(is_labelled).tolist()]
         chosen += [(row, group, text) for row, groups, text in self._mentions(batch) for group in groups]
         rows, groups = (np.array([choice[i] for choice in chosen], np.int64) for i in (0, 1))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import optimize, sparse, special
+from scipy.sparse.linalg import LinearOperator, aslinearoperator
 
 from harvest.matching.features import ABSENT, MEASURES
 from harvest.matching.matcher import Scored
@@ -46,18 +47,30 @@ def fit(
     for name, (mean, deviation) in priors.items():
         means[MEASURES.index(name)], deviations[MEASURES.index(name)] = mean, deviation
     rows = np.flatnonzero(importance)
-    matrix, right, importance = matrix[rows], right[rows], importance[rows]
+    return most_likely(aslinearoperator(matrix[rows]), right[rows], importance[rows], means, deviations)
+
+
+def most_likely(
+    matrix: LinearOperator,
+    right: np.ndarray,
+    importance: np.ndarray,
+    means: np.ndarray,
+    deviations: np.ndarray,
+    start: np.ndarray | None = None,
+    tolerance: float = 1e-6,
+) -> np.ndarray:
+    """The weights of a logistic regression, each with a Gaussian prior."""
 
     def loss(scaled: np.ndarray) -> tuple[float, np.ndarray]:
-        odds = matrix @ (means + deviations * scaled)
-        value = importance @ (np.logaddexp(0, odds) - right * odds) + scaled @ scaled / 2
-        return value, deviations * (matrix.T @ (importance * (special.expit(odds) - right))) + scaled
+        odds = matrix.matvec(means + deviations * scaled)
+        value = (
+            importance @ (np.maximum(odds, 0) + np.log1p(np.exp(-np.abs(odds))) - right * odds) + scaled @ scaled / 2
+        )
+        return value, deviations * matrix.rmatvec(importance * (special.expit(odds) - right)) + scaled
 
-    options = {"maxiter": 150, "ftol": 1e-6}
-    return (
-        means
-        + deviations * optimize.minimize(loss, np.zeros(len(means)), jac=True, method="L-BFGS-B", options=options).x
-    )
+    first = np.zeros(len(means)) if start is None else (start - means) / deviations
+    found = optimize.minimize(loss, first, jac=True, method="L-BFGS-B", options={"maxiter": 150, "ftol": tolerance})
+    return np.asarray(means + deviations * found.x)
 
 
 def name_weights(

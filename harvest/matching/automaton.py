@@ -12,15 +12,16 @@ from itertools import chain, groupby
 import ahocorasick
 import numpy as np
 
-from harvest.matching.table import look_up, make_table
 from harvest.relations import pattern as language
 from harvest.relations.pattern import LONGEST_GAP, Term
 from harvest.text import notation as n
 from harvest.text.kernel import Array, Record, kernel, scratch, step
 from harvest.text.model import Lexicon
 from harvest.text.symbols import is_name
+from harvest.text.table import look_up, make_table
 
 ANY_WORD, GAP = 0, 31
+SUBJECT_SPAN, ANSWER_SPAN = n.BOUNDARY + 1, n.BOUNDARY + 2  # the kinds of the slots in the line of a route
 KIND_CODES = {name: code for code, name in enumerate(n.KINDS)} | {"": ANY_WORD, "*": GAP, "|": n.BOUNDARY}
 OTHER, NEVER, FIRST_WORD = 1, 2, 32  # code points; chunks and boundaries have their kinds as theirs
 WINDOW, BESIDE = 3, 0x80000  # code points for a head; what is added to those of its neighbours
@@ -32,8 +33,8 @@ SLOT_CODES = {"": 0, language.SUBJECT_SLOT: SUBJECT_SLOT, language.ANSWER_SLOT: 
 TERM = np.dtype([("word", "u4"), ("kind", "u1"), ("slot", "u1")], align=True)
 # A pattern's terms are `first` to `end` - 1, and those of its run `run` to `run_end` - 1.
 ENTRY = np.dtype([(name, "i4") for name in ("pattern", "first", "run", "run_end", "end")])
-# Positions in the view; 0 for a slot that the pattern lacks.
-HIT = np.dtype([(name, "i4") for name in ("pattern", "subject", "answer")])
+# Positions in the view; 0 for a slot that the pattern lacks. `status` is the worst among the pattern's terms.
+HIT = np.dtype([(name, "i4") for name in ("pattern", "subject", "answer", "status")])
 
 
 @step
@@ -83,6 +84,7 @@ def _walk(terms: Array, t: int, stop: int, view: Array, at: int, way: int, hit: 
                 hit.subject = at
             elif terms[t].slot == ANSWER_SLOT:
                 hit.answer = at
+            hit.status = max(hit.status, view[at].status)
             t, at = t + way, at + way
         elif (
             room
@@ -104,12 +106,18 @@ def _check(runs: Array, groups: Array, entries: Array, terms: Array, view: Array
         end, group = runs[i, 0] + 1, runs[i, 1]
         for entry in entries[groups[group] : groups[group + 1]]:
             hit = hits[min(count, len(hits) - 1)]
-            hit.pattern, hit.subject, hit.answer = entry.pattern, 0, 0
+            hit.pattern, hit.subject, hit.answer, hit.status = entry.pattern, 0, 0, 0
             start = end - (entry.run_end - entry.run)
             count += _walk(terms, entry.run, entry.end, view, start, 1, hit) and _walk(
                 terms, entry.run - 1, entry.first - 1, view, start - 1, -1, hit
             )
     return count
+
+
+def _kind_code(term: Term) -> int:
+    if term.kind == language.SPAN:
+        return SUBJECT_SPAN if term.slot == language.SUBJECT_SLOT else ANSWER_SPAN
+    return KIND_CODES[term.kind]
 
 
 def _rarest_run(terms: Sequence[Term]) -> tuple[range, int | None]:
@@ -124,25 +132,30 @@ def _rarest_run(terms: Sequence[Term]) -> tuple[range, int | None]:
 
 
 class Automaton:
-    def __init__(self, patterns: Sequence[Sequence[Term]], lexicon: Lexicon) -> None:
+    """Hits name their pattern by its place, or by its entry in `numbers`, which several may share."""
+
+    def __init__(
+        self, patterns: Sequence[Sequence[Term]], lexicon: Lexicon, numbers: Sequence[int] | None = None
+    ) -> None:
         lemmas = {word: lexicon.lemma(word) for word in {term.word for terms in patterns for term in terms} if word}
         alphabet, heads = dict[int, int](), dict[int, int]()
 
         def code(term: Term, is_head: bool) -> int:
             if term.kind and not is_head:
-                return KIND_CODES[term.kind]
+                return _kind_code(term)
             point = FIRST_WORD + len(alphabet) + len(heads)
             point += len(SURROGATES) * (point >= SURROGATES.start)
             return (heads if is_head else alphabet).setdefault(lemmas[term.word], point)
 
         groups, rows = defaultdict[str, list[tuple[int, ...]]](list), list[tuple[int, int, int]]()
-        for number, terms in enumerate(patterns):
+        for number, terms in zip(numbers or range(len(patterns)), patterns, strict=True):
             (run, head), first = _rarest_run(terms), len(rows)
             key = "".join(chr(code(terms[i], i == head) + BESIDE * (head not in (None, i))) for i in run)
             groups[key].append((number, first, first + run.start, first + run.stop, first + len(terms)))
             for term in terms:
-                word = n.word_hash(term.word) if term.kind == "NAME" and term.word else lemmas.get(term.word, 0)
-                rows.append((word, KIND_CODES[term.kind], SLOT_CODES[term.slot]))
+                is_exact = term.word and term.kind in ("NAME", language.SPAN)
+                word = KIND_CODES.get(term.word) or n.word_hash(term.word) if is_exact else lemmas.get(term.word, 0)
+                rows.append((word, _kind_code(term), SLOT_CODES[term.slot]))
         self._automaton = ahocorasick.Automaton(ahocorasick.STORE_INTS)
         # A node's children are searched in the order they were added, so the commonest symbols go first.
         common = [OTHER, n.NP, n.NAME, n.BOUNDARY, *(alphabet.get(lexicon.lemma(word), OTHER) for word in COMMONEST)]

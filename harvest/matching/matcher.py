@@ -1,24 +1,31 @@
 """All relations' patterns and models, compiled to run over analysed text together."""
 
+import logging
 import math
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 
-from harvest.matching.automaton import KIND_CODES, Automaton
+from harvest.matching.automaton import KIND_CODES
 from harvest.matching.features import MEASURES, describe
 from harvest.matching.likeness import likeness_table
 from harvest.matching.pairs import PATTERN, make_pairs
+from harvest.matching.readings import compile_patterns
+from harvest.matching.spans import SpanMatcher
 from harvest.matching.weights import Weights
-from harvest.relations.pattern import parse_pattern
-from harvest.relations.relation import Pattern, Relation
+from harvest.relations.pattern import has_spans, parse_pattern
+from harvest.relations.relation import STATUSES, Pattern, Relation
 from harvest.text.analysis import Analysis
-from harvest.text.model import Lexicon
+from harvest.text.model import Lexicon, shipped_model
 
-FLOOR, PAIRED_FLOOR = 0.25, 0.01  # matches of lower confidence are not kept
+FLOOR, PAIRED_FLOOR, SPAN_FLOOR = 0.25, 0.01, 0.05  # matches of lower confidence are not kept
 COMMON = 20_000  # matches per million lines at which a pattern says nothing by being there
+_NUMBERED = re.compile(r"cluster=|vector#")
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -39,15 +46,43 @@ def _row(number: int, relation: Relation, pattern: Pattern) -> tuple[float, ...]
     precision = min(max(pattern.precision, 0.01), 0.99)
     rarity = max(math.log10(COMMON / (pattern.background + 20)), 0)
     kinds = (sum(1 << KIND_CODES[kind] for kind in kinds) for kinds in (relation.subjects, relation.answers))
-    return number, math.log(precision / (1 - precision)), rarity, *kinds, relation.answers_inside
+    statuses = sum(1 << STATUSES.index(status) for status in relation.statuses)
+    return number, math.log(precision / (1 - precision)), rarity, *kinds, relation.answers_inside, statuses
+
+
+def _for_chunker(relation: Relation) -> Relation:
+    """Word clusters and vectors are numbered anew by each training of the chunker, so their weights do not carry over."""
+    if relation.chunker in ("", shipped_model().fingerprint):
+        return relation
+    log.warning(
+        "%s was learned with another chunker, so its weights for word clusters and vectors are left out. "
+        "Learn it again to get them back.",
+        relation.name,
+    )
+    return replace(relation, weights={name: w for name, w in relation.weights.items() if not _NUMBERED.search(name)})
+
+
+def _part(relation: Relation, spans: bool) -> Relation:
+    """The relation with only its patterns for spans, or only those for chunks. Its weights are for one sort."""
+    patterns = tuple(pattern for pattern in relation.patterns if has_spans(parse_pattern(pattern.text)) == spans)
+    part = replace(relation, patterns=patterns)
+    return part if relation.spans == spans else replace(part, weights={}, alike={}, floors={})
 
 
 class Matcher:
+    """`score` gives the pairs of chunks, and `spans` finds the pairs of spans, if any relation has patterns for those."""
+
     def __init__(self, relations: Sequence[Relation], lexicon: Lexicon) -> None:
-        self.relations, self.lexicon = relations, lexicon
-        texts = [pattern.text for relation in relations for pattern in relation.patterns]
-        self.names, self.texts = pa.array([relation.name for relation in relations]), pa.array(texts, pa.string())
-        self.automaton = Automaton([parse_pattern(text) for text in texts], lexicon)
+        relations = list(map(_for_chunker, relations))
+        spanning = [part for relation in relations if (part := _part(relation, True)).patterns]
+        self.spans = SpanMatcher(spanning, lexicon) if spanning else None
+        self.relations = relations = [_part(relation, False) for relation in relations]
+        self.lexicon, patterns = lexicon, [pattern for relation in relations for pattern in relation.patterns]
+        self.names = pa.array([relation.name for relation in relations], pa.string())
+        self.texts, self.automaton = (
+            pa.array([p.text for p in patterns], pa.string()),
+            compile_patterns(patterns, lexicon),
+        )
         rows = [_row(number, r, pattern) for number, r in enumerate(relations) for pattern in r.patterns]
         self._patterns = np.array(rows, PATTERN)
         self._likeness = likeness_table(relations, lexicon)

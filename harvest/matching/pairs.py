@@ -4,6 +4,7 @@ import numpy as np
 
 from harvest.matching.automaton import family
 from harvest.text import notation as n
+from harvest.text.doubts import status_between
 from harvest.text.kernel import Array, Record, kernel, step
 
 PAIR_REACH = 20  # places between a one-slot pattern's slot and its partner
@@ -11,16 +12,15 @@ LONGEST_LIST = 12
 MOST_PAIRS = 256  # of one line
 BOTH, ANSWER_CUE, SUBJECT_CUE = range(3)
 
-# `strength` is the log odds of the precision. `subjects` and `answers` have a bit for each kind that can be a partner.
-PATTERN = np.dtype(
-    [("relation", "i4"), ("strength", "f4"), ("rarity", "f4"), ("subjects", "i4"), ("answers", "i4"), ("inside", "i4")]
-)
+# `strength` is the log odds of the precision. `subjects` and `answers` have a bit for each kind that can be a partner,
+# and `statuses` one for each status that a match may have.
+PATTERN = n.record(relation="i4", strength="f4", rarity="f4", subjects="i4", answers="i4", inside="i4", statuses="i4")
 # `patterns` holds the best pattern with both slots, with the answer's and with the subject's, or -1. `subject_at` and
 # `answer_at` are places in the view; `subject` and `answer` are symbols, and `*_member` their places in their lists.
 # `modifier` is the token that answers, if that is only a word inside the chunk.
 PAIR = np.dtype(
     [("patterns", "i4", 3)]
-    + [(name, "i4") for name in ("relation", "subject_at", "answer_at", "subject", "answer", "modifier")]
+    + [(name, "i4") for name in ("relation", "subject_at", "answer_at", "subject", "answer", "modifier", "status")]
     + [("subject_member", "i2"), ("answer_member", "i2")]
 )
 
@@ -30,14 +30,17 @@ def _note(
     pairs: Array,
     count: int,
     patterns: Array,
-    pattern: int,
+    hit: Record,
     sort: int,
     view: Array,
     subject: int,
     answer: int,
 ) -> int:
     """Add a pair to those of its line, or improve it."""
+    pattern, status = hit.pattern, max(hit.status, status_between(view, subject, answer))
     relation, i = patterns[pattern].relation, 0
+    if not patterns[pattern].statuses >> status & 1:
+        return count
     while i < count and (pairs[i].answer, pairs[i].subject, pairs[i].relation) != (
         view[answer].symbol,
         view[subject].symbol,
@@ -53,7 +56,7 @@ def _note(
     is_better = pair.patterns[sort] < 0 or patterns[pattern].strength > patterns[pair.patterns[sort]].strength
     is_nearer = i == count or abs(subject - answer) < abs(pair.subject_at - pair.answer_at)
     if is_better if sort == BOTH else is_nearer and pair.patterns[BOTH] < 0:
-        pair.subject_at, pair.answer_at = subject, answer
+        pair.subject_at, pair.answer_at, pair.status = subject, answer, status
     if is_better:
         pair.patterns[sort] = pattern
     return max(count, i + 1)
@@ -66,7 +69,8 @@ def _expand(pair: Record, view: Array, symbols: Array, pairs: Array, count: int)
     for subject_member in range(LONGEST_LIST):
         answer = pair.answer
         for answer_member in range(LONGEST_LIST):
-            if symbols[subject].ref != symbols[answer].ref:
+            rank, other_rank = symbols[subject].rank, symbols[answer].rank
+            if symbols[subject].ref != symbols[answer].ref and (rank == other_rank or not (rank and other_rank)):
                 at = min(count, len(pairs) - 1)
                 pairs[at] = pair
                 pairs[at].subject, pairs[at].subject_member = subject, subject_member
@@ -96,17 +100,15 @@ def _pair(hits: Array, patterns: Array, view: Array, symbols: Array, line: Array
                 end += 1
         hit, pattern = hits[i], patterns[hits[i].pattern]
         if hit.subject and hit.answer:
-            in_line = _note(line, in_line, patterns, hit.pattern, BOTH, view, hit.subject, hit.answer)
-        elif not symbols[view[slot].symbol].doubted:
+            in_line = _note(line, in_line, patterns, hit, BOTH, view, hit.subject, hit.answer)
+        elif not symbols[view[slot].symbol].status:
             start = slot
             while view[start - 1].kind != n.BOUNDARY and slot - start < PAIR_REACH:
                 start -= 1
             sort, wanted = (ANSWER_CUE, pattern.subjects) if hit.answer else (SUBJECT_CUE, pattern.answers)
             for at in range(start, min(end, slot + PAIR_REACH + 1)):
-                if wanted >> family(view[at].kind) & 1 and at != slot and not symbols[view[at].symbol].doubted:
-                    in_line = _note(
-                        line, in_line, patterns, hit.pattern, sort, view, hit.subject or at, hit.answer or at
-                    )
+                if wanted >> family(view[at].kind) & 1 and at != slot and not symbols[view[at].symbol].status:
+                    in_line = _note(line, in_line, patterns, hit, sort, view, hit.subject or at, hit.answer or at)
     return count
 
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from harvest.errors import HarvestError
 from harvest.matching.features import ABSENT, COLUMNS, COUNT, MEASURES, PATTERN, STRENGTH_FLOOR, WORD
-from harvest.matching.table import look_up, make_table
 from harvest.relations.relation import Relation
 from harvest.text import notation as n
 from harvest.text.kernel import Array, kernel
+from harvest.text.table import look_up, make_table
 
 NAMES = [name for name, _ in COLUMNS]
 SPELLINGS = dict(COLUMNS)

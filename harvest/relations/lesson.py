@@ -11,8 +11,9 @@ from typing import Any
 from harvest.errors import HarvestError
 from harvest.relations.match_labels import MatchLabels, read_labels
 from harvest.relations.pattern import parse_pattern
-from harvest.relations.relation import DECLARATIONS, SLOT_KINDS, STATUSES, TRAITS
+from harvest.relations.relation import DECLARATIONS, DESCRIPTION, SLOT_KINDS, STATUSES, TRAITS
 from harvest.relations.seed_file import SEED_SUFFIXES, SeedRow, read_seed_file
+from harvest.relations.verdicts import SUFFIX, Verdict, read_verdicts
 from harvest.relations.wordings import SUBJECT, split_questions
 
 SETTINGS = {"wordings": list, "backward": list, "patterns": list, "many_answers": bool, "one_slot": bool}
@@ -22,13 +23,11 @@ CHOICES = {"statuses": STATUSES, "subject_kinds": SLOT_KINDS, "answer_kinds": SL
 
 @dataclass(frozen=True)
 class Seed:
-    """`wrong` holds counter-examples. A seed that bootstrapping found names its round and its `source` sentence."""
+    """`wrong` holds counter-examples."""
 
     subject: str
     answers: tuple[str, ...]
     wrong: tuple[str, ...] = ()
-    round: int = 0
-    source: int = 0
 
 
 @dataclass(frozen=True)
@@ -47,6 +46,7 @@ class Lesson:
     one_slot: bool | None = None
     labels: MatchLabels = field(default_factory=MatchLabels)
     declared: Mapping[str, Any] = field(default_factory=dict)
+    verdicts: tuple[Verdict, ...] = ()
 
 
 def _settings(path: Path) -> dict[str, Any]:
@@ -78,15 +78,22 @@ def _subjects(rows: Sequence[SeedRow]) -> tuple[list[str], list[str]]:
     return subjects, [wording for wording, count in wordings.most_common() if count]
 
 
+def relation_name(text: str) -> str:
+    return re.sub(r"\W+", "_", text.lower()).strip("_")
+
+
 def read_lesson(path: Path) -> Lesson:
-    name = re.sub(r"\W+", "_", path.stem.lower()).strip("_")
+    name = relation_name(path.stem)
     if not name:
         raise HarvestError(f"{path}: a seed file is named after its relation, as in founder.csv.")
-    rows = read_seed_file(path)
-    if all(row.wrong for row in rows):
+    has_verdicts = path.with_suffix(SUFFIX).exists()
+    rows = read_seed_file(path, may_be_empty=has_verdicts)
+    if all(row.wrong for row in rows) and not has_verdicts:
         raise HarvestError(f"{path} holds only counter-examples. Add some right answers.")
     lesson = make_lesson(name, rows, **_settings(path.with_suffix(".toml")))
-    return replace(lesson, labels=read_labels(path.with_suffix(".labels")))
+    return replace(
+        lesson, labels=read_labels(path.with_suffix(".labels")), verdicts=read_verdicts(path.with_suffix(SUFFIX))
+    )
 
 
 def make_lesson(name: str, rows: Sequence[SeedRow], **settings: Any) -> Lesson:
@@ -103,15 +110,19 @@ def make_lesson(name: str, rows: Sequence[SeedRow], **settings: Any) -> Lesson:
     return Lesson(name, seeds, **settings)
 
 
+def _seed_files(folder: Path) -> list[Path]:
+    """A relation's own folder, as a teacher saves it, has its seeds beside files that only look like seed files."""
+    saved = [path.parent for path in (*folder.glob(DESCRIPTION), *sorted(folder.glob(f"*/{DESCRIPTION}")))]
+    lessons = [verdicts.with_suffix(".csv") for each in saved for verdicts in each.glob(f"*{SUFFIX}")]
+    others = (file for file in folder.iterdir() if file.suffix.lower() in SEED_SUFFIXES and file.name[0] not in ".~")
+    return lessons + ([] if folder in saved else sorted(others))
+
+
 def read_lessons(paths: Sequence[Path]) -> list[Lesson]:
     """The lesson of each seed file, and of each seed file in each folder."""
     files = []
     for path in paths:
-        found = (
-            sorted(f for f in path.iterdir() if f.suffix.lower() in SEED_SUFFIXES and f.name[0] not in ".~")
-            if path.is_dir()
-            else [path]
-        )
+        found = _seed_files(path) if path.is_dir() else [path]
         if not found or not path.exists():
             raise HarvestError(f"No seed files at {path}. They end in {', '.join(SEED_SUFFIXES)}.")
         files += found

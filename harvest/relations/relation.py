@@ -36,8 +36,9 @@ DECLARATIONS: dict[str, type] = {
 class Pattern:
     """`right` and `wrong` count seeds other than the pattern's source; `background` is matches per million lines.
 
-    `origin` is "suffix" (a repeated substring), "aligned" (generalised from others), "worded" (common around a word of
-    the question), "restated" (the question as a statement) or "written" (by a person).
+    `origin` is "suffix" (a repeated substring), "any" (what is left when no other fits) or "written" (by a person).
+    Patterns for chunks may also be "aligned" (generalised from others), "worded" (common around a word of the
+    question) or "restated" (the question as a statement).
     """
 
     text: str
@@ -63,6 +64,9 @@ class Relation:
     as sure as its pattern. With `answers_inside`, an answer may be a word that modifies a noun. `report` says
     how learning went.
 
+    Where slots are spans, `floors` holds the least score that a "subject", an "answer" and a "pair" of them need to be
+    looked at, and only sentences with one of the `cues` are read, if there are any.
+
     Only matches with one of the `statuses` are facts. A `symmetric` relation holds both ways, and `inverse` names the
     relation that holds the other way. `subject_kinds` and `answer_kinds` are of SLOT_KINDS, and allow any if empty.
     `profile` is how a fact reads in a description of its subject: "born in <ANSWER>". Its `traits` say which
@@ -84,10 +88,17 @@ class Relation:
     answers: tuple[str, ...] = ("NAME",)
     answers_inside: bool = False
     alike: Mapping[str, list[str]] = field(default_factory=dict)
+    floors: Mapping[str, float] = field(default_factory=dict)
+    cues: tuple[str, ...] = ()
     chunker: str = ""
     report: Mapping[str, Any] = field(default_factory=dict)
     patterns: tuple[Pattern, ...] = ()
     weights: Mapping[str, float] = field(default_factory=dict)
+
+    @property
+    def spans(self) -> bool:
+        """Whether its weights are for slots that are spans of words, as those of any relation taught from seeds are."""
+        return bool(self.floors)
 
     @cached_property
     def is_paired(self) -> bool:
@@ -136,11 +147,17 @@ def _rows(text: str) -> Iterable[dict[str, str]]:
     return csv.DictReader(io.StringIO(text), delimiter="\t")
 
 
+def write_files(contents: Mapping[str, str], folder: Path) -> None:
+    """Each file is replaced whole, so that being cut off loses nothing that was there."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in contents.items():
+        (draft := folder / f".{name}.new").write_text(content, "utf-8")
+        draft.replace(folder / name)
+
+
 def write_relations(relations: Iterable[Relation], folder: Path) -> None:
     for relation in relations:
-        (folder / relation.name).mkdir(parents=True, exist_ok=True)
-        for name, content in relation.to_files().items():
-            (folder / relation.name / name).write_text(content, "utf-8")
+        write_files(relation.to_files(), folder / relation.name)
 
 
 def read_relations(folder: Path) -> list[Relation]:

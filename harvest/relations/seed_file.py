@@ -45,7 +45,7 @@ class SeedRow:
     line: int
 
 
-def read_seed_file(path: Path) -> list[SeedRow]:
+def read_seed_file(path: Path, may_be_empty: bool = False) -> list[SeedRow]:
     """The file's seeds, in order. Anything that could be misread is an error that names its line."""
     rows = read_table(path)
     try:
@@ -54,7 +54,7 @@ def read_seed_file(path: Path) -> list[SeedRow]:
         seeds = [seed for row in body for seed in _seeds(row, columns, day_first)]
     except _BadRow as error:
         raise HarvestError(f"{path}:{error.line}: {error}") from error
-    if not seeds:
+    if not seeds and not may_be_empty:
         raise HarvestError(f"{path}: no seeds found; each row needs a question or a subject, then an answer")
     return seeds
 

@@ -6,31 +6,22 @@ from itertools import chain
 from typing import Any
 
 import pyarrow as pa
-from pyspark import RDD
 
 from harvest.corpus import Piece, Tally, read_documents
+from harvest.corpus.tally import check_reading
 from harvest.learning.gathering import Request, gather, merge
-from harvest.learning.learner import PASSAGES_PER_SEED, learn, seed_findings
+from harvest.learning.learner import check_seeds, learn, request_for
 from harvest.learning.options import LearningOptions
-from harvest.learning.sample import Sample, mark
+from harvest.learning.sample import Sample
 from harvest.matching.vocabulary import model_for
 from harvest.relations.lesson import Lesson
 from harvest.relations.relation import Relation
-from harvest.spark.corpus import Corpus, check_reading
-from harvest.spark.progress import progress
-from harvest.spark.workers import Spark, merged, pack, reduce_tasks, share, slots, unpack
+from harvest.spark.corpus import Corpus
+from harvest.spark.workers import Spark, pack, reduce_tasks, share, slots, unpack
 from harvest.text.model import shipped_model
 
 TASKS_AT_ONCE = 8  # a task sends back as many passages whatever it read, so this stage makes longer ones
 FAN_IN = 6
-
-
-def gather_from(batches: "RDD[pa.RecordBatch]", request: Request) -> pa.Table:
-    """What reaches the driver is bounded by the request, whatever the corpus."""
-    shared = batches.context.broadcast(request)
-    tables = batches.mapPartitions(lambda some: [pack(gather(some, shared.value, shipped_model().lexicon), "zstd")])
-    with progress(batches.context, "Finding seeds", tables.getNumPartitions()):
-        return unpack(merged(tables, lambda *both: pack(merge(map(unpack, both), shared.value), "zstd"), FAN_IN))
 
 
 def gather_passages(spark: Spark, corpus: Corpus, request: Request, keep_going: bool = True) -> pa.Table:
@@ -67,6 +58,6 @@ def find_seeds(
     spark: Spark, corpus: Corpus, lessons: Sequence[Lesson], keep_going: bool, terms: bytes | None = None
 ) -> dict[str, list[dict[str, Any]]]:
     """For each relation, how often the corpus states each of its seeds, or why it does not."""
-    request = Request(tuple(seed for lesson in lessons for seed in lesson.seeds), PASSAGES_PER_SEED)
+    request = request_for(lessons, LearningOptions(background=0))
     sample = Sample(gather_passages(spark, corpus, request, keep_going), model_for(terms))
-    return {lesson.name: seed_findings(mark(sample, lesson.seeds)) for lesson in lessons}
+    return {lesson.name: check_seeds(lesson, sample) for lesson in lessons}

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from harvest.facts.dates import iso_date
-from harvest.facts.names import name_key, shorter_keys, singulars
+from harvest.facts.forms import singulars
+from harvest.facts.names import name_key, shorter_keys
+from harvest.phrases.iso_dates import iso_date
 
 
 def _is_date(expected: str, value: str | None) -> bool:

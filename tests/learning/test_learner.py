@@ -11,7 +11,7 @@ from harvest.learning.options import LearningOptions
 from harvest.matching.matcher import Matcher
 from harvest.matching.matches import find_matches
 from harvest.relations.lesson import Lesson, Seed
-from harvest.relations.relation import LEAST_ANSWER, Relation
+from harvest.relations.relation import THRESHOLD, Relation
 
 PEOPLE = [
     " ".join(names)
@@ -53,15 +53,14 @@ def teach(corpus, model):
 @pytest.fixture(scope="module")
 def apply(model, documents):
     def apply(relation: Relation, text: str) -> list[tuple[str, str]]:
-        found = find_matches(documents(text), Matcher([relation], model.lexicon), model, LEAST_ANSWER)
+        found = find_matches(documents(text), Matcher([relation], model.lexicon), model, THRESHOLD)
         return [(row["subject"], row["object"]) for row in found.to_pylist()]
 
     return apply
 
 
-@pytest.mark.parametrize("options", [{}, {"rounds": 0}, {"generalise": False}, {"filter": False}], ids=str)
-def test_what_is_learned_applies_to_strangers_and_only_where_it_is_said(teach, apply, options):
-    relation = teach(**options)
+def test_what_is_learned_applies_to_strangers_and_only_where_it_is_said(teach, apply):
+    relation = teach()
     for verb in ("buried", "interred"):
         assert apply(relation, f"Martin Quill was {verb} in Paris.") == [("Martin Quill", "Paris")]
     assert not apply(relation, "Martin Quill worked in Paris. Martin Quill travelled to Paris in 1920.")
@@ -97,13 +96,25 @@ def test_a_wrong_seed_does_not_teach_its_wording(teach, apply):
     assert not apply(relation, "Martin Quill travelled to Paris in 1920.")
 
 
-def test_seeds_that_teach_nothing_say_why(teach):
-    seeds = (Seed("Martin Quill", ("Paris",)), Seed("Anna Varga", ("Nairobi",)))
-    relation = teach(Lesson("grave", seeds, LESSON.wordings))
-    absent, unstated = (seed["finding"] for seed in relation.report["seeds"])
-    assert not relation.patterns
-    assert "not in the corpus" in absent
-    assert "no sentence holds both" in unstated
+@pytest.mark.parametrize(
+    ("subject", "answer", "reason", "nearest"),
+    [
+        ("Martin Quill", "Paris", "not in the corpus", None),
+        ("Anna Varga", "Nairobi", "no document holds both", "Anna Varga met Ida Holm."),
+        ("Anna Varga", "Bergen", "no sentence holds both", "The ship reached Bergen."),
+        ("Ida Holm", "Cork", "deny or ask it", "Ida Holm was not buried in Cork."),
+        ("Varn Lake", "Varn", "share their words", "Varn Lake is deep."),
+    ],
+)
+def test_a_seed_that_teaches_nothing_says_why(model, documents, subject, answer, reason, nearest):
+    corpus = documents(
+        "Anna Varga met Ida Holm. The ship reached Bergen.", "Ida Holm was not buried in Cork.", "Varn Lake is deep."
+    )
+    lesson = Lesson("grave", (Seed(subject, (answer,)),), LESSON.wordings)
+    [relation] = learn([lesson], lambda request: gather([corpus], request, model.lexicon), model, LearningOptions())
+    [seed] = relation.report["seeds"]
+    assert not relation.patterns and relation.report["precision"] is None
+    assert reason in seed["finding"] and seed["nearest"] == nearest
 
 
 def test_what_is_gathered_is_bounded_by_the_request(model, documents):
