@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterator, Sequence
 from functools import reduce
+from itertools import groupby
+from operator import attrgetter
 
 import numpy as np
 import pyarrow as pa
@@ -10,9 +12,9 @@ import pyarrow as pa
 from harvest.building.buckets import summary_path
 from harvest.corrections.sieve import Sieve
 from harvest.facts.columns import is_in, with_columns
-from harvest.kb.blocks import ITEM
+from harvest.kb.arrays import Arrays
+from harvest.kb.blocks import ITEM, Blocks
 from harvest.kb.citing import citations
-from harvest.kb.layout import Files
 from harvest.kb.packing import Packer, write_packed, write_tables
 from harvest.kb.parquet import read_groups
 from harvest.kb.places import Place
@@ -65,13 +67,15 @@ def census_of(folder: Place, files: Sequence[Summarised], regrouped: np.ndarray)
 
 def write_taxonomy(census: Census, folder: Place, name: str) -> dict[str, int]:
     """The classes, their links and the patterns' yields. Gives the numbers of the first two."""
-    (classes, links), files = taxonomy_of(census), Files(folder, [])
+    classes, links = taxonomy_of(census)
+    links.sort(key=lambda link: link[3].example.file)
     records = [Link(kind, parent, round(sure, 3), math.ceil(link.weight), ()) for kind, parent, sure, link in links]
     cited: dict[str, list[str]] = {column: [] for column in CITING}
-    for *_, link in links:
-        sentences, patterns, slots = files.tables(link.example.file)["facts"].cells(link.example.row)[-3:]
-        for column, cell in zip(CITING, (sentences.split()[0], patterns.split(ITEM)[0], slots), strict=True):
-            cited[column].append(cell)
+    for file, examples in groupby((link.example for *_, link in links), attrgetter("file")):
+        facts = Blocks(Arrays(folder / file), "facts")
+        for sentences, patterns, slots in (facts.cells(example.row)[-3:] for example in examples):
+            for column, cell in zip(CITING, (sentences.split()[0], patterns.split(ITEM)[0], slots), strict=True):
+                cited[column].append(cell)
     tables = {
         "classes": classes,
         "links": with_columns(rows_of("links", records), **{c: pa.array(cited[c], pa.string()) for c in CITING}),

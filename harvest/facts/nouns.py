@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from harvest.facts.columns import Column, mask, positions, values
-from harvest.facts.forms import singular_keys
+from harvest.facts.forms import INVARIANT, singular_keys
 from harvest.facts.usage import trust
 from harvest.text.model import Lexicon
 
@@ -29,7 +29,15 @@ def denoted(heads: Column, lexicon: Lexicon) -> np.ndarray:
 
 
 @cache
-def _singulars(lexicon: Lexicon) -> pa.Array:
+def singular_words(lexicon: Lexicon) -> pa.Array:
+    """For each row of the lexicon, its base form as a noun: "buildings" and "building" are both "building"."""
+    words = _spellings(lexicon)
+    kept = pc.or_(pc.match_substring_regex(words, "(ing|ed)$"), pc.is_in(words, pa.array(INVARIANT)))
+    return pc.if_else(kept, words, lexicon.bases)
+
+
+@cache
+def _common(lexicon: Lexicon) -> pa.Array:
     words, bases = _spellings(lexicon), lexicon.entries["base"]
     rows, is_common = np.arange(len(words)), (lexicon.entries["capital"] <= 1) & mask(pc.utf8_is_alpha(words))
     for row in np.flatnonzero(is_common & (bases != rows)).tolist():
@@ -41,7 +49,7 @@ def _singulars(lexicon: Lexicon) -> pa.Array:
 
 def common_nouns(keys: Column, lexicon: Lexicon) -> pa.Array:
     """The singular of each word that is mostly written in lower case, and null for other keys."""
-    return _singulars(lexicon).take(_entries(keys, lexicon))
+    return _common(lexicon).take(_entries(keys, lexicon))
 
 
 def trust_as_noun(matches: pa.Table, lexicon: Lexicon) -> np.ndarray:

@@ -4,7 +4,7 @@ A full run leaves `settled` files. A run that only adds text keeps those, groups
 touches, and leaves the result in `recent` files. What the settled files say of those `regrouped` names is then void.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -54,7 +54,7 @@ class Layout:
 class Files:
     """The tables in a version's files. Each file is opened once, when it is first needed."""
 
-    def __init__(self, folder: Place, sources: list[str]) -> None:
+    def __init__(self, folder: Place, sources: Sequence[str]) -> None:
         self._folder, self._names = folder, sources
         self._tables: dict[str, dict[str, Blocks]] = {}
         self._sources: dict[int, Source] = {}

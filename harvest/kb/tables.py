@@ -1,6 +1,7 @@
 """A version's tables: read them whole, and index them."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import count, islice
 
 import numpy as np
@@ -14,7 +15,7 @@ from harvest.kb.blocks import Blocks
 from harvest.kb.layout import MATCHES, Files, Layout
 from harvest.kb.packing import unpack
 from harvest.kb.parquet import read_groups, write_parquet
-from harvest.kb.places import Place
+from harvest.kb.places import Place, S3Path
 from harvest.kb.version import Version
 from harvest.kb.writing import write_records
 from harvest.records import TABLES, Record
@@ -59,6 +60,14 @@ def _keys_of(blocks: Blocks) -> np.ndarray:
     """The short hash of the key that each fact or entity was grouped under."""
     owners = unpack(blocks, dict.fromkeys(_OWNERS[blocks.table], pa.string())).column(1)
     return short_hashes(each_distinct(owners, key_of, pa.string()))
+
+
+_fetched = lru_cache(1)(Files)
+
+
+def _sources(folder: Place, names: Sequence[str]) -> Files:
+    """Every part cites every source, so a process that reads several parts fetches the sources from S3 only once."""
+    return _fetched(folder, tuple(names)) if isinstance(folder, S3Path) else Files(folder, names)
 
 
 class Tables:
@@ -127,7 +136,7 @@ class Tables:
             numbers = (f"{xxh3_128_hexdigest(part.encode())[:16]}-{number:x}".encode() for number in count())
             yield from ((list(islice(numbers, len(records))), records) for records in self.read([part]))
             return
-        sources = Files(self._version.path, self._layout.sources)
+        sources = _sources(self._version.path, self._layout.sources)
         for blocks, rows, marks in self._marked_rows(part):
             wanted = np.arange(len(rows)) if only is None else np.flatnonzero(np.isin(marks, only))
             for start in range(0, len(wanted), BATCH_ROWS):
@@ -149,7 +158,7 @@ class Tables:
             for part in parts:
                 yield from released_records(self._version, part, tables, least_confidence, relations)
             return
-        sources = Files(self._version.path, self._layout.sources)
+        sources = _sources(self._version.path, self._layout.sources)
         for part in parts:
             for table, blocks in Files(self._version.path, []).tables(part).items():
                 rows = self._rows(part, blocks, least_confidence, relations).tolist() if table in tables else []

@@ -30,12 +30,16 @@ def _matcher(relations: Shared[Sequence[Relation]], terms: Shared[bytes | None] 
 
 def match_batches(batches: Iterable[pa.RecordBatch], relations: Shared[Sequence[Relation]]) -> Iterator[pa.RecordBatch]:
     for batch in batches:
-        yield from filter(len, (find_matches(batch, *_matcher(relations, None)), redirect_matches(batch)))
+        yield from filter(
+            len, (find_matches(batch, *_matcher(relations, None)), redirect_matches(batch, relations.value))
+        )
 
 
-def _found_in(batch: pa.RecordBatch, matcher: Matcher, model: Model, triples: bool) -> Found:
+def _found_in(
+    batch: pa.RecordBatch, matcher: Matcher, model: Model, relations: Sequence[Relation], triples: bool
+) -> Found:
     analysis = analyse(batch["text"], batch["title"], model)
-    matches = pa.Table.from_batches([matches_in(analysis, batch, matcher), redirect_matches(batch)])
+    matches = pa.Table.from_batches([matches_in(analysis, batch, matcher), redirect_matches(batch, relations)])
     found = {"matches": matches, "abbreviations": find_abbreviations(analysis, batch)}
     return found | ({"triples": find_triples(analysis, batch, model.lexicon)} if triples else {})
 
@@ -55,7 +59,9 @@ def write_matches(
     def work(pieces: list[Piece]) -> tuple[Tally, int]:
         check_shared(version)
         tally, (matcher, model) = Tally(), _matcher(shared, shared_terms)
-        found = (_found_in(batch, matcher, model, triples) for batch in read_documents(pieces, options, tally))
+        found = (
+            _found_in(batch, matcher, model, shared.value, triples) for batch in read_documents(pieces, options, tally)
+        )
         matches = Source(version, part_name(recipe, pieces)).write(found, shared.value)
         Receipt(recipe, pieces, tally, matches).write(version)
         return tally, matches

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from harvest.facts.forms import PREPOSITIONS
-from harvest.taxonomy.nouns import singular_words
+from harvest.facts.nouns import singular_words
 from harvest.text import notation as n
 from harvest.text.analysis import Analysis
 from harvest.text.kernel import Array, Int, Record, kernel, step

@@ -1,24 +1,14 @@
 """The singular of a noun phrase, by the lexicon."""
 
-from functools import cache
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from harvest.facts.columns import join
-from harvest.facts.forms import INVARIANT
+from harvest.facts.nouns import singular_words
 from harvest.text import notation as n
 from harvest.text.analysis import Analysis
 from harvest.text.model import Lexicon
-
-
-@cache
-def singular_words(lexicon: Lexicon) -> pa.Array:
-    """For each row of the lexicon, its base form as a noun: "buildings" and "building" are both "building"."""
-    words = pa.array(lexicon.spellings)
-    kept = pc.or_(pc.match_substring_regex(words, "(ing|ed)$"), pc.is_in(words, pa.array(INVARIANT)))
-    return pc.if_else(kept, words, lexicon.bases)
 
 
 def head_words(analysis: Analysis, chunks: np.ndarray, lexicon: Lexicon) -> pa.Array:

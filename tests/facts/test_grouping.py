@@ -93,6 +93,6 @@ def test_a_redirect_is_an_alias_unless_it_leads_to_a_section(documents):
     batch = batch.set_column(
         batch.schema.get_field_index("redirect"), "redirect", pa.array(["Tom Reed (boxer)", "Tom Reed#Youth", None])
     )
-    [row] = redirect_matches(batch).to_pylist()
+    [row] = redirect_matches(batch, shipped_relations()).to_pylist()
     assert (row["subject"], row["qualifier"], row["object"]) == ("Tom Reed", "boxer", "Buck Reed")
     assert row["sentence"][row["object_start"] : row["object_end"]] == "Buck Reed"
