@@ -2,7 +2,6 @@
 
 import re
 
-from harvest.facts.forms import singulars as singulars
 from harvest.text.words import fold, word_lists
 
 _LISTS = word_lists()

@@ -39,7 +39,7 @@ def _found_in(
     batch: pa.RecordBatch, matcher: Matcher, model: Model, relations: Sequence[Relation], triples: bool
 ) -> Found:
     analysis = analyse(batch["text"], batch["title"], model)
-    matches = pa.Table.from_batches([matches_in(analysis, batch, matcher), redirect_matches(batch, relations)])
+    matches = pa.Table.from_batches([matches_in(analysis, batch, matcher, model=model), redirect_matches(batch, relations)])
     found = {"matches": matches, "abbreviations": find_abbreviations(analysis, batch)}
     return found | ({"triples": find_triples(analysis, batch, model.lexicon)} if triples else {})
 

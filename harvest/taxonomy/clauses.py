@@ -202,6 +202,7 @@ def _find(view: Array, symbols: Array, tokens: Array, superlatives: Array, claus
         is_finite = has_auxiliary or symbols[verb].kind in (n.VERB, n.AUX)
         if (
             subject.status
+            or view[at].status
             or not is_verb(symbols[verb].kind)
             or not (is_finite or passive)
             or symbols[verb - 1].word == n.TO
