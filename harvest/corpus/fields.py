@@ -27,7 +27,7 @@ FIELDS_SHOWN = 20
 RECORDS_TRIED = 10_000  # before concluding that a file has no text field
 LAYOUTS_KEPT = 1000
 
-_SENTENCE = re.compile(rb"[a-zA-Z] [a-z]{2,}+ \w")
+_SENTENCE = re.compile(rb"[a-zA-Z] [a-z]{2,}+ \w++(?:\.|,? \w++,? \w)")
 
 FieldPath = tuple[str, ...]
 Layout = dict[str, FieldPath]

@@ -58,6 +58,9 @@ class _Counted(io.BufferedIOBase):
     def seek(self, position: int, whence: int = 0) -> int:
         return self._file.seek(position, whence)
 
+    def readable(self) -> bool:
+        return True
+
     def seekable(self) -> bool:
         return True
 
@@ -71,9 +74,8 @@ class _Watched(Source):
         self.consumed, self.is_finished, self._kind = 0, False, kind
 
     def note_fields(self, found: Iterable[tuple[str, ...]], chosen: Mapping[str, tuple[str, ...]]) -> None:
-        self._kind.fields = list(dict.fromkeys([*self._kind.fields, *filter(None, map(".".join, found))]))[
-            :FIELDS_SHOWN
-        ]
+        names = dict.fromkeys([*self._kind.fields, *filter(None, map(".".join, found))])
+        self._kind.fields = list(names)[:FIELDS_SHOWN]
         self._kind.roles = {role: ".".join(path) for role, path in chosen.items()} | self._kind.roles
 
     def _open(self) -> BinaryIO:

@@ -2,14 +2,14 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import islice, pairwise
 
 from harvest.corpus import compression, formats
 from harvest.corpus.documents import Document
 from harvest.corpus.fields import NoTextField
 from harvest.corpus.s3 import Unavailable
-from harvest.corpus.source import Piece, ReadOptions, Source, options_for
+from harvest.corpus.source import Piece, ReadOptions, Source, options_for, suffix_of
 from harvest.corpus.storage import Input
 from harvest.corpus.tally import Tally
 from harvest.errors import HarvestError
@@ -22,10 +22,12 @@ RECORDS_CHECKED = 1000
 _PACKED = (*compression.SUFFIXES, ".parquet", ".zip", ".tgz")
 
 
-def plan_tasks(inputs: Sequence[Input], options: ReadOptions, task_bytes: int) -> list[list[Piece]]:
-    """Pieces that cover the inputs in order, in tasks of about `task_bytes` once decompressed.
+def plan_tasks(
+    inputs: Sequence[Input], options: ReadOptions, task_bytes: int, finished: Container[Input] = ()
+) -> list[list[Piece]]:
+    """Pieces that cover the inputs that are not `finished`, in tasks of about `task_bytes` once decompressed.
 
-    Only the first few files are opened. It raises if they all lack a text field or a field to keep, so that the usual
+    Only a few files are opened. It raises if they all lack a text field or a field to keep, so that the usual
     mistakes show before a job starts.
     """
     if task_bytes < 1:
@@ -37,7 +39,7 @@ def plan_tasks(inputs: Sequence[Input], options: ReadOptions, task_bytes: int) -
         _check_fields(files, own_options)
     tasks: list[list[Piece]] = []
     room = 0
-    for file in inputs:
+    for file in (file for file in inputs if file not in finished):
         expansion = USUAL_EXPANSION if file.path.lower().endswith(_PACKED) else 1
         count = min(-(-file.size * expansion // task_bytes), file.size)
         if count < 2 or not formats.may_split(file.path):
@@ -52,9 +54,18 @@ def plan_tasks(inputs: Sequence[Input], options: ReadOptions, task_bytes: int) -
     return tasks
 
 
+def _sample(inputs: Sequence[Input]) -> list[Input]:
+    """A few files of each suffix."""
+    kinds: dict[str, list[Input]] = defaultdict(list)
+    for file in inputs:
+        kinds[suffix_of(file.path)].append(file)
+    spread = [file for files in kinds.values() for file in files[:: -(-len(files) // FILES_CHECKED)]]
+    return spread[: FILES_CHECKED**2]
+
+
 def _check_fields(inputs: Sequence[Input], options: ReadOptions) -> None:
     without_text, missing, found_text = [], list(options.keep_fields), False
-    for file in inputs[:FILES_CHECKED]:
+    for file in _sample(inputs):
         try:
             source = Source(Piece.all_of(file), options, Tally())
             if formats.reason_to_ignore(source):

@@ -35,8 +35,8 @@ class Corpus:
         covered: Counter[Input] = Counter()
         for piece in self.done:
             covered[piece.file] += piece.end - piece.start
-        unfinished = [file for file in self.inputs if covered.get(file) != file.size]
-        tasks = plan_tasks(unfinished, self.options, self.task_bytes)
+        finished = {file for file, size in covered.items() if size == file.size}
+        tasks = plan_tasks(self.inputs, self.options, self.task_bytes, finished)
         return [left for task in tasks if (left := [piece for piece in task if piece not in self.done])]
 
     def map_tasks(self, context: SparkContext, work: Callable[[int, Iterator[pa.RecordBatch], Tally], T]) -> "RDD[T]":

@@ -121,7 +121,8 @@ def test_the_quick_search_misses_no_row_that_tidying_would_change():
     ],
 )
 def test_html_is_read_as_it_is_shown(read, middle):
-    page = f"<html><style>.c2{{text-decoration:line-through}} #old {{display: none}}</style><p>The 4<sup>th</sup> was born in {middle} too.</p>"
+    style = ".c2{text-decoration:line-through} #old {display: none}"
+    page = f"<html><style>{style}</style><p>The 4<sup>th</sup> was born in {middle} too.</p>"
     assert read("a.html", page).texts == ["The 4th was born in Lyon too."]
 
 
@@ -134,6 +135,7 @@ def test_what_is_plainly_no_document_is_counted(read, tmp_path):
         "_SUCCESS": b"{}",
         "model.bin": bytes(range(256)),
         "counts.csv": b"year,count\n2020,4\n",
+        "sitemap.xml": b"<?xml version='1.0'?><urlset><loc>https://a.example</loc></urlset>",
         "notes.txt": b"Text.",
         "kb/harvest.json": b"{}",
         "kb/versions/1/seeds.txt": b"Not text.",
@@ -143,7 +145,7 @@ def test_what_is_plainly_no_document_is_counted(read, tmp_path):
         (tmp_path / name).write_bytes(content)
     result = read(".")
     assert (result.texts, result.damage) == (["Text."], "")
-    assert result.tally.skipped == {"file that is not a document": 6, "data file without sentences": 1}
+    assert result.tally.skipped == {"file that is not a document": 6, "data file without sentences": 2}
 
 
 @pytest.mark.parametrize("name", ["a.jsonl", "a.json", "a.csv", "a.parquet", "a.arrow", "a.feather"])
@@ -177,6 +179,7 @@ def test_inspect(tmp_path, capsys):
     )
     (tmp_path / "a.csv").write_text(f'Ref,Body\n7,Marsh &amp; Lee\x1b sang.\n8,"{german}"\n', "utf-8")
     (tmp_path / "b.txt").write_bytes(SENTENCE.encode("cp1252"))
+    pq.write_table(pa.table({"passage": ["A row."]}), tmp_path / "e.parquet")
     (tmp_path / "c.png").write_bytes(b"x")
     (tmp_path / "d.jsonl").write_text((json.dumps({"text": SENTENCE * 100}) + "\n") * 3000)
     inspecting.register((parser := ArgumentParser()).add_subparsers())
@@ -186,6 +189,7 @@ def test_inspect(tmp_path, capsys):
         assert part in shown
     assert "1: another language, or no prose (such as a.csv:3)" in shown
     assert "1: file that is not a document" in shown
+    assert "A row." in shown
     inspecting.inspect(parser.parse_args(["inspect", str(tmp_path), "--json"]))
     found = json.loads(capsys.readouterr().out)
     assert found["kinds"][0]["read"]["documents"] < 2000
