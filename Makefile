@@ -18,13 +18,13 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 requirements:  ## pin what pyproject.toml asks for, keeping the pins that still fit; needs uv
-	uv pip compile --quiet --universal --python-version 3.11 --no-annotate --custom-compile-command "make requirements" \
+	uv pip compile --quiet --universal --python-version 3.14 --no-annotate --custom-compile-command "make requirements" \
 		--output-file requirements.txt pyproject.toml
-	uv pip compile --quiet --universal --python-version 3.11 --no-annotate --custom-compile-command "make requirements" \
+	uv pip compile --quiet --universal --python-version 3.14 --no-annotate --custom-compile-command "make requirements" \
 		--output-file requirements-dev.txt --extra dev --constraint requirements.txt pyproject.toml
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Harvest needs Python 3.11 or later: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 14) and "Harvest needs Python 3.14 or later: make PYTHON=python3.14")'
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml requirements.txt | $(BIN)/pip

@@ -1,6 +1,6 @@
 # One image for the service, the jobs and the Spark processes. From the repository's root:
 #   docker build -f deploy/Dockerfile -t harvest:0.1.0 .
-FROM python:3.11-slim-bookworm AS build
+FROM python:3.14-slim-bookworm AS build
 WORKDIR /source
 COPY pyproject.toml requirements.txt README.md ./
 RUN apt-get update && apt-get install --yes --no-install-recommends build-essential \
@@ -11,7 +11,7 @@ COPY api api
 COPY patterns patterns
 RUN /opt/harvest/bin/pip install --no-cache-dir --constraint requirements.txt '.[documents]'
 
-FROM python:3.11-slim-bookworm
+FROM python:3.14-slim-bookworm
 RUN apt-get update && apt-get install --yes --no-install-recommends openjdk-17-jre-headless procps tini \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --create-home harvest \
