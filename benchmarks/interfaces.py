@@ -1,7 +1,7 @@
 """The time of each feature through each interface, on a small and a large input, beside a plainer way to do it.
 
-The rows `extract`, `exports` and `table` are in CPU seconds. The others start processes and are in wall-clock seconds,
-so leave the machine idle. `exports`, `table` and `check` read KB, and `teaching` needs --seeds.
+The rows `extract`, `exports` and `routes` are in CPU seconds. The others start processes and are in wall-clock seconds,
+so leave the machine idle. `exports`, `routes` and `check` read KB, and `teaching` needs --seeds.
 """
 
 import argparse
@@ -101,12 +101,16 @@ def exports(inputs: Inputs) -> Rows:
             yield f"export, {name}", size, cpu_seconds(work), *peer
 
 
-def table(inputs: Inputs) -> Rows:
-    client = TestClient(create_app(str(inputs.args.kb)))
+def routes(inputs: Inputs) -> Rows:
+    """The first request of each kind builds what later ones use, so each is sent twice."""
+    app = create_app(str(inputs.args.kb), jobs=JobSettings(inputs.new()))
+    client = TestClient(app, base_url="http://localhost", client=("127.0.0.1", 1))
     client.get("/facts")
-    for query in ("", "offset=50", "q=ma", "relation=birth_date&sort=birth_date", "sort=is_a&descending=true"):
-        seconds = cpu_seconds(lambda query=query: client.get(f"/table?{query}").raise_for_status())
-        yield "`/table`", query or "first request", seconds, "`/facts`", cpu_seconds(partial(client.get, "/facts"))
+    tables = ("", "?offset=50", "?q=ma", "?sort=name", "?sort=birth_date", "?sort=is_a&descending=true")
+    for path in ("/service", "/files", "/jobs", "/teaching", *(f"/table{query}" for query in tables)):
+        for turn in ("first request", "second request"):
+            seconds = cpu_seconds(lambda path=path: client.get(path).raise_for_status())
+            yield f"`{path}`", turn, seconds, "`/facts`", cpu_seconds(partial(client.get, "/facts"))
 
 
 def check(inputs: Inputs) -> Rows:
@@ -178,7 +182,7 @@ def frames(inputs: Inputs) -> Rows:
     session.stop()
 
 
-ROWS = {row.__name__: row for row in (extract, exports, table, check, runs, teaching, frames)}
+ROWS = {row.__name__: row for row in (extract, exports, routes, check, runs, teaching, frames)}
 
 
 def main() -> None:
