@@ -17,10 +17,23 @@ from harvest.cli import (
     patterns,
     reviewing,
     serving,
+    teaching,
 )
 from harvest.errors import HarvestError
 
-MODULES = (harvesting, inspecting, asking, serving, patterns, correcting, reviewing, knowledge, exporting, demo)
+MODULES = (
+    harvesting,
+    inspecting,
+    asking,
+    serving,
+    teaching,
+    patterns,
+    correcting,
+    reviewing,
+    knowledge,
+    exporting,
+    demo,
+)
 
 
 def build_parser() -> argparse.ArgumentParser:
