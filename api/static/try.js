@@ -16,7 +16,7 @@ const LANGUAGE = [
   ["born in", "Words, in any of their forms. Articles and the “was” of “was born” may be left out."],
   ["NP:capital", "A noun phrase with this head."],
   ["VERB PREP ADJ DET PRON CONJ", "Any word of that class."],
-  ["*", "Up to ten symbols, but no verb."],
+  ["*", "Up to ten symbols, never across a verb."],
   ["|", "The start or end of a line."],
 ];
 
