@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache, partial
+from functools import lru_cache
+from html import escape
 from itertools import chain
 from typing import Any, NamedTuple
 from urllib.parse import quote
-from xml.sax.saxutils import escape
 
 import orjson
 
@@ -121,11 +121,12 @@ def ntriples(selection: Selection) -> Stream:
     return text_stream(_statements(selection))
 
 
-_one_line = partial(_CONTROL.sub, " ")
+def _one_line(text: str) -> str:
+    return text if text.isprintable() else _CONTROL.sub(" ", text)
 
 
 def _xml(value: Any) -> str:
-    return escape(_one_line(str(value))).replace('"', "&quot;")
+    return escape(_one_line(str(value)))
 
 
 def _data(item: Node | Edge, first: int) -> str:

@@ -11,6 +11,7 @@ from harvest.exports.schemas import FACTS, STORED
 from harvest.exports.selection import Selection
 
 Row: TypeAlias = dict[str, Any]
+GROUP_ROWS = 20_000
 
 
 @dataclass(frozen=True)
@@ -20,11 +21,18 @@ class Rows:
     schema: pa.Schema
     batches: Iterable[list[Row]]
 
-    def arrow_batches(self) -> Iterator[pa.RecordBatch]:
-        return (pa.RecordBatch.from_pylist(rows, self.schema) for rows in self.batches)
+    def arrow_tables(self) -> Iterator[pa.Table]:
+        """Large enough to be row groups."""
+        group, size = [], 0
+        for rows in self.batches:
+            group.append(pa.RecordBatch.from_pylist(rows, self.schema))
+            if (size := size + len(rows)) >= GROUP_ROWS:
+                yield pa.Table.from_batches(group).combine_chunks()
+                group, size = [], 0
+        yield pa.Table.from_batches(group, self.schema).combine_chunks()
 
     def to_arrow(self) -> pa.Table:
-        return pa.Table.from_batches(self.arrow_batches(), self.schema)
+        return pa.concat_tables(self.arrow_tables())
 
 
 def fact_rows(selection: Selection) -> Rows:

@@ -16,7 +16,8 @@ from harvest.records import Fact
 from harvest.relations.relation import THRESHOLD
 from harvest.store.opening import is_search_url
 
-MOST_KEPT = 50_000  # facts that a second pass need not read again
+BATCH = 200  # records; they keep the evidence that is read, which the garbage collector would walk again and again
+MOST_KEPT = 20_000  # facts that a second pass need not read again
 
 
 def exportable(location: str | Path) -> KnowledgeBase:
@@ -50,18 +51,22 @@ class Selection:
     def batches(self, table: str) -> Iterator[list[Any]]:
         """The records of one of `records.TABLES`."""
         relations = self.chosen if table == "facts" and self.chosen else None
-        return scan_corrected(self.version, self._sieve, table, self.min_confidence, relations)
+        for records in scan_corrected(self.version, self._sieve, table, self.min_confidence, relations):
+            while records:
+                yield records[:BATCH]
+                del records[:BATCH]
 
     def facts(self) -> Iterator[Fact]:
         """Those of one entity are adjacent."""
         if self._kept is not None:
             yield from self._kept
             return
-        seen: list[Fact] | None = []
+        seen, count = list[Fact](), 0
         for facts in self.batches("facts"):
-            seen = seen + facts if seen is not None and len(seen) + len(facts) <= MOST_KEPT else None
+            if (count := count + len(facts)) <= MOST_KEPT:
+                seen += facts
             yield from facts
-        self._kept = seen
+        self._kept = seen if count <= MOST_KEPT else None
 
     def entities(self, ids: Collection[str]) -> Iterator[tuple[str, str, str | None, str]]:
         """The id, name, qualifier and kind of some entities that its facts speak of."""

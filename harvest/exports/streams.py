@@ -9,7 +9,7 @@ from typing import Any, TypeAlias, TypeVar
 
 T = TypeVar("T")
 Stream: TypeAlias = Iterator[bytes]
-CHUNK_ROWS = 5000
+CHUNK_ROWS = 200
 
 
 def chunked(items: Iterable[T]) -> Iterator[list[T]]:

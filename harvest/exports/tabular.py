@@ -1,7 +1,7 @@
 """Rows as JSON Lines, CSV or Parquet."""
 
 import codecs
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import orjson
@@ -11,7 +11,7 @@ from harvest.exports.rows import Row, Rows
 from harvest.exports.schemas import EVIDENCE, FACTS
 from harvest.exports.streams import Spout, Stream, csv_stream
 
-_FORMULA_MARKS = tuple("=+-@＝＋－＠")
+_FORMULA_MARKS = frozenset("=+-@＝＋－＠")
 _EVIDENCE = ("document", "url", "sentence", "pattern", "place", "fields")
 # Programs read these by position, so new columns go at the end.
 _FACT = (
@@ -25,15 +25,16 @@ def jsonl(rows: Rows) -> Stream:
         yield b"".join([orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE) for row in batch])
 
 
-def _cell(value: Any) -> Any:
+def _text(nested: list[Any] | dict[str, Any]) -> str:
+    if isinstance(nested, dict):
+        return orjson.dumps(nested).decode()
+    return "; ".join([item["text"] if isinstance(item, dict) else "" if item is None else str(item) for item in nested])
+
+
+def _cells(values: Iterable[Any]) -> list[Any]:
     """A spreadsheet runs what starts like a formula, unless an apostrophe comes first."""
-    if isinstance(value, list):
-        value = "; ".join(
-            item["text"] if isinstance(item, dict) else "" if item is None else str(item) for item in value
-        )
-    elif isinstance(value, dict):
-        value = orjson.dumps(value).decode()
-    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(_FORMULA_MARKS) else value
+    flat = [_text(value) if type(value) in (list, dict) else value for value in values]
+    return [f"'{cell}" if type(cell) is str and cell.lstrip()[:1] in _FORMULA_MARKS else cell for cell in flat]
 
 
 def csv(rows: Rows) -> Stream:
@@ -44,7 +45,7 @@ def csv(rows: Rows) -> Stream:
 
     def cells(row: Row) -> list[Any]:
         flat = row["evidence"][0] | row if has_evidence and row["evidence"] else row
-        return [_cell(flat.get(name)) for name in names]
+        return _cells(map(flat.get, names))
 
     def lines() -> Iterator[list[Any]]:
         yield names
@@ -57,7 +58,7 @@ def csv(rows: Rows) -> Stream:
 
 def parquet(rows: Rows) -> Stream:
     with pq.ParquetWriter(spout := Spout(), rows.schema, compression="zstd") as writer:
-        for batch in rows.arrow_batches():
-            writer.write(batch)
+        for table in rows.arrow_tables():
+            writer.write(table)
             yield spout.drain()
     yield spout.drain()
