@@ -3,7 +3,9 @@
     python -m benchmarks.documents CORPUS [--megabytes 2] [--only xlsx mbox] [--no-memory]
 
 The corpus's text is written out in each format. A peer only takes the text out, and the first peer of each format is
-the library under Harvest's reader. Memory is the growth of a new process, on that much text and on ten times as much.
+the library under Harvest's reader; odfpy and python-pptx must be installed for theirs. Each ratio is given for the
+reader alone, and in brackets with the tidying and batching that follow it. Memory is the growth of a new process, on
+that much text and on ten times as much.
 """
 
 import argparse
@@ -26,9 +28,12 @@ from lxml import etree
 from resiliparse.extract.html2text import extract_plain_text
 from resiliparse.parse.html import HTMLTree
 
-from benchmarks.readers import batches, best_time, docx_paragraphs, ours
+from benchmarks.readers import OPTIONS, batches, best_time, docx_paragraphs, ours
 from benchmarks.written_as import WRITERS
+from harvest.corpus import Piece, Tally, find_inputs
 from harvest.corpus.compression import zstd
+from harvest.corpus.reading import read_source
+from harvest.corpus.source import Source
 
 Peer = Callable[[Path], object]
 
@@ -52,6 +57,19 @@ def openpyxl_rows(path: Path) -> None:
     for sheet in openpyxl.load_workbook(path, read_only=True):
         for _ in sheet.iter_rows(values_only=True):
             pass
+
+
+def odfpy_paragraphs(path: Path) -> None:
+    from odf import opendocument, teletype, text
+
+    for paragraph in opendocument.load(str(path)).getElementsByType(text.P):
+        teletype.extractText(paragraph)
+
+
+def pptx_shapes(path: Path) -> list[str]:
+    import pptx
+
+    return [shape.text_frame.text for slide in pptx.Presentation(str(path)).slides for shape in slide.shapes]
 
 
 def resiliparse_chapters(path: Path) -> None:
@@ -99,8 +117,8 @@ def fastwarc_pages(path: Path) -> None:
 
 PEERS: dict[str, dict[str, Peer]] = {
     "docx": {"lxml": partial(lxml_parts, "word/document", "p"), "python-docx": docx_paragraphs},
-    "odt": {"lxml": partial(lxml_parts, "content", "p")},
-    "pptx": {"lxml": partial(lxml_parts, "slides/", "p")},
+    "odt": {"lxml": partial(lxml_parts, "content", "p"), "odfpy": odfpy_paragraphs},
+    "pptx": {"lxml": partial(lxml_parts, "slides/", "p"), "python-pptx": pptx_shapes},
     "xlsx": {"lxml": partial(lxml_parts, "xl/", "c si"), "openpyxl": openpyxl_rows},
     "epub": {"Resiliparse": resiliparse_chapters},
     "eml": {"email": email_texts},
@@ -112,6 +130,12 @@ PEERS: dict[str, dict[str, Peer]] = {
     "arrow": {"pyarrow.ipc": arrow_texts},
     "warc.zst": {"FastWARC + Resiliparse": fastwarc_pages},
 }
+
+
+def reader_alone(path: Path) -> None:
+    for file in find_inputs([str(path)], OPTIONS):
+        for _ in read_source(Source(Piece.all_of(file), OPTIONS, Tally())):
+            pass
 
 
 def memory_growth(small: Path, path: Path) -> int:
@@ -147,8 +171,12 @@ def main() -> None:
             small, path, larger = (Path(folder, f"{size}.{name}") for size in ("small", "usual", "large"))
             WRITERS[name](usual, path)
             size, seconds = sum(batch["text"].nbytes for batch in batches(path)), best_time(ours, path)
-            ratios = [f"{best_time(peer, path) / seconds:.2f} of {label}" for label, peer in PEERS[name].items()]
-            line = f"{name:11}{size / seconds / 1e6:7.1f} MB/s  {', '.join(ratios):38}"
+            alone, peers = (
+                best_time(reader_alone, path),
+                {label: best_time(f, path) for label, f in PEERS[name].items()},
+            )
+            ratios = [f"{peer / alone:.2f} ({peer / seconds:.2f}) of {label}" for label, peer in peers.items()]
+            line = f"{name:11}{size / seconds / 1e6:7.1f} MB/s  {', '.join(ratios):56}"
             if large:
                 WRITERS[name](usual[:50], small)
                 WRITERS[name](large, larger)

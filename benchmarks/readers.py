@@ -232,9 +232,8 @@ def report_scale(rows: list[dict[str, str]], folder: Path) -> None:
     planned = plan_tasks(find_inputs([str(folder / "tiny")], OPTIONS), OPTIONS, TASK_BYTES)
     middle = time.process_time()
     files = sum(len(batch) for task in planned for batch in read_documents(task, OPTIONS, Tally()))
-    print(
-        f"{files} files: {len(planned)} tasks; {middle - start:.1f} s to plan, {time.process_time() - middle:.1f} s to read"
-    )
+    planning, reading = middle - start, time.process_time() - middle
+    print(f"{files} files: {len(planned)} tasks; {planning:.1f} s to plan, {reading:.1f} s to read")
 
 
 def main() -> None:

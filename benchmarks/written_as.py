@@ -62,7 +62,11 @@ def docx(texts: list[str], path: Path) -> None:
 def odt(texts: list[str], path: Path) -> None:
     names = " ".join(f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "text"))
     body = _marked('<text:p text:style-name="P1">{}<text:span text:style-name="T1">{}</text:span>{}</text:p>', *texts)
-    _zip(path, {"content.xml": f"<office:document {names}><office:text>{body}</office:text></office:document>"})
+    body = f"<office:body><office:text>{body}</office:text></office:body>"
+    manifest = '<m:manifest xmlns:m="urn:oasis:names:tc:opendocument:xmlns:manifest:1.0">%s</m:manifest>'
+    listed = '<m:file-entry m:full-path="content.xml" m:media-type="text/xml"/>'
+    parts = {"mimetype": "application/vnd.oasis.opendocument.text", "META-INF/manifest.xml": manifest % listed}
+    _zip(path, parts | {"content.xml": f"<office:document-content {names}>{body}</office:document-content>"})
 
 
 def pptx(texts: list[str], path: Path) -> None:
@@ -70,13 +74,16 @@ def pptx(texts: list[str], path: Path) -> None:
     run = '<a:r><a:rPr lang="en-GB"/><a:t>{}</a:t></a:r>'
     shape = '<p:sp><p:nvSpPr><p:cNvPr id="2" name="Text"/><p:nvPr><p:ph idx="1"/></p:nvPr></p:nvSpPr><p:txBody>'
     slides = {f"s{number}": f"slides/{number}.xml" for number in range(len(texts))}
-    parts = _package("ppt/presentation.xml", "presentationml.presentation.main")
+    kind = "application/vnd.openxmlformats-officedocument.presentationml.slide+xml"
+    types = _each(f'<Override PartName="/ppt/{{}}" ContentType="{kind}"/>', slides.values())
+    parts = _package("ppt/presentation.xml", "presentationml.presentation.main", types)
     listed = _each('<p:sldId id="{n}" r:id="{}"/>', slides)
     parts["ppt/presentation.xml"] = f"<p:presentation {names}><p:sldIdLst>{listed}</p:sldIdLst></p:presentation>"
     parts["ppt/_rels/presentation.xml.rels"] = _links(**slides)
     for name, text in zip(slides.values(), texts, strict=True):
         parts[f"ppt/{name}"] = (
-            f"<p:sld {names}>{shape}{_marked(f'<a:p>{run * 3}</a:p>', text)}</p:txBody></p:sp></p:sld>"
+            f"<p:sld {names}><p:cSld><p:spTree>{shape}{_marked(f'<a:p>{run * 3}</a:p>', text)}</p:txBody></p:sp>"
+            "</p:spTree></p:cSld></p:sld>"
         )
     _zip(path, parts)
 
@@ -85,9 +92,10 @@ def xlsx(texts: list[str], path: Path) -> None:
     """A paragraph in each row."""
     names, strings = f'xmlns="{OFFICE}/spreadsheetml/2006/main" {LINKS}', ["text", *_lines(*texts)]
     rows = _each('<row r="{n}"><c r="A{n}"><v>{n}</v></c><c r="B{n}" t="s"><v>{}</v></c></row>', range(len(strings)))
+    sheet = '<sheet name="A" sheetId="1" r:id="worksheet"/>'
     shared = "application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"
     parts = {
-        "xl/workbook.xml": f'<workbook {names}><sheets><sheet name="A" sheetId="1" r:id="worksheet"/></sheets></workbook>',
+        "xl/workbook.xml": f"<workbook {names}><sheets>{sheet}</sheets></workbook>",
         "xl/_rels/workbook.xml.rels": _links(worksheet="sheet.xml", sharedStrings="strings.xml"),
         "xl/sheet.xml": f"<worksheet {names}><sheetData>{rows}</sheetData></worksheet>",
         "xl/strings.xml": f"<sst {names}>{_each('<si><t>{}</t></si>', strings)}</sst>",

@@ -152,7 +152,7 @@ def _clean(batch: pa.RecordBatch, tally: Tally) -> pa.RecordBatch:
     def clean_text(row: int, text: str) -> str:
         if REPLACEMENT not in text:
             return text
-        count = sum(REPLACEMENT in line for line in text.split("\n"))
+        count = sum(REPLACEMENT in part for line in text.split("\n") for part in line.split(". "))
         tally.skip(UNREADABLE, batch["id"][row].as_py(), count=count)
         return readable(text)
 

@@ -35,6 +35,8 @@ _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|\n]*+\|)?([^\W\d][^\[\]|\n]*+)\]\]")
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹†‡"
 _AFTER_WORD = rf"(?:(?<=[^\W\d{_RAISED}]{{3}}.)|(?<=\d{{4}}.)|(?<=\w[.,;”].))"
 _NOTE_MARKS = {mark: re.compile(rf"{mark}{_AFTER_WORD}(?:,?[{_RAISED}])*+") for mark in _RAISED}
+_AFTER_SENTENCE = re.compile(r"(?<=\n)|(?<=[a-z0-9]{3}[.!?] )(?<![A-Z][a-z]{3}[.!?] )|(?<=[.!?][\"”’)] )")
+_PRONOUN = re.compile(r"(?i)\b(?:he|she|it|they|him|his|her|its|their)\b")
 _WHOLE_SENTENCES = re.compile(r".*[a-z0-9]{4}[.!?][\"”’)]?(?= )")
 
 
@@ -153,9 +155,12 @@ def _rows(places: np.ndarray, offsets: np.ndarray) -> np.ndarray:
 
 
 def readable(text: str) -> str:
-    """Without each sentence that has an unreadable character, and the rest of its paragraph, which may refer to it."""
-    lines = (line.partition(REPLACEMENT) for line in text.split("\n"))
-    return "\n".join(whole_sentences(before) if found else before for before, found, _ in lines)
+    """Without each sentence that has an unreadable character, and those straight after it that may refer to it."""
+    kept, is_lost = [], False
+    for sentence in _AFTER_SENTENCE.split(text):
+        was_lost, is_lost = is_lost, REPLACEMENT in sentence or (is_lost and bool(_PRONOUN.search(sentence)))
+        kept.append(("" if was_lost else "\n") if is_lost else sentence)
+    return "\n".join(filter(None, map(str.strip, "".join(kept).split("\n"))))
 
 
 def whole_sentences(line: str) -> str:

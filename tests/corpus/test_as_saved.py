@@ -79,6 +79,7 @@ def test_a_file_that_proves_not_to_split_is_read_once(read, name, encoding):
             "Ida Holm, a painter from the north of Norway\nBo Ek\nvan Dam.",
             "Ida Holm, a painter from the north of Norway\nBo Ek\nvan Dam.",
         ),
+        ("An odd \ufffd text. Bob left. He sang.", "Bob left. He sang."),
         ("Ann left. Jos\ufffd came. He sang.\nBob left.", "Ann left.\nBob left."),
     ],
 )

@@ -156,7 +156,7 @@ def test_records_inside_one_object(read, value):
         ('{"text": "B', "cut short"),
         ("", "cut short"),
         ('{"text" "B"}' + " " * 50, "line 2"),
-        ('{"a":' * 50_000, "deep"),
+        ('{"a":' * 500_000, "deep"),
     ],
     ids=range(4),
 )
