@@ -2,6 +2,7 @@
 
 import json
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -181,6 +182,10 @@ def demo(setting: Setting) -> Rows:
     )
     compared = spread(ours / empty, "times as long")
     yield "`harvest demo`", spread(ours, "s"), "an empty Spark job", spread(empty, "s"), compared
+    with tempfile.TemporaryDirectory() as new:
+        first = run_command("env", f"NUMBA_CACHE_DIR={new}/kernels", *HARVEST, "demo", "--out", f"{new}/kb").seconds
+    compared = spread(first / ours, "times as long")
+    yield "the first `harvest demo` on a machine", f"{first:.0f} s", "later ones", spread(ours, "s"), compared
 
 
 ROWS = {row.__name__: row for row in (text, patterns, spark, run, learning, question, start, library, demo)}

@@ -1,4 +1,4 @@
-"""Find every place where any pattern matches, in one Aho-Corasick pass (Aho and Corasick 1975).
+"""Find every place where any pattern matches, in one Aho-Corasick pass.
 
 The automaton holds one literal run of each pattern, over an alphabet of one code point per kind of chunk and per word
 that some run uses. Noun phrases all share one code point, so those with a head that a pattern asks for are spelt again
@@ -9,13 +9,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain, groupby
 
-import ahocorasick
 import numpy as np
 
+from harvest.matching.runs import OTHER, Runs
 from harvest.relations import pattern as language
 from harvest.relations.pattern import LONGEST_GAP, Term
 from harvest.text import notation as n
-from harvest.text.kernel import Array, Record, kernel, scratch, step
+from harvest.text.kernel import Array, Record, kernel, prefetch, scratch, step
 from harvest.text.model import Lexicon
 from harvest.text.symbols import is_name
 from harvest.text.table import look_up, make_table
@@ -23,10 +23,11 @@ from harvest.text.table import look_up, make_table
 ANY_WORD, GAP = 0, 31
 SUBJECT_SPAN, ANSWER_SPAN = n.BOUNDARY + 1, n.BOUNDARY + 2  # the kinds of the slots in the line of a route
 KIND_CODES = {name: code for code, name in enumerate(n.KINDS)} | {"": ANY_WORD, "*": GAP, "|": n.BOUNDARY}
-OTHER, NEVER, FIRST_WORD = 1, 2, 32  # code points; chunks and boundaries have their kinds as theirs
+FIRST_WORD = 32  # a code point; chunks and boundaries have their kinds as theirs
 WINDOW, BESIDE = 3, 0x80000  # code points for a head; what is added to those of its neighbours
 COMMONEST = (",", "of", "in", "is", "a", "to", "and", "'s", "(", ")", "for", "as", "by", "on", "with")
 SURROGATES = range(0xD800, 0xE000)
+AHEAD = 8  # runs
 SUBJECT_SLOT, ANSWER_SLOT = 1, 2
 SLOT_CODES = {"": 0, language.SUBJECT_SLOT: SUBJECT_SLOT, language.ANSWER_SLOT: ANSWER_SLOT}
 
@@ -43,24 +44,24 @@ def family(kind: int) -> int:
 
 
 @kernel
-def _encode(view: Array, alphabet: Array, codes: Array) -> None:
+def _encode(view: Array, alphabet: Array, heads: Array, nouns: Array, codes: Array, places: Array) -> int:
+    """The view's codes, and then each head that a pattern asks for, between the codes of its neighbours."""
+    count, at = 0, len(view)
     for i, element in enumerate(view):
-        codes[i] = family(element.kind) if element.kind >= n.NUMBER else max(look_up(alphabet, element.word), OTHER)
-
-
-@kernel
-def _encode_heads(view: Array, heads: Array, codes: Array, places: Array) -> int:
-    """Append each noun phrase whose head some pattern asks for: the code before it, the head's, and the one after."""
-    at = len(view)
-    for i in range(1, len(view) - 1):
-        if view[i].kind == n.NP:
-            for member in range(1 + (view[i].other != view[i].word)):
-                code = np.int64(look_up(heads, view[i].other if member else view[i].word))
-                if code:
-                    codes[at], codes[at + 1], codes[at + 2] = BESIDE + codes[i - 1], code, BESIDE + codes[i + 1]
-                    for k in range(WINDOW):
-                        places[at - len(view) + k] = i - 1 + k
-                    at += WINDOW
+        prefetch(view, i + 16 * AHEAD)
+        code = max(np.int64(look_up(alphabet, element.word)), OTHER)
+        codes[i] = family(element.kind) if element.kind >= n.NUMBER else code
+        is_asked = (look_up(heads, element.word) != 0) | (element.other != element.word)
+        nouns[count] = i
+        count += (element.kind == n.NP) & is_asked
+    for i in nouns[:count]:
+        for member in range(1 + (view[i].other != view[i].word) if 0 < i < len(view) - 1 else 0):
+            code = np.int64(look_up(heads, view[i].other if member else view[i].word))
+            if code:
+                codes[at], codes[at + 1], codes[at + 2] = BESIDE + codes[i - 1], code, BESIDE + codes[i + 1]
+                for offset in range(WINDOW):
+                    places[at - len(view) + offset] = i - 1 + offset
+                at += WINDOW
     return at
 
 
@@ -104,6 +105,8 @@ def _check(runs: Array, groups: Array, entries: Array, terms: Array, view: Array
     count = 0
     for i in range(len(runs)):
         end, group = runs[i, 0] + 1, runs[i, 1]
+        prefetch(view, runs[min(i + AHEAD, len(runs) - 1), 0] - 2)
+        prefetch(view, runs[min(i + AHEAD, len(runs) - 1), 0] + 1)
         for entry in entries[groups[group] : groups[group + 1]]:
             hit = hits[min(count, len(hits) - 1)]
             hit.pattern, hit.subject, hit.answer, hit.status = entry.pattern, 0, 0, 0
@@ -156,25 +159,16 @@ class Automaton:
                 is_exact = term.word and term.kind in ("NAME", language.SPAN)
                 word = KIND_CODES.get(term.word) or n.word_hash(term.word) if is_exact else lemmas.get(term.word, 0)
                 rows.append((word, _kind_code(term), SLOT_CODES[term.slot]))
-        self._automaton = ahocorasick.Automaton(ahocorasick.STORE_INTS)
-        # A node's children are searched in the order they were added, so the commonest symbols go first.
-        common = [OTHER, n.NP, n.NAME, n.BOUNDARY, *(alphabet.get(lexicon.lemma(word), OTHER) for word in COMMONEST)]
-        for point in (*common, *(BESIDE + point for point in common)):
-            self._automaton.add_word(chr(point) + chr(NEVER), 0)
-        for number, key in enumerate(groups):
-            self._automaton.add_word(key, number)
-        self._automaton.make_automaton()
+        common = [n.NP, n.NAME, n.BOUNDARY, *(alphabet.get(lexicon.lemma(word), OTHER) for word in COMMONEST)]
+        self._runs = Runs(groups, (*common, *(BESIDE + point for point in (OTHER, *common))))
         self._alphabet, self._heads, self._terms = make_table(alphabet), make_table(heads), np.array(rows, TERM)
         self._entries = np.array(list(chain.from_iterable(groups.values())), ENTRY)
         self._groups = np.cumsum([0, *map(len, groups.values())])
 
     def find(self, view: np.ndarray) -> np.ndarray:
         """All hits, in the order of the lines."""
-        codes, places = (scratch((1 + 2 * WINDOW) * len(view), np.dtype(np.uint32)) for _ in range(2))
-        _encode(view, self._alphabet, codes)
-        size = _encode_heads(view, self._heads, codes, places)
-        found = self._automaton.iter(str(codes[:size].data, "utf-32-le"))
-        runs = np.fromiter(chain.from_iterable(found), np.int64).reshape(-1, 2)
+        nouns, codes, places = (scratch((1 + 2 * WINDOW) * len(view), np.dtype(np.int32)) for _ in range(3))
+        runs = self._runs.find(codes[: _encode(view, self._alphabet, self._heads, nouns, codes, places)])
         appended = runs[np.searchsorted(runs[:, 0], len(view)) :, 0]
         appended[:] = places[appended - len(view)]
         runs = runs.take(np.argsort(runs[:, 0], kind="stable"), axis=0)

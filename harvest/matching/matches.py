@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from harvest.corpus.places import places_of
 from harvest.matching.descriptions import with_descriptions
 from harvest.matching.matcher import SPAN_FLOOR, Matcher, Scored
+from harvest.matching.pairs import AHEAD, prefetch_pair
 from harvest.matching.qualifiers import find_qualifiers
 from harvest.matching.span_matches import as_chunk_pairs, byte_ranges, slot_kinds
 from harvest.matching.vocabulary import with_stored_names
@@ -17,8 +18,7 @@ from harvest.relations.relation import Relation
 from harvest.text import notation as n
 from harvest.text.amounts import read_amount
 from harvest.text.analysis import QUALIFIER, Analysis, analyse
-from harvest.text.doubts import is_foreign
-from harvest.text.kernel import Array, kernel, step
+from harvest.text.kernel import Array, kernel, prefetch, step
 from harvest.text.model import Lexicon, Model, shipped_model
 
 LONGEST_SLOT = 200  # bytes
@@ -72,6 +72,7 @@ def _locate(pairs: Array, tokens: Array, symbols: Array, rows: Array) -> None:
     for p, pair in enumerate(pairs):
         row, subject, answer = rows[p], symbols[pair.subject], symbols[pair.answer]
         named, answered = symbols[subject.ref], symbols[answer.ref]
+        prefetch_pair(pairs, p, symbols, tokens)
         _set(row, MENTION, tokens, subject.first, subject.last)
         _set(row, SUBJECT, tokens, named.first, symbols[named.tail].last if named.kind == n.NP else named.last)
         has_tail = answer.tail != pair.answer and not pair.answer < pair.subject <= answer.tail
@@ -93,6 +94,10 @@ def _place(pairs: Array, text: Array, tokens: Array, sentences: Array, symbols: 
     count = 0
     for p, row in enumerate(rows):
         sentence = sentences[symbols[pairs[p].answer].sentence]
+        coming = min(p + AHEAD, len(rows) - 1)
+        prefetch(text, rows[coming, MENTION])
+        prefetch(tokens, sentences[symbols[pairs[coming].answer].sentence].first)
+        prefetch(tokens, sentences[symbols[pairs[coming].answer].sentence].end - 1)
         _set(row, SENTENCE, tokens, sentence.first, sentence.end - 1)
         longest = max(row[SUBJECT + 1] - row[SUBJECT], row[OBJECT + 1] - row[OBJECT])
         if longest > LONGEST_SLOT or row[SENTENCE + 1] - row[SENTENCE] > LONGEST_SENTENCE:
@@ -101,7 +106,7 @@ def _place(pairs: Array, text: Array, tokens: Array, sentences: Array, symbols: 
             row[offsets] = _characters(text, row[SENTENCE], row[slot])
             row[offsets + 1] = row[offsets] + _characters(text, row[slot], row[slot + 1])
         kept[count] = p
-        count += not is_foreign(tokens, sentence)
+        count += not sentence.is_foreign
     return count
 
 
@@ -207,7 +212,8 @@ def matches_in(
     """`model` is the one that made the analysis, if that has the user's terms."""
     scored, model = matcher.score(analysis), model or shipped_model()
     least = matcher.floors[scored.pairs["relation"]] if floor is None else floor
-    matches = tabulate(scored[scored.confidence >= least], matcher, analysis, documents)[0]
+    bare = Scored(scored.pairs, scored.columns[:, :0], scored.measures[:, :0], scored.confidence)  # quicker to filter
+    matches = tabulate(bare[scored.confidence >= least], matcher, analysis, documents)[0]
     if matcher.spans:
         words, found = matcher.spans.find(analysis, model, SPAN_FLOOR if floor is None else floor)
         spanned = tabulate_spans(found, matcher.spans.relations, words, documents, matcher.lexicon)[0]

@@ -5,10 +5,11 @@ import numpy as np
 from harvest.matching.automaton import family
 from harvest.text import notation as n
 from harvest.text.doubts import status_between
-from harvest.text.kernel import Array, Record, kernel, step
+from harvest.text.kernel import Array, Record, kernel, prefetch, step
 
 PAIR_REACH = 20  # places between a one-slot pattern's slot and its partner
 LONGEST_LIST = 12
+AHEAD = 4  # pairs
 MOST_PAIRS = 256  # of one line
 BOTH, ANSWER_CUE, SUBJECT_CUE = range(3)
 
@@ -23,6 +24,19 @@ PAIR = np.dtype(
     + [(name, "i4") for name in ("relation", "subject_at", "answer_at", "subject", "answer", "modifier", "status")]
     + [("subject_member", "i2"), ("answer_member", "i2")]
 )
+
+
+@step
+def prefetch_pair(pairs: Array, p: int, symbols: Array, tokens: Array) -> None:
+    """Pairs lie far apart in a batch. Ask for the symbols of one well after pair `p`, and a nearer one's tokens."""
+    later, nearer = pairs[min(p + 2 * AHEAD, len(pairs) - 1)], pairs[min(p + AHEAD, len(pairs) - 1)]
+    for offset in range(-1, 3):
+        prefetch(symbols, later.subject + offset)
+        prefetch(symbols, later.answer + offset)
+    for symbol in (symbols[nearer.subject], symbols[nearer.answer]):
+        prefetch(tokens, symbol.first)
+        prefetch(tokens, symbol.last)
+        prefetch(symbols, symbol.ref)
 
 
 @step
@@ -99,6 +113,11 @@ def _pair(hits: Array, patterns: Array, view: Array, symbols: Array, line: Array
             while view[end].kind != n.BOUNDARY:
                 end += 1
         hit, pattern = hits[i], patterns[hits[i].pattern]
+        later, nearer = hits[min(i + 4 * AHEAD, len(hits) - 1)], hits[min(i + 2 * AHEAD, len(hits) - 1)]
+        prefetch(view, later.subject)
+        prefetch(view, later.answer)
+        prefetch(symbols, view[nearer.subject].symbol)
+        prefetch(symbols, view[nearer.answer].symbol)
         if hit.subject and hit.answer:
             in_line = _note(line, in_line, patterns, hit, BOTH, view, hit.subject, hit.answer)
         elif not symbols[view[slot].symbol].status:

@@ -8,8 +8,8 @@ from harvest.errors import HarvestError
 from harvest.matching.features import ABSENT, COLUMNS, COUNT, MEASURES, PATTERN, STRENGTH_FLOOR, WORD
 from harvest.relations.relation import Relation
 from harvest.text import notation as n
-from harvest.text.kernel import Array, kernel
-from harvest.text.table import look_up, make_table
+from harvest.text.kernel import Array, kernel, prefetch
+from harvest.text.table import look_up, make_table, prefetch_value
 
 NAMES = [name for name, _ in COLUMNS]
 SPELLINGS = dict(COLUMNS)
@@ -17,6 +17,7 @@ NAME_NUMBERS = {name: number for number, name in enumerate(dict.fromkeys(NAMES),
 # A feature is one integer: its value in the low 32 bits, then the number of its name, then that of its relation.
 NAME_SHIFT, RELATION_SHIFT = 32, 40
 COLUMN_KEYS = np.array([NAME_NUMBERS[name] << NAME_SHIFT for name in NAMES])
+SMALL = 30  # values under this need no hashing
 BY_PRECISION = {"bias": STRENGTH_FLOOR, "pattern.strength": 1.0}  # a match is as sure as its pattern
 _NUMBERED = {number: name for name, number in NAME_NUMBERS.items()}
 
@@ -45,12 +46,30 @@ def _key(feature: str, patterns: Mapping[str, int]) -> int | None:
 
 
 @kernel
-def _sum(table: Array, relations: Array, column_keys: Array, columns: Array, totals: Array) -> None:
-    for p in range(len(columns)):
-        relation = np.int64(relations[p]) << RELATION_SHIFT
+def _tabulate_small(table: Array, column_keys: Array, small: Array) -> None:
+    for relation in range(len(small)):
         for c in range(len(column_keys)):
-            if columns[p, c] != ABSENT:
-                totals[p] += look_up(table, relation | column_keys[c] | columns[p, c])
+            for value in range(SMALL):
+                small[relation, c, value - ABSENT] = look_up(table, relation << RELATION_SHIFT | column_keys[c] | value)
+
+
+@kernel
+def _sum(
+    table: Array, small: Array, relations: Array, column_keys: Array, columns: Array, keys: Array, totals: Array
+) -> None:
+    """Most values are small numbers, whose weights are in an array. The keys of the rest are gathered and looked up."""
+    for p in range(len(columns)):
+        relation, values, count, total = np.int64(relations[p]), columns[p], 0, 0.0
+        for c in range(len(column_keys)):
+            prefetch(values, c + 2 * len(column_keys))
+            total += small[relation, c, np.uint64(min(values[c], SMALL) - ABSENT)]
+            keys[count] = relation << RELATION_SHIFT | column_keys[c] | values[c]
+            count += values[c] >= SMALL
+        for key in keys[:count]:
+            prefetch_value(table, key)
+        for key in keys[:count]:
+            total += look_up(table, key)
+        totals[p] += total
 
 
 class Weights:
@@ -70,9 +89,11 @@ class Weights:
                         values[number << RELATION_SHIFT | key] = weight
                 except (KeyError, ValueError):
                     raise HarvestError(f"The weights of {relation.name} name an unknown feature: {feature}") from None
-        self._table = make_table(values)
+        self._table, self._small = make_table(values), np.zeros((len(relations), len(NAMES), SMALL + 2))
+        _tabulate_small(self._table, COLUMN_KEYS, self._small)
 
     def log_odds(self, relations: np.ndarray, columns: np.ndarray, measures: np.ndarray) -> np.ndarray:
         totals = np.einsum("ij,ij->i", measures, self._measures.take(relations, axis=0)).astype(np.float64)
-        _sum(self._table, np.ascontiguousarray(relations), COLUMN_KEYS, columns, totals)
+        keys = np.empty_like(COLUMN_KEYS)
+        _sum(self._table, self._small, np.ascontiguousarray(relations), COLUMN_KEYS, columns, keys, totals)
         return totals

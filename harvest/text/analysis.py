@@ -13,7 +13,7 @@ from harvest.text import notation as n
 from harvest.text.abbreviations import expand_abbreviations, find_abbreviations
 from harvest.text.dates import LONGEST_RANGE
 from harvest.text.doubts import mark_doubts
-from harvest.text.kernel import Array, kernel
+from harvest.text.kernel import Array, kernel, prefetch
 from harvest.text.lists import link_lists
 from harvest.text.model import Model
 from harvest.text.names import mend_names
@@ -28,6 +28,8 @@ from harvest.text.tokens import QUALIFIER, Texts, read_tokens
 from harvest.text.view import build_view
 
 __all__ = ["QUALIFIER", "STAGES", "Analysis", "Texts", "analyse", "read_tokens", "run_stages", "start"]
+
+AHEAD = 8  # pieces of text
 
 
 class Stage(NamedTuple):
@@ -90,11 +92,12 @@ class Analysis:
 
     def with_era(self, texts: pa.Array, symbols: np.ndarray) -> pa.Array:
         """The texts of these symbols, with "480 BC" for the "480" of "480-406 BC"."""
-        dates, flags = self.symbols.take(symbols), self.tokens["flags"]
-        lacks_era = (dates["year"] < 0) & (flags[dates["last"]] & n.ERA == 0)
+        flags = self.tokens["flags"]
+        lacks_era = self.symbols["year"][symbols] < 0
+        lacks_era[lacks_era] = flags[self.symbols["last"][symbols[lacks_era]]] & n.ERA == 0
         if not lacks_era.any():
             return texts
-        ahead = np.minimum(dates["last"][lacks_era, None] + np.arange(LONGEST_RANGE), len(flags) - 1)
+        ahead = np.minimum(self.symbols["last"][symbols[lacks_era], None] + np.arange(LONGEST_RANGE), len(flags) - 1)
         eras = self.tokens[ahead[:, 0] + (flags[ahead] & n.ERA != 0).argmax(1)]
         whole = pc.binary_join_element_wise(texts.filter(lacks_era), self.cut(eras["start"], eras["end"]), " ")
         return pc.replace_with_mask(texts, lacks_era, whole)
@@ -113,6 +116,8 @@ def _find_holders(symbols: Array, holders: Array) -> None:
 def _copy(text: Array, starts: Array, offsets: Array, pieces: Array) -> None:
     """White space becomes spaces, so that a name or sentence is one line and offsets still hold."""
     for i in range(len(starts)):
+        coming = starts[min(i + AHEAD, len(starts) - 1)]
+        prefetch(text, coming)
         source, target = text[starts[i] :], pieces[offsets[i] : offsets[i + 1]]
         for k in range(len(target)):
             target[k] = max(source[k], 32)
@@ -143,6 +148,4 @@ def run_stages(stages: Sequence[Stage], arrays: dict[str, Any]) -> None:
 def analyse(texts: Texts, titles: Texts | None, model: Model) -> Analysis:
     arrays = start(texts, titles, model)
     run_stages(STAGES, arrays)
-    symbols = arrays["symbols"]
-    symbols["doubted"] = symbols["status"] > 0
     return Analysis(*(arrays[field.name] for field in fields(Analysis)))

@@ -248,8 +248,3 @@ def status_between(view: Array, one: int, other: int) -> int:
     for at in range(min(one, other), max(one, other) + 1):
         status = max(status, view[at].status)
     return status
-
-
-@step
-def is_foreign(tokens: Array, sentence: Record) -> bool:
-    return sentence.is_foreign != 0

@@ -18,7 +18,7 @@ VECTOR_LENGTH = 64  # of each word vector that is not zero
 def find_entry(slots: Array, entries: Array, word: int) -> int:
     """The lexicon row of a word's hash, or 0."""
     slot = word & (SLOTS - 1)
-    while slots[slot] and entries[slots[slot]].word != word:
+    while (slots[slot] != 0) & (entries[slots[slot]].word != word):
         slot = (slot + 1) & (SLOTS - 1)
     return slots[slot]
 

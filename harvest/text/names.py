@@ -47,6 +47,14 @@ def _label_end(tokens: Array, first: int, end: int) -> int:
 
 
 @step
+def _is_phrase_opener(token: Record, after: Record) -> bool:
+    """The `Under` of `Under Ida Holm` and the `Led` of `Led by Ida Holm`."""
+    if token.usual in (n.VERB, n.PARTICIPLE) and after.usual == n.PREP and after.shape == n.LOWER:
+        return after.word != n.OF
+    return token.tag in (n.PREP, n.ADV, n.CONJ) and not token.flags & n.COURTESY
+
+
+@step
 def _opening_end(tokens: Array, first: int, end: int, is_lead: bool) -> int:
     """The end of a capitalised run that a sentence goes on to define, as in `A Gifted Man is a`; else 0."""
     opener = tokens[first]
@@ -63,7 +71,7 @@ def _opening_end(tokens: Array, first: int, end: int, is_lead: bool) -> int:
         if defines or (is_lead and token.word == n.OPEN):
             ends_well = tokens[i - 1].shape >= n.SHORT_NUMBER or tokens[i - 1].flags & n.STOP
             is_joint = has_and and _is_plural_verb(tokens, i, end)
-            opens_with_word = opener.tag in (n.PREP, n.ADV, n.CONJ) and not opener.flags & n.COURTESY and not defines
+            opens_with_word = not defines and _is_phrase_opener(opener, tokens[first + 1])
             return i if i > first and capitals and ends_well and not (is_joint or opens_with_word) else 0
         has_and |= token.tag == n.CONJ
         if token.shape >= n.CAPITAL:

@@ -125,7 +125,6 @@ SYMBOL = record(
     status="u1",  # that of its clause
     quoted="u1",  # whether that status holds for its very words, as in a quotation or a question
     rank="u1",  # its place, from 1, in a list that "respectively" pairs off with another
-    doubted="u1",
 )  # fmt: skip
 # One place in the view that patterns match.
 ELEMENT = record(

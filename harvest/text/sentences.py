@@ -70,7 +70,11 @@ def dateline_end(tokens: Array, entries: Array, first: int, end: int) -> int:
             return i + 1
         if is_credit and opens and (not after.gap or after.flags & n.STARTER or is_place):
             return i + 1
-        if token.shape in (n.LOWER, n.HYPHENATED) or token.flags & (n.QUOTE | n.STOP):
+        if (
+            token.shape in (n.LOWER, n.HYPHENATED)
+            or token.flags & n.QUOTE
+            or (token.flags & n.STOP and after.word != n.DASH)
+        ):
             break
         is_place |= is_credit or (entries[token.entry].named == n.PLACE and (i == first or token.shape == n.UPPER))
     return first

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from harvest.text.kernel import Array, Record, kernel, row_of, step
+from harvest.text.kernel import Array, Record, kernel, prefetch, row_of, step
 
 SLOT = np.dtype([("key", "i8"), ("value", "f8")])
 
@@ -12,7 +12,7 @@ SLOT = np.dtype([("key", "i8"), ("value", "f8")])
 @step
 def _slot(table: Array, key: int) -> Record:
     row = row_of(key, 0, len(table))
-    while table[row].key != key and table[row].key:
+    while (table[row].key != key) & (table[row].key != 0):  # one branch, and seldom taken
         row = (row + 1) & (len(table) - 1)
     return table[row]
 
@@ -21,6 +21,11 @@ def _slot(table: Array, key: int) -> Record:
 def look_up(table: Array, key: int) -> float:
     """The value under a key, or 0."""
     return _slot(table, key).value
+
+
+@step
+def prefetch_value(table: Array, key: int) -> None:
+    prefetch(table, row_of(key, 0, len(table)))
 
 
 @step

@@ -23,6 +23,7 @@ SPACE, DIGIT_0, DIGIT_9 = map(ord, " 09")
 BEFORE_YEAR = tuple(map(n.word_hash, ("in", "since", "until", "by", "of", "and", ",", "-")))
 AHEAD = 32  # tokens
 LAST_YEAR = 2200
+LOWER_CASE = 32  # the bit that tells "a" from "A"
 LONGEST_FOOTNOTE = 3  # digits
 LONGEST_INSERTION = 48  # bytes
 LONGEST_ABBREVIATION = max(map(len, word_lists()["abbreviation"]))
@@ -150,6 +151,33 @@ def _joins(text: Array, at: int, end: int, characters: Array, before: int, run: 
 
 
 @step
+def _scan_letters(text: Array, at: int, end: int, word: int, ending: int) -> tuple[Int, Int, Int]:
+    """Go on hashing over the letters a to z, which are most of any text."""
+    while at < end and LETTER_A <= text[np.uint64(at)] <= LETTER_Z:
+        word = (word ^ text[np.uint64(at)]) * n.HASH_FACTOR & n.HASH_MASK
+        ending, at = ending << 5 | text[np.uint64(at)] & 31, at + 1
+    return at, word, ending
+
+
+@step
+def _put_plain_words(text: Array, at: int, end: int, gap: int, tokens: Array, count: int) -> tuple[Int, Int, Int]:
+    """Append the words from `at` on for as long as they are like `word` or `Word`, before a space or comma."""
+    while at + 1 < end and LETTER_A <= text[at] | LOWER_CASE <= LETTER_Z:
+        letter, is_small = np.int64(text[at]) | LOWER_CASE, text[at] >= LETTER_A
+        word = (n.HASH_START ^ letter) * n.HASH_FACTOR & n.HASH_MASK
+        stop, word, ending = _scan_letters(text, at + 1, end, word, letter & 31)
+        if stop == end or not (text[stop] == SPACE) | (text[stop] == COMMA):
+            break
+        token, is_spaced = tokens[count], np.int64(text[stop] == SPACE)
+        prefetch(tokens, count + AHEAD)
+        token.start, token.end, token.word, token.ending, token.gap = at, stop, word, ending & 0x7FFF, gap
+        token.shape = n.LOWER if is_small else n.INITIAL if stop == at + 1 else n.CAPITAL
+        token.flags = token.tag = token.term = token.fixed = token.dotted = 0
+        at, gap, count = stop + is_spaced, n.SPACE_GAP * is_spaced, count + 1
+    return at, gap, count
+
+
+@step
 def _scan_word(text: Array, at: int, end: int, characters: Array, token: Record) -> tuple[int, bool]:
     """Fill in the hash, ending and shape of the word at `at`. Gives its end, and whether it has a period inside."""
     opening = before = after_hyphen = _read(text, at, end, characters)[0]
@@ -158,11 +186,7 @@ def _scan_word(text: Array, at: int, end: int, characters: Array, token: Record)
     hyphenated = dotted = False
     while True:
         start = at
-        while (
-            at < end and LETTER_A <= text[np.uint64(at)] <= LETTER_Z
-        ):  # most of any text, so it gets a loop of its own
-            word = (word ^ text[np.uint64(at)]) * n.HASH_FACTOR & n.HASH_MASK
-            ending, at = ending << 5 | text[np.uint64(at)] & 31, at + 1
+        at, word, ending = _scan_letters(text, at, end, word, ending)
         small, length, run = small + at - start, length + at - start, run + at - start
         before = SMALL if at > start else before
         kind, code, size = _read(text, at, end, characters)
@@ -223,6 +247,7 @@ def _tokenise(
         at, end, gap = np.int64(offsets[document]), np.int64(offsets[document + 1]), n.NO_GAP
         insertion_end = 0
         while at < end:
+            at, gap, count = _put_plain_words(text, at, end, gap, tokens, count)
             kind, code, size = _read(text, at, end, characters)
             if SILENT <= kind <= NEWLINE:
                 gap = min(max(gap + 1, n.LINE_GAP), n.PARAGRAPH_GAP) if kind == NEWLINE else max(gap, n.SPACE_GAP)

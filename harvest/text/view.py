@@ -9,7 +9,6 @@ from harvest.text.semblances import is_alleged, is_bearing, is_listed_apart, is_
 from harvest.text.symbols import is_name, is_possessive, is_pronoun, is_thing, is_verb
 
 FOR_EXAMPLE, INCLUDE = map(n.word_hash, ("e.g.", "include"))
-CUT = n.REPORTED  # the status from which a verb is a boundary
 AHEAD = 48  # symbols
 MOST_EXTRAS = 16  # titles and inner names in one line
 
@@ -76,7 +75,7 @@ def _add_verb(symbols: Array, i: int, view: Array, at: int, line: Record) -> tup
     """`had been born` becomes its subject and `born`. Each of these steps gives the view's end and its last symbol."""
     main, status = _verb_group(symbols, i)
     note_verb(symbols, i, view[at - 1], line)
-    if status >= CUT:
+    if status == n.DENIED:
         line.owner = 0
         return _add_boundary(view, at, i), main
     if is_thing(symbols[line.owner].kind):
@@ -155,7 +154,7 @@ def _add_next(
     symbols: Array, tokens: Array, i: int, view: Array, at: int, line: Record, extras: Array
 ) -> tuple[int, int]:
     symbol = symbols[i]
-    if (symbol.status == n.DENIED and symbol.flags & n.NEGATION) or (symbol.quoted and symbol.status >= CUT):
+    if symbol.status == n.DENIED and (symbol.flags & n.NEGATION or symbol.quoted):
         return _add_boundary(view, at, i), i
     if is_bearing(symbols, i):
         at = _add(view, at, i, n.WORD, symbol.word)

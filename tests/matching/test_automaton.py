@@ -5,9 +5,9 @@ import pytest
 from numba import njit
 
 from harvest.matching.automaton import Automaton
-from harvest.matching.table import look_up, make_table
 from harvest.relations.pattern import GAP, LONGEST_GAP, PatternError, Term, parse_pattern
 from harvest.text import notation as n
+from harvest.text.table import look_up, make_table
 
 WORDS = {"in": n.PREP, "of": n.PREP, ",": n.WORD, "born": n.VERB, "old": n.ADJ}
 NOUNS = ("poet", "river")
@@ -89,7 +89,7 @@ def test_more_words_than_there_are_code_points_below_the_surrogates(model):
     for number in (0, 55_263, 55_264, 57_000, 59_999):
         view = np.zeros(4, n.ELEMENT)
         view["kind"], view["word"][2] = (n.BOUNDARY, n.NAME, n.WORD, n.BOUNDARY), n.word_hash(words[number])
-        assert automaton.find(view).tolist() == [(number, 1, 0)]
+        assert automaton.find(view).tolist() == [(number, 1, 0, n.STATED)]
 
 
 @njit

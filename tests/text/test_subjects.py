@@ -13,7 +13,16 @@ def names(found):
 
 @pytest.mark.parametrize(
     "dateline",
-    ["LONDON (Reuters) - ", "NEW YORK, March 3 (AP) — ", "SAN JOSE, Calif. -- ", "PERTH: ", "OSLO—", "(CNN) -- ", ""],
+    [
+        "LONDON (Reuters) - ",
+        "NEW YORK, March 3 (AP) — ",
+        "SAN JOSE, Calif. -- ",
+        "PERTH: ",
+        "Boston, Mass. — ",
+        "OSLO—",
+        "(CNN) -- ",
+        "",
+    ],
 )
 def test_a_dateline_is_no_part_of_the_sentence(chunks, dateline):
     assert names(chunks(f"{dateline}Mira Castell, a judge, was born in Leeds.")) == ["Mira Castell", "Leeds"]
@@ -42,6 +51,11 @@ def test_a_time_is_no_name(chunks, time):
 def test_a_verb_belongs_to_the_name_in_apposition(model, text, subject):
     line = [place.text for place in show_lines(analyse([text], None, model))[0]]
     assert line[line.index("died") - 1] == subject
+
+
+@pytest.mark.parametrize("opening", ["Under", "Led by"])
+def test_an_opening_word_is_no_part_of_a_name(chunks, opening):
+    assert set(names(chunks(f"{opening} Paul Reed (1972–1995), the library grew."))) == {"Paul Reed"}
 
 
 def test_respectively_ranks_both_lists(chunks):
