@@ -38,9 +38,10 @@ from benchmarks.servers import (
 )
 from harvest.cli.main import main as command
 from harvest.gate.changes import every_row
+from harvest.gate.rolling_back import roll_back
 from harvest.kb.folder import KnowledgeBase
 from harvest.kb.tables import scan
-from harvest.store.opening import open_store, roll_back
+from harvest.store.opening import open_store
 from harvest.store.queries import Facts
 
 JOBS = Path(__file__).parent.parent / "jobs"

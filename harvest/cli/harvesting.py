@@ -104,7 +104,7 @@ def load(args: Namespace) -> None:
 
 def rollback(args: Namespace) -> None:
     """Serve the version before the current one. Doing it again undoes that."""
-    from harvest.store.opening import roll_back
+    from harvest.gate.rolling_back import roll_back
 
     print(f"{roll_back(args.store)} is now current.")
 

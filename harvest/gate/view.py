@@ -8,8 +8,8 @@ from typing import Any
 
 from harvest import records
 from harvest.corrections.notation import ADD, FORGET, WITHDRAW, Correction
-from harvest.corrections.patterns import without_traces
 from harvest.corrections.sieve import Sieve
+from harvest.corrections.traces import without_traces
 from harvest.gate.changes import Changes, about, find_changes
 from harvest.relations.relation import THRESHOLD
 from harvest.store.protocol import Catalogue, Store

@@ -14,9 +14,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from harvest.corrections.notation import NOTE, parse_corrections
 from harvest.errors import HarvestError
-from harvest.kb.notes import Notes
 from harvest.kb.places import Place, S3Path, place, remove_folder, write_text
 from harvest.kb.version import FORMAT, MANIFEST, DamagedVersion
 from harvest.kb.version import Version as Version
@@ -143,16 +141,9 @@ class KnowledgeBase:
             if old.path.name < version.path.name and old.path.name != previous:
                 remove_folder(old.path)
 
-    def _follow_withdrawals(self, current: Version, previous: Version) -> None:
-        """A document that was edited and then withdrawn must not show as it was before."""
-        from harvest.gate.following import follow  # PyArrow is slow to import
-
-        notes = Notes(self.path)
-        with suppress(DamagedVersion):  # a damaged version is a reason to go back
-            follow(notes, current, previous, parse_corrections(notes.read(NOTE)), map)
-
-    def roll_back(self) -> str:
-        """Swap the current version with the one before it, and give the name of the one that is now current."""
+    @contextmanager
+    def rolling_back(self) -> Iterator[tuple[Version, Version]]:
+        """The current version and the one before it. They swap places if the block ends normally."""
         self._pointer()
         with self._alone():
             if len(versions := self.published()) < 2:
@@ -160,10 +151,5 @@ class KnowledgeBase:
             current, previous = versions
             if faults := previous.faults():
                 raise HarvestError(f"The earlier version is damaged ({faults[0]}), so {self.path} was left as it was.")
-            self._follow_withdrawals(current, previous)
-            if current.has_index and not previous.has_index:
-                from harvest.kb.tables import index_version  # PyArrow is slow to import
-
-                index_version(previous)
+            yield current, previous
             self._point_to(previous.path.name, current.path.name)
-        return previous.path.name

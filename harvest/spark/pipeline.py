@@ -11,8 +11,9 @@ from typing import Any
 
 from harvest.corpus import Tally
 from harvest.corrections.notation import NOTE, Correction, parse_corrections
-from harvest.corrections.patterns import correct_relations, without_traces
+from harvest.corrections.patterns import correct_relations
 from harvest.corrections.sieve import Sieve
+from harvest.corrections.traces import without_traces
 from harvest.errors import HarvestError
 from harvest.gate.following import follow
 from harvest.gate.pinning import pin_rejections

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from harvest.corrections.patterns import without_traces
+from harvest.corrections.traces import without_traces
 from harvest.kb.folder import POINTER, KnowledgeBase
 from harvest.kb.places import place
 from harvest.relations.relation import Relation, read_relations, shipped_relations
@@ -25,13 +25,9 @@ def open_store(location: str | Path) -> CorrectedStore:
 
 
 def roll_back(location: str) -> str:
-    """Gives the name of the version that is now current."""
-    if is_search_url(location):
-        from harvest.store import search_index
-        from harvest.store.search_server import Address
+    from harvest.gate.rolling_back import roll_back
 
-        return search_index.roll_back(Address.parse(location))
-    return KnowledgeBase(location).roll_back()
+    return roll_back(location)
 
 
 def relations_at(location: str | None) -> Sequence[Relation]:

@@ -12,9 +12,10 @@ from harvest.cli.demo import FILES
 from harvest.cli.main import main
 from harvest.corpus.tasks import OPENING_COST
 from harvest.errors import HarvestError
+from harvest.gate.rolling_back import roll_back
 from harvest.kb.folder import KnowledgeBase
 from harvest.spark import grouping, pipeline
-from harvest.store.opening import open_store, roll_back
+from harvest.store.opening import open_store
 
 
 def run(paths, out, **options):
