@@ -17,10 +17,10 @@ from pathlib import Path
 from typing import Any
 
 import orjson
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from benchmarks import corpora
-from harvest.facts.names import name_key
 from harvest.kb.folder import KnowledgeBase
 from harvest.kb.tables import scan
 from harvest.questions.answering import Answerer
@@ -78,23 +78,29 @@ def ids(answerer: Answerer, args: argparse.Namespace) -> None:
 
 
 def paragraphs(args: argparse.Namespace) -> Iterator[tuple[Entity, str]]:
-    """For each page with a qualified title and a namesake, a random paragraph other than the first."""
-    pages = {name_key(full_name(e)): e for group in _namesakes(args.kb) for e in group if e.qualifier}
+    """For each page whose name has a qualified title, a random paragraph other than the first, if it has namesakes."""
+    groups = (group for group in _namesakes(args.kb) if any(each.qualifier and each.has_page for each in group))
+    pages = {full_name(entity): entity for group in groups for entity in group if entity.has_page}
+    titles = pa.array(list(pages), pa.string())
     for batch in (batch for task in corpora.tasks_of([str(args.data)]) for batch in task):
-        for page in batch.filter(pc.ends_with(batch["title"], ")")).select(["title", "text"]).to_pylist():
+        for page in batch.filter(pc.is_in(batch["title"], titles)).select(["title", "text"]).to_pylist():
             _, *later = [part for part in page["text"].split("\n") if len(part) > SHORTEST_LEAD] or [""]
-            later = [part for part in later if len(part) >= SHORTEST_PARAGRAPH]
-            if later and (entity := pages.get(name_key(page["title"]))):
-                yield entity, random.Random(f"{args.seed}{page['title']}").choice(later)[:LONGEST_CONTEXT]
+            if later := [part for part in later if len(part) >= SHORTEST_PARAGRAPH]:
+                yield pages[page["title"]], random.Random(f"{args.seed}{page['title']}").choice(later)[:LONGEST_CONTEXT]
 
 
 def context(answerer: Answerer, args: argparse.Namespace) -> None:
-    cases, counts = list(paragraphs(args)), Counter[str]()
-    for entity, paragraph in cases:
-        for name, text in (("with context", paragraph), ("without", None)):
-            reply = answerer.ask(f"Tell me about {entity.name}", context=text)
-            counts[name] += reply.get("entity", {}).get("id") == entity.id
-    _report(counts, len(cases))
+    """Pages with a plain title are counted apart: they show what context costs where the likeliest bearer is meant."""
+    cases = list(paragraphs(args))
+    for is_qualified in (True, False):
+        chosen, counts = [case for case in cases if bool(case[0].qualifier) == is_qualified], Counter[str]()
+        chosen = random.Random(args.seed).sample(chosen, min(args.size, len(chosen)))
+        for entity, paragraph in chosen:
+            for name, text in (("with context", paragraph), ("without", None)):
+                reply = answerer.ask(f"Tell me about {entity.name}", context=text)
+                counts[name] += reply.get("entity", {}).get("id") == entity.id
+        print("# qualified titles" if is_qualified else "# plain titles")
+        _report(counts, len(chosen))
 
 
 def claims(args: argparse.Namespace) -> Iterator[tuple[str, bool]]:

@@ -110,7 +110,7 @@ class Interpreter:
             for wording in sorted(sources, key=wordings.weight, reverse=True):
                 for cue in wordings.cues(wording, is_taught):
                     self._cued.setdefault(cue, []).append(len(self._wordings))
-                expression = wordings.expression(wording, is_taught)
+                expression = wordings.expression(wording, is_taught, relation.answer_kinds)
                 self._wordings.append(_Wording(expression, relation.name, "<ANSWER>" in wording, sources[wording]))
         self._uncued = self._cued.pop("", [])
 

@@ -6,6 +6,7 @@ case are ignored.
 """
 
 import re
+from collections.abc import Sequence
 
 from harvest.facts.forms import FUNCTION, verb_bases
 from harvest.text.words import fold, word_lists
@@ -65,10 +66,17 @@ def cues(wording: str, inflect: bool) -> list[str]:
     return best
 
 
-def expression(wording: str, inflect: bool) -> re.Pattern[str]:
-    """Matches folded words that each have a space after them. The one group is the name."""
+def expression(wording: str, inflect: bool, kinds: Sequence[str] = ()) -> re.Pattern[str]:
+    """Matches folded words that each have a space after them. The one group is the name.
+
+    An opening `*` takes "when" or "where" only if that asks for one of the answer's `kinds`.
+    """
     is_open = "*" in wording[:2]
-    parts = []
+    parts = [
+        f"(?!{word} )"
+        for word, kind in (("when", "date"), ("where", "place"))
+        if is_open and kinds and kind not in kinds
+    ]
     for number, piece in enumerate(_PIECE.findall(wording)):
         if piece.startswith("<"):
             parts.append(f"((?!{_ASKING} ).+?) " if is_open else "(.+?) ")

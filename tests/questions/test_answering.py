@@ -173,6 +173,7 @@ def test_symmetric_and_inverse_relations_answer_both_ways(answerer, question, ex
     ("question", "relations", "expected"),
     [
         ("Where was the founder of Corvus Films born?", ["founder", "birth_place"], "Budapest"),
+        ("When was the wife of Peter Varga born?", ["spouse", "birth_date"], "3 March 1961"),
         ("When did Corvus Films's founder die?", ["founder", "death_date"], "9 June 1971"),
         ("Where was the woman who founded Corvus Films born?", ["founder", "birth_place"], "Budapest"),
         ("Who was the mentor of the wife of Peter Varga?", ["spouse", "mentor"], "Inés Varga"),
