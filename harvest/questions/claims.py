@@ -1,7 +1,10 @@
 """Whether a store supports a claim, contradicts it, or cannot say."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
+
+from rapidfuzz import fuzz
 
 from harvest.facts.dates import iso_date
 from harvest.facts.names import name_key, shorter_keys
@@ -16,6 +19,8 @@ from harvest.records import STATED, Fact
 from harvest.relations.relation import IS_A, LEAST_ANSWER, THRESHOLD, Relation
 
 SUPPORTED, CONTRADICTED, UNKNOWN = "supported", "contradicted", "unknown"
+CIRCA, ALIKE = 20, 85  # years; the likeness in per cent of two spellings of one place
+_YEAR = re.compile(r"-?\d{4}")
 MOST_COMPARED = 12  # of a bearer's facts
 # What one fact means for a claim: it says at least as much, both may be true, or they exclude each other.
 IMPLIES, ALLOWS, DIFFERS = range(3)
@@ -37,13 +42,16 @@ class Comparison(NamedTuple):
 
 
 def _compare_values(claim: Claim, fact: Fact) -> int:
-    """A date implies its year, and a year allows its dates. What is only about so contradicts nothing."""
+    """A date implies its year, and a year allows its dates. One that is only about so allows those near it."""
     if not (claim.value and fact.value) or claim.unit != fact.unit:
         return ALLOWS
     claimed, stored = claim.value.rstrip("~"), fact.value.rstrip("~")
     if claimed == stored or (not claim.unit and stored.startswith(claimed + "-")):
         return IMPLIES
-    return ALLOWS if claimed.startswith(stored + "-") or "~" in claim.value + fact.value else DIFFERS
+    if "~" in claim.value + fact.value:
+        years = [int(found[0]) for value in (claimed, stored) if (found := _YEAR.match(value))]
+        return DIFFERS if not claim.unit and len(years) == 2 and abs(years[0] - years[1]) > CIRCA else ALLOWS
+    return ALLOWS if claimed.startswith(stored + "-") else DIFFERS
 
 
 def _compare_places(declared: Declarations, claim: Claim, fact: Fact) -> Plan[Comparison]:
@@ -58,7 +66,7 @@ def _compare_places(declared: Declarations, claim: Claim, fact: Fact) -> Plan[Co
     said = (f" {name_key(item['sentence'])} " for item in fact.evidence)
     if not (claimed and stored) or claimed[0] in around_stored or stored[0] in around_claimed:
         return Comparison(ALLOWS)
-    if any(f" {claimed[0]} " in sentence for sentence in said):
+    if fuzz.ratio(claimed[0], stored[0]) >= ALIKE or any(f" {claimed[0]} " in sentence for sentence in said):
         return Comparison(ALLOWS)
     for inner, outer in ((around_stored, claimed), (around_claimed, stored)):
         if countries_among(outer[:1]) and not countries_among(inner):

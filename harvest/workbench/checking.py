@@ -31,10 +31,10 @@ def check(answerer: Answerer, text: str, title: str | None = None) -> dict[str, 
         raise HarvestError(f"A text to check may have at most {LONGEST_TEXT:,} characters, not {len(text):,}.")
     claims: dict[Claim, dict[str, Any]] = {}
     for match in _reader(answerer).run(text, title)["matches"]:
-        claim = Claim._make(map(match.get, Claim._fields))
+        claim = Claim._make(match[name] for name in Claim._fields)
         opposites = answerer.declared.opposites(claim.relation)
         is_repeated = any(Claim(claim.object, other, claim.subject) in claims for other in opposites)
-        if match["confidence"] >= LEAST_ANSWER and (match.get("status") or STATED) == STATED and not is_repeated:
+        if match["confidence"] >= LEAST_ANSWER and match["status"] == STATED and not is_repeated:
             claims.setdefault(claim, match["evidence"][0])
     plans = (judge(answerer.declared, claim, _around(text, item["sentence"])) for claim, item in claims.items())
     verdicts = run(answerer.store, together(plans))

@@ -21,6 +21,7 @@ PAGES = {
     "Hugo Lind": "Hugo Lind (born 8 July 1948) is a Swedish singer. Hugo Lind is a guitarist.",
     "Hugo Lind (planter)": "Hugo Lind (1835 – 1892) was a Scottish planter.",
     "Hugo Lind Jr.": "Hugo Lind Jr. (born 1 May 1977) is a Swedish businessman.",
+    "Olaf Brun": "Olaf Brun (born c. 1640) was a Danish sailor.",
     "Ida Adam": "Ida Adam is a Danish architect.",
     "John Quincy Brannick": "John Quincy Brannick is an Irish actor. He was not born in Dublin.",
     "Varnometer": "A varnometer is an instrument for measuring fog. The varnometer was invented by Anna Greve.",

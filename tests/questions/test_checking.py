@@ -20,6 +20,8 @@ from harvest.workbench.checking import LONGEST_TEXT, check
         ("Inés Varga was born in Lisbon.", "contradicted"),
         ("Inés Varga was born in Portugal.", "contradicted"),
         ("Inés Varga died in France.", "unknown"),  # nothing says where Paris is
+        ("Olaf Brun was born in 1644.", "unknown"),
+        ("Olaf Brun was born in 1744.", "contradicted"),
         ("Inés Varga was a poet.", "supported"),
         ("Inés Varga was a chemist.", "unknown"),
         ("Corvus Films was founded by Lena Ostrow.", "unknown"),  # there may be several founders
@@ -36,7 +38,11 @@ def test_verdicts(answerer, pages, text, verdict):
 
 
 def test_a_denial_is_no_claim_and_a_long_text_is_refused(answerer):
-    assert check(answerer, "Inés Varga was not born in Lisbon.") == check(answerer, "") == {"claims": []}
+    assert (
+        check(answerer, "Inés Varga was not born in Lisbon.")
+        == check(answerer, "Inés Varga may be a chemist.")
+        == {"claims": []}
+    )
     with pytest.raises(HarvestError, match="at most"):
         check(answerer, "x" * (LONGEST_TEXT + 1))
 
