@@ -26,8 +26,7 @@ def test_a_chain_has_a_sentence_for_each_link(known):
 
 
 def test_modifiers_are_peeled_and_vague_classes_sink(known):
-    assert texts(known.hypernyms("Anton Weisz"))[0] == "composer"
-    assert "person" in texts(known.hypernyms("Anton Weisz"))
+    assert set(texts(known.hypernyms("Anton Weisz"))[:2]) == {"composer", "person"}
     assert texts(known.hypernyms("mango"))[0] == "fruit"
 
 

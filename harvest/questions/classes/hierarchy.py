@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from harvest.facts.forms import class_names, singular_keys
+from harvest.facts.forms import VAGUE, class_names, singular_keys
 from harvest.facts.names import name_key
 from harvest.facts.usage import trust
 from harvest.questions.classes.chains import Chain, inferences
@@ -22,6 +22,7 @@ WEAKEST_CHAIN = 0.2
 MODIFIED = 0.15  # what is left of the rank of a class with a modifier
 SET_PHRASE = 0.25  # "video game" has this share of all games, so it counts as much as a class of one word
 OWN_HEAD, LARGE_ENOUGH = 2.0, 30  # against the best stated class; the members of a class that ends a name
+KNOWN_PERSON, VAGUE_PARENT = 5, 0.3  # what multiplies the rank of "person" for a person, and that of "thing"
 PEELED = 0.9  # how sure it is that a compound is a kind of its head
 
 
@@ -94,7 +95,11 @@ def classes_of(term: str, bearer: Bearer | None, inferred: bool, guess: bool) ->
             for link in links
             if link.parent not in new[link.kind].path and (link.kind not in starts or link.parent == PERSON)
         ]
-    return sorted(found.values(), key=lambda chain: (-ranks[chain.path[-1]], chain.path[-1]))
+    if bearer and bearer.entity.kind == PERSON and not term.islower():
+        ranks[PERSON] *= KNOWN_PERSON
+    worth = {name: ranks[name] * chain.confidence for name, chain in found.items()}
+    worth |= {name: worth[name] * VAGUE_PARENT for name in VAGUE & worth.keys() - {PERSON}}
+    return [found[name] for name in sorted(found, key=lambda name: (-worth[name], name))]
 
 
 def hypernyms(term: str, inferred: bool = False, entity: str | None = None, guess: bool = False) -> Plan[list[Chain]]:
