@@ -2,17 +2,18 @@
 
 from typing import Any
 
+from harvest.questions.seeds import Expectation
 from harvest.questions.wordings import as_question
 from harvest.relations.relation import IS_A, LEAST_ANSWER, Relation
 from harvest.store.protocol import Catalogue
-
-LEAST_WHEN_ASKED = 0.1
 
 
 class Declarations:
     def __init__(self, catalogue: Catalogue) -> None:
         self.relations = {relation.name: relation for relation in catalogue.relations}
         self.taught = frozenset(catalogue.manifest["taught"])
+        learned = (r for r in catalogue.relations if r.name in self.taught and r.weights and r.report.get("seeds"))
+        self.expected = {relation.name: Expectation(relation) for relation in learned}
         self.built: dict[str, Any] = catalogue.manifest.get("knowledge", {})
         self.profiled = [relation for relation in catalogue.relations if relation.profile]
         self._opposites = {relation.name: self._find_opposites(relation) for relation in catalogue.relations}
@@ -26,9 +27,7 @@ class Declarations:
         ]
 
     def least_answer(self, name: str) -> float:
-        """A learned confidence is against all pairs in the corpus, of which few have a taught relation. Whoever asks
-        knows that the subject has it, so a less sure fact is worth giving, at its own confidence."""
-        return LEAST_WHEN_ASKED if name in self.taught and self.relations[name].weights else LEAST_ANSWER
+        return self.expected[name].least if name in self.expected else LEAST_ANSWER
 
     def opposites(self, name: str) -> list[str]:
         """The relations that state this one with subject and object changed round."""

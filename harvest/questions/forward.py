@@ -9,7 +9,7 @@ from harvest.questions.entities import PARTIAL, PERSON, Bearer, bearers_of, chos
 from harvest.questions.findings import NO_FACT, UNSURE, Asked, Finding, in_words, unknown_name
 from harvest.questions.interpretation import Reading
 from harvest.questions.plans import Plan
-from harvest.questions.ranking import Answer, answers_of, sure_enough, turned
+from harvest.questions.ranking import Answer, answers_of, turned
 from harvest.records import Fact
 from harvest.relations.relation import IS_A, LEAST_ANSWER, Relation
 from harvest.store.queries import Facts
@@ -81,12 +81,15 @@ def about(declared: Declarations, asked: Asked, reading: Reading, bearers: Seque
         return (yield from _described(declared, asked, reading, bearers))
     relation = declared.relations[reading.relation]
     facts, *others = yield from facts_of(declared, relation.name, bearers[:MOST_NAMESAKES], 0)
-    least = declared.least_answer(relation.name)
-    if sure := sure_enough(facts, least):
+    sure = [fact for fact in facts if fact.confidence >= LEAST_ANSWER]
+    if expected := declared.expected.get(relation.name):
+        sure.sort(key=expected.is_like_an_answer, reverse=True)
+        sure = sure or (yield from expected.doubtful(bearers[0].entity, facts))
+    if sure:
         return Finding(reading, answers_of(relation, sure, asked.limit), bearers=bearers)
     answering = []
     for other, rows in zip(bearers[1:], others, strict=False):
-        if sure := sure_enough(rows, least):
+        if sure := [fact for fact in rows if fact.confidence >= LEAST_ANSWER]:
             if not (facts or answering or asked.entity or asked.context) and _may_stand_in(relation, bearers[0], other):
                 reordered = [other, *(bearer for bearer in bearers if bearer is not other)]
                 return Finding(reading, answers_of(relation, sure, asked.limit), bearers=reordered)

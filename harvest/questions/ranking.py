@@ -6,11 +6,10 @@ from typing import Any
 from harvest.facts.names import name_key
 from harvest.facts.offices import COUNTRIES
 from harvest.records import STATED, Evidence, Fact
-from harvest.relations.relation import LEAST_ANSWER, Relation
+from harvest.relations.relation import Relation
 
 Answer = dict[str, Any]
 MOST_EVIDENCE = 5
-CLEAR_LEAD = 1.5  # times the confidence of any rival
 LONGEST_TOWN = 25  # characters; what has a longer name is a building, which an answer does not lead with
 
 
@@ -59,7 +58,7 @@ def turned(fact: Fact, bearer_id: str) -> Fact:
     return seen
 
 
-def _repeats(fact: Fact, better: Fact) -> bool:
+def repeats(fact: Fact, better: Fact) -> bool:
     if fact.value and better.value:
         if fact.unit or better.unit:
             return (fact.value, fact.unit) == (better.value, better.unit)
@@ -67,16 +66,6 @@ def _repeats(fact: Fact, better: Fact) -> bool:
     if fact.object_entity and fact.object_entity == better.object_entity:
         return True
     return f" {fact.object_key} " in f" {better.object_key} "
-
-
-def sure_enough(facts: Sequence[Fact], least: float) -> list[Fact]:
-    """The facts that answer a question. Failing sure ones, the best does if it reaches `least` and has no rival."""
-    if (sure := [fact for fact in facts if fact.confidence >= LEAST_ANSWER]) or not facts:
-        return sure
-    best = max(facts, key=lambda fact: fact.confidence)
-    rivals = (fact for fact in facts if not (_repeats(fact, best) or _repeats(best, fact)))
-    is_clear = best.confidence >= least and all(best.confidence >= CLEAR_LEAD * fact.confidence for fact in rivals)
-    return [best] if is_clear else []
 
 
 def _completes(fact: Fact, place: list[Fact]) -> bool:
@@ -99,7 +88,7 @@ def _places(facts: list[Fact]) -> list[list[Fact]]:
     """The best place is joined with those that a text puts it in, or in it: "Wellington, New Zealand"."""
     best = next((fact for fact in facts if fact.object.endswith(", " + facts[0].object)), facts[0])
     place, others = [best], []
-    for fact in (fact for fact in facts if not _repeats(fact, best)):
+    for fact in (fact for fact in facts if not repeats(fact, best)):
         if _follows(fact, place) or _completes(fact, place):
             place.append(fact)
         elif (
@@ -118,7 +107,7 @@ def answers_of(relation: Relation, facts: Sequence[Fact], limit: int) -> list[An
     elaborates = "elaborates" in relation.traits
     kept: list[Fact] = []
     for fact in facts[: 4 * limit]:
-        if not any(_repeats(fact, other) or (elaborates and fact.object in other.phrase) for other in kept):
+        if not any(repeats(fact, other) or (elaborates and fact.object in other.phrase) for other in kept):
             kept.append(fact)
     if len(kept) > 1 and relation.answer_kinds == ("place",):
         groups = _places(kept[: limit + 1])[:limit]

@@ -5,9 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harvest.questions.answering import Answerer
-from harvest.questions.declarations import LEAST_WHEN_ASKED
-from harvest.questions.ranking import sure_enough
-from harvest.store.queries import Facts
+from harvest.questions.plans import run
+from harvest.questions.seeds import Expectation
+from harvest.relations.relation import Relation
+from harvest.store.queries import Entities, Facts
 
 
 def texts(reply: dict) -> list[str]:
@@ -219,11 +220,24 @@ def test_a_question_about_a_name_takes_two_round_trips(answerer, question):
     assert len(trips) <= 2
 
 
-@pytest.mark.parametrize(("confidences", "given"), [([0.3], 1), ([0.3, 0.1], 1), ([0.3, 0.25], 0), ([0.05], 0)])
-def test_a_doubtful_fact_answers_only_without_a_rival(answerer, confidences, given):
-    [[fact]] = answerer.store.fetch([Facts(relations=["spans"])])
-    facts = [fact._replace(confidence=c, object_key=str(c), object_entity=None) for c in confidences]
-    assert sure_enough(facts, LEAST_WHEN_ASKED) == facts[:given]
+@pytest.mark.parametrize(
+    ("subject", "found", "given"),
+    [
+        ("ida adam", {"Lyon": 0.3}, ["Lyon"]),
+        ("ida adam", {"Lyon": 0.3, "4 May 1902": 0.29, "Oslo": 0.1}, ["Lyon"]),
+        ("ida adam", {"Lena Ostrow": 0.3}, []),
+        ("ida adam", {"Lyon": 0.3, "Oslo": 0.28}, []),
+        ("ida adam", {"Lyon": 0.05}, []),
+        ("ida adam", {"home": 0.4}, []),
+        ("corvus films", {"Lyon": 0.3}, []),
+    ],
+)
+def test_a_doubtful_fact_answers_only_if_it_is_like_the_seeds_and_has_no_rival(answerer, subject, found, given):
+    seeds = [{"subject": "Peter Varga", "answers": ["Lisbon"]}, {"subject": "Lena Ostrow", "answers": ["Budapest"]}]
+    [fact], [entity] = answerer.store.fetch([Facts(relations=["spans"]), Entities(ids=[subject])])
+    facts = [fact._replace(object=o, object_key=o.lower(), object_entity=None, confidence=c) for o, c in found.items()]
+    plan = Expectation(Relation("home", report={"seeds": seeds})).doubtful(entity, facts)
+    assert [fact.object for fact in run(answerer.store, plan)] == given
 
 
 def test_namesakes_are_listed(answerer):
