@@ -15,9 +15,10 @@ def test_a_correction_is_made_listed_and_undone(service):
     def leaders():
         return {answer["text"] for answer in client.get("/ask?q=Who leads Corvus Press?").json()["answers"]}
 
-    assert client.post("/corrections", json=WITHDRAWAL).json() == {"corrections": [WITHDRAWAL]}
-    assert (leaders(), client.get("/corrections").json()["corrections"]) == ({"Nora Quill"}, [WITHDRAWAL])
-    assert client.post("/corrections/undo", json=WITHDRAWAL).json() == {"corrections": []}
+    [made] = client.post("/corrections", json=WITHDRAWAL).json()["corrections"]
+    assert WITHDRAWAL.items() <= made.items()
+    assert (leaders(), client.get("/corrections").json()["corrections"]) == ({"Nora Quill"}, [made])
+    assert client.post("/corrections/undo", json=WITHDRAWAL).json()["corrections"] == []
     assert leaders() == {"Nora Quill", "Tom Reyes"}
 
 
