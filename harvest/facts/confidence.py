@@ -10,7 +10,7 @@ from scipy.special import expit, logit
 from harvest.facts.columns import among, codes, mask, repeats
 from harvest.facts.plausibility.signals import log_odds_shift
 from harvest.facts.plausibility.standing import Standing
-from harvest.relations.relation import LEAST_ANSWER, THRESHOLD, Relation, shipped_relations
+from harvest.relations.relation import LEAST_ANSWER, THRESHOLD, Relation
 from harvest.text.words import word_lists
 
 # What a further sentence counts for: from another site, from another document of one site, from the same document.
@@ -60,7 +60,6 @@ def judge(
     matches: pa.Table, firsts: np.ndarray, facts: pa.Table, relations: Sequence[Relation]
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each fact's confidence and its rank among its entity's facts. `facts` holds the strongest match of each."""
-    matches, facts, relations = _as_hashed(matches, firsts, facts, relations)
     standing = Standing(facts, combined(matches, firsts), relations)
     confidence = np.minimum(expit(logit(standing.confidence) + log_odds_shift(standing)), _most_allowed(standing))
     # Of answers that agree, the fullest comes first: a day before its year, a town with its region.
@@ -69,18 +68,3 @@ def judge(
     score = standing.score + confidence - standing.confidence + 0.1 * standing.strength + detail
     score += np.where(standing.has("describes"), _telling(standing), LEAD_FACT * standing.is_lead)
     return confidence.round(3), np.round(-score * PLACES_PER_POINT).astype(np.int64)
-
-
-def _as_hashed(matches: pa.Table, firsts: np.ndarray, facts: pa.Table, relations: Sequence[Relation]) -> tuple:
-    """For a caller that still passes names of relations, and documents as text."""
-    if "site" in matches.column_names:
-        return matches, facts, relations
-    hosts = pc.struct_field(pc.extract_regex(matches["url"], r"//(?:www\.)?(?P<site>[^/]+)"), 0)
-    documents = codes(matches["document"])
-    matches = matches.append_column("site", [codes(pc.coalesce(hosts, matches["document"]))])
-    known = {r.name: r for r in (*(Relation(str(name)) for name in relations), *shipped_relations())}
-    return (
-        matches.append_column("document_hash", [documents]),
-        facts.append_column("document_hash", [documents[firsts]]),
-        list(known.values()),
-    )

@@ -5,16 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from harvest.errors import HarvestError
 from harvest.matching.matcher import Matcher, Scored
 from harvest.matching.matches import tabulate
 from harvest.relations.lesson import Lesson
 from harvest.relations.match_labels import NO_VERDICT
-from harvest.text.analysis import analyse
+from harvest.text.analysis import Analysis, analyse
 from harvest.text.model import Model
 
 LEAST_LABELS, LEAST_SHARE = 100, 0.25  # of each relation's labels
+OPENING = r"^(?P<opening>[^\n]{20,400}?[a-z)]\.)(?:\s|$)"  # about one sentence
 
 
 @dataclass(frozen=True)
@@ -30,10 +32,19 @@ class Examples:
         return self.scored.pairs["relation"]
 
 
-def _in_batch(documents: pa.RecordBatch, lessons: Sequence[Lesson], matcher: Matcher, model: Model) -> Examples:
+def _in_batch(documents: pa.RecordBatch, lessons: Sequence[Lesson], matcher: Matcher, model: Model) -> list[Examples]:
+    """Each page is read twice: whole, and as text from elsewhere would come, with its opening alone and no title."""
     held = np.array([lesson.labels.about(documents) for lesson in lessons])
     documents, held = documents.filter(held.any(0)), held[:, held.any(0)]
-    analysis = analyse(documents["text"], documents["title"], model)
+    openings = pc.struct_field(pc.extract_regex(documents["text"], OPENING), 0).fill_null("")
+    analyses = analyse(documents["text"], documents["title"], model), analyse(openings, None, model)
+    return [_labelled(analysis, documents, held, lessons, matcher) for analysis in analyses if len(documents)]
+
+
+def _labelled(
+    analysis: Analysis, documents: pa.RecordBatch, held: np.ndarray, lessons: Sequence[Lesson], matcher: Matcher
+) -> Examples:
+    """`held` says which lessons have labels for which documents."""
     scored = matcher.score(analysis)
     sources = analysis.sentences["document"][analysis.symbols["sentence"][scored.pairs["answer"]]]
     scored = scored[held[scored.pairs["relation"], sources]]
@@ -50,9 +61,9 @@ def find_examples(
     batches: Iterable[pa.RecordBatch], lessons: Sequence[Lesson], matcher: Matcher, model: Model
 ) -> Examples:
     """The lessons are those of the matcher's relations, in order. Too few examples of any of them are an error."""
-    parts = [_in_batch(documents, lessons, matcher, model) for documents in batches]
+    parts = [part for documents in batches for part in _in_batch(documents, lessons, matcher, model)]
     for number, lesson in enumerate(lessons):
-        found = sum(np.count_nonzero(part.relations == number) for part in parts)
+        found = sum(np.count_nonzero(part.relations == number) for part in parts[::2])
         if found < (needed := max(LEAST_LABELS, int(LEAST_SHARE * len(lesson.labels)))):
             raise HarvestError(
                 f"Only {found} of the {len(lesson.labels)} labels of {lesson.name} apply to this corpus, and {needed} "

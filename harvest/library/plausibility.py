@@ -19,7 +19,14 @@ from harvest.library.examples import Examples
 from harvest.matching.features import MEASURES
 from harvest.relations.relation import Relation
 
-SPREAD = 1.5
+SPREAD = 0.8
+# What cannot be true is rare among the labels, so its weight starts low.
+IMPOSSIBLE = {
+    "life.ends_while_alive": -5.0,
+    "life.ends_while_active": -3.0,
+    "life.impossible_span": -3.0,
+    "person_expected.is_thing": -5.0,
+}
 _IDENTITY = ("relation", "document", "position", "subject_start", "object_start", "object")
 
 
@@ -44,5 +51,6 @@ def fit_plausibility(
     known = np.zeros((len(rows), len(MEASURES)))
     known[:, 0] = held_out[rows] + corroboration[is_labelled]
     matrix = sparse.csr_matrix(np.column_stack([known, *found.values()]))
-    weights = fit(matrix, examples.verdicts[rows], np.ones(len(rows)), {MEASURES[0]: (1.0, 0.0)}, SPREAD)
+    leanings = np.array([IMPOSSIBLE.get(name, 0.0) for name in found])
+    weights = fit(matrix, examples.verdicts[rows], np.ones(len(rows)), {MEASURES[0]: (1.0, 0.0)}, SPREAD, leanings)
     return dict(zip(found, weights[len(MEASURES) :].tolist(), strict=True))

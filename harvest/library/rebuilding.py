@@ -6,37 +6,20 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
 from scipy.special import expit
 
-from harvest.corpus import Piece, ReadOptions, Tally, find_inputs, read_documents
-from harvest.errors import HarvestError
 from harvest.facts.plausibility.signals import WEIGHTS_FILE, weights_text
 from harvest.library.examples import Examples, find_examples
 from harvest.library.fitting import held_out_log_odds, with_fitted_weights
-from harvest.library.lessons import as_declared
+from harvest.library.inputs import read_corpus, read_library
 from harvest.library.plausibility import fit_plausibility
 from harvest.matching.matcher import Matcher
 from harvest.matching.matches import find_matches
-from harvest.relations.lesson import Lesson, read_lessons
-from harvest.relations.relation import THRESHOLD, Relation, read_relations, write_relations
+from harvest.relations.lesson import Lesson
+from harvest.relations.relation import THRESHOLD, Relation, write_relations
 from harvest.text.model import shipped_model
 
-SEEDS = "seeds"
 _log = logging.getLogger(__name__)
-
-
-def _documents(corpus: Sequence[str]) -> Iterator[pa.RecordBatch]:
-    options, tally = ReadOptions(), Tally()
-    yield from read_documents(map(Piece.all_of, find_inputs(corpus, options)), options, tally)
-    if tally.damaged:
-        raise HarvestError(f"The library is unchanged, since these files are damaged: {', '.join(tally.damaged)}")
-
-
-def unweighted(folder: Path, lessons: Sequence[Lesson]) -> list[Relation]:
-    """The relation of each lesson, without weights. One that has no folder yet has only its written patterns."""
-    found = {relation.name: relation for relation in read_relations(folder)}
-    return [replace(as_declared(found.get(x.name, Relation(x.name)), x), weights={}) for x in lessons]
 
 
 def _report(lesson: Lesson, verdicts: np.ndarray, odds: np.ndarray) -> dict[str, float]:
@@ -63,13 +46,13 @@ def _reported(
 
 def rebuild(corpus: Sequence[str], folder: Path, out: Path) -> None:
     """Fit all weights of the library in `folder` again, and write it to `out`. After an error nothing is written."""
-    model, lessons = shipped_model(), read_lessons([folder / SEEDS])
-    relations = unweighted(folder, lessons)
-    examples = find_examples(_documents(corpus), lessons, Matcher(relations, model.lexicon), model)
+    model, (lessons, declared) = shipped_model(), read_library(folder)
+    relations = [replace(relation, weights={}) for relation in declared]
+    examples = find_examples(read_corpus(corpus), lessons, Matcher(relations, model.lexicon), model)
     odds = held_out_log_odds(examples, len(relations))
     relations = list(_reported(with_fitted_weights(relations, examples, model.lexicon), lessons, examples, odds))
     matcher = Matcher(relations, model.lexicon)
-    matches = (find_matches(documents, matcher, model) for documents in _documents(corpus))
+    matches = (find_matches(documents, matcher, model) for documents in read_corpus(corpus))
     signals = fit_plausibility(matches, relations, examples, odds)
     write_relations(relations, out)
     (out / WEIGHTS_FILE).write_text(weights_text(signals), "utf-8")

@@ -3,7 +3,16 @@
 import numpy as np
 
 from harvest.matching.pairs import ANSWER_CUE, BOTH, SUBJECT_CUE
-from harvest.phrases.extents import EXTENT, EXTENTS, is_plural, measure_description, word_classes
+from harvest.phrases.extents import (
+    DEPENDENT,
+    EXTENT,
+    EXTENTS,
+    GENERAL,
+    POINTING,
+    is_plural,
+    measure_description,
+    word_classes,
+)
 from harvest.phrases.features import (
     ABSENT,
     COUNT,
@@ -33,7 +42,7 @@ _PAIR: Spellings = {
     "pattern.if_noun": PATTERN, "pattern.if_person": PATTERN, "pattern.if_listed": PATTERN,
     "pattern.if_unlike": PATTERN, "pattern.if_topic": PATTERN, "answer.word.if_person": WORD,
     "answer.word.if_alone": WORD, "sentence.length": COUNT, "sentence.end": WORD, "sentence.capitals": COUNT,
-    "sentence.voice": COUNT,
+    "sentence.voice": COUNT, "extent.noun": COUNT, "extent.pointer": COUNT, "extent.length": COUNT,
 }  # fmt: skip
 MOST_BETWEEN = 6
 # The name of each column of features, and how its values are spelt. Columns of one name share their weights.
@@ -52,6 +61,7 @@ ALIKE = ("subject", "answer", "rival", "question", "context")
 LIKE_SUBJECT, LIKE_ANSWER, LIKE_RIVAL, LIKE_QUESTION, LIKE_CONTEXT = range(5)
 STRENGTH_FLOOR = -3.0  # log odds at which a pattern is as good as none
 PERSONAL = tuple(map(n.word_hash, ("i", "we", "you", "my", "our", "your")))
+DEMONSTRATIVES = tuple(map(n.word_hash, ("this", "these", "those", "their", "them", "him", "here", "there")))
 LOWER_CASE_BIT = 32
 _PARTS = record_of(SLOT), record_of(SLOT), record_of(_PAIR)
 _MEASURED = np.dtype([(name.replace(".", "_"), np.float32) for name in MEASURES])
@@ -165,6 +175,28 @@ def _describe_fit(row: Record, pair: Record, levels: tuple[Array, ...], text: Ar
 
 
 @step
+def _pointer(extent: Record, tokens: Array, classes: Array) -> int:
+    """How a description leans on the text round it: by `the` and a plain noun (1), or `this`, `his`, `nearby` (2)."""
+    pointer = 0
+    for token in tokens[extent.first : extent.last + 1]:
+        if token.word in DEMONSTRATIVES or token.flags & n.POSSESSIVE or classes[token.entry] & POINTING:
+            return 2
+        pointer = 1 if token.word == n.THE else pointer * (token.shape < n.CAPITAL)
+    return pointer
+
+
+@step
+def _describe_extent(
+    row: Record, extent: Record, answer: Record, tokens: Array, entries: Array, classes: Array
+) -> None:
+    need = (classes[entries[answer.entry].base] & (GENERAL | DEPENDENT)) // GENERAL
+    row.extent, row.extent_noun = extent.state, 100 * need + 10 * extent.state + (extent.last > answer.last)
+    row.extent_pointer = _pointer(extent, tokens, classes)
+    row.extent_length = 10 * extent.is_one_of + min((extent.last - extent.first + 1) // 2, 6)
+    row.answer_word_if_alone = answer.word if extent.last == answer.last else ABSENT
+
+
+@step
 def _measure_likeness(measure: Record, pair: Record, alike: Array, inside: bool, levels: tuple[Array, ...]) -> None:
     """If the answer may be `inside` its chunk, this also chooses the pair's `modifier`."""
     _, symbols, tokens, entries = levels
@@ -209,11 +241,10 @@ def _describe(
         _describe_fit(row, pair, levels, text, sentences[answer.sentence])
         inside = patterns[max(row.pattern, row.answer_cue, row.subject_cue)].inside
         _measure_likeness(measure, pair, alike, inside, levels)
-        row.extent = row.answer_word_if_alone = ABSENT
+        row.extent = row.extent_noun = row.extent_pointer = row.extent_length = row.answer_word_if_alone = ABSENT
         if answer.kind == n.NP:
-            extent = extents[0]
-            measure_description(extent, pair, view[pair.answer_at].symbol, symbols, tokens, entries, classes)
-            row.extent, row.answer_word_if_alone = extent.state, answer.word if extent.last == answer.last else ABSENT
+            measure_description(extents[0], pair, view[pair.answer_at].symbol, symbols, tokens, entries, classes)
+            _describe_extent(row, extents[0], answer, tokens, entries, classes)
 
 
 def describe(

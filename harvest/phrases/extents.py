@@ -15,7 +15,8 @@ from harvest.text.model import Lexicon
 from harvest.text.symbols import is_name, is_thing, is_verb
 from harvest.text.words import word_lists
 
-RANKING, POINTING, PRAISING, GENERAL, PLURAL = 1, 2, 4, 8, 16
+LISTS = ("ranking", "pointing", "praising", "general", "dependent")
+RANKING, POINTING, PRAISING, GENERAL, DEPENDENT, PLURAL = (1 << bit for bit in range(len(LISTS) + 1))
 # "Cut" lacks a complement that is too long to take, "bare" one that the sentence does not give, and "his" an owner.
 EXTENTS = ("plain", "owned", "completed", "cut", "bare", "his")
 PLAIN, OWNED, COMPLETED, CUT, BARE, HIS = range(6)
@@ -36,12 +37,9 @@ def word_classes(lexicon: Lexicon) -> np.ndarray:
     lists, classes = word_lists("harvest_patterns", "words.txt"), np.zeros(len(lexicon.entries), np.uint8)
     ranking = set(lists["ranking"])
     compounds = [word for word in lexicon.spellings if "-" in word and word.rpartition("-")[2] in ranking]
-    for bit, words in zip(
-        (RANKING, POINTING, PRAISING, GENERAL),
-        ([*ranking, *compounds], lists["pointing"], lists["praising"], lists["general"]),
-        strict=True,
-    ):
-        classes[[lexicon.entry(word) for word in words]] |= bit
+    classes[[lexicon.entry(word) for word in compounds]] |= RANKING
+    for bit, name in enumerate(LISTS):
+        classes[[lexicon.entry(word) for word in lists[name]]] |= 1 << bit
     inflected = np.flatnonzero(lexicon.entries["base"] != np.arange(len(classes))).tolist()
     classes[[row for row in inflected if _PLURAL.fullmatch(lexicon.spellings[row])]] |= PLURAL
     classes[0] = 0
@@ -68,7 +66,8 @@ def _ends_phrase(symbols: Array, at: int, noun: int, subject: int) -> bool:
     if symbol.kind == n.CONJ:
         return at == noun + 1 or _opens_statement(symbols, at + 1)
     is_mark = symbol.kind == n.WORD and symbol.word not in (n.TO, n.GENITIVE) and not symbol.flags & n.QUOTE
-    return is_mark or symbol.word == SUCH or (subject > at and symbol.word in EXEMPLIFIERS)
+    is_range = symbol.word == n.DASH and symbols[at - 1].kind == n.DATE and symbols[at + 1].kind in (n.DATE, n.NUMBER)
+    return (is_mark and not is_range) or symbol.word == SUCH or (subject > at and symbol.word in EXEMPLIFIERS)
 
 
 @step
@@ -92,22 +91,25 @@ def _clause_end(symbols: Array, noun: int, subject: int) -> tuple[int, bool]:
         if symbol.kind >= n.NUMBER or n.VERB <= symbol.kind <= n.GERUND or symbol.kind in (n.ADJ, n.ADV):
             last = at
         at += 1
-    # What ends in "that", "of" or "he" was broken off.
+    # What ends in "that", "of", "he" or "which lets us," was broken off.
     before = symbols[at - 1]
     is_open = (
         before.kind in (n.AUX, n.PREP)
         or before.flags & n.RELATIVE
         or (before.flags & (n.HE | n.SHE) and before.role == n.SUBJECT)
+        or (before.kind in (n.VERB, n.PRON) and symbols[at].word == n.COMMA)
     )
     return last, not is_open or at == subject
 
 
 @step
 def _tail_end(symbols: Array, noun: int, subject: int) -> int:
-    """The end of `unit of German carmaker BMW`. In `the state of Ohio`, the subject is no part of its description."""
+    """The end of `unit of Swedish retailer Ikea` or `Minister for Trade`, but never the subject: `state of Ohio`."""
     tail = symbols[noun].tail
     if noun < subject <= tail:
         return noun
+    if symbols[noun].flags & n.JOB and symbols[tail + 1].word == FOR and is_name(symbols[tail + 2].kind):
+        return tail if tail + 2 == subject or symbols[tail + 3].word == n.GENITIVE else tail + 2
     is_title = tail != noun and is_name(symbols[tail + 1].kind)
     return tail + (is_title and tail + 1 != subject and symbols[tail + 1].way < n.BY_PRONOUN)
 
@@ -123,15 +125,27 @@ def _is_ranked(tokens: Array, classes: Array, first: int, head: int) -> bool:
 
 
 @step
+def _needs_complement(tokens: Array, classes: int, first: int, noun: Record, following: Record) -> bool:
+    """`layer`, `good way to`, `close friend`; but not `rock layer` or `Reed friend`. `classes` are the noun's."""
+    is_named = False
+    for token in tokens[first : noun.last]:
+        is_named |= token.shape >= n.CAPITAL and token.capital > 1
+    is_general = classes & GENERAL != 0 and (first == noun.last or following.word in (n.TO, FOR))
+    return (is_general or (classes & DEPENDENT != 0 and not is_named)) and not (noun.next and noun.denotes == n.PERSON)
+
+
+@step
 def _first_telling(tokens: Array, classes: Array, noun: Record, dropped: int) -> int:
     """The first token of a noun phrase that belongs to the description. `most famous` goes as a whole."""
     first = noun.first
     for at in range(noun.first, noun.last):
         if tokens[at].shape >= n.CAPITAL and tokens[at + 1].shape >= n.CAPITAL:
             break
-        is_idle = classes[tokens[at].entry] & dropped or (at == first and tokens[at].flags & n.JOINER)
+        token = tokens[at]
+        is_degree = token.usual == n.ADV and token.shape == n.LOWER and dropped & PRAISING != 0
+        is_idle = classes[token.entry] & dropped or is_degree or (at == first and token.flags & n.JOINER)
         if is_idle and (at == first or dropped & RANKING):
-            takes_next = classes[tokens[at].entry] & RANKING and tokens[at].flags & n.STARTER
+            takes_next = is_degree or (classes[token.entry] & RANKING and token.flags & n.STARTER)
             first = max(first, min(at + 1 + (takes_next != 0), noun.last))
     return first
 
@@ -171,8 +185,7 @@ def measure_description(
     tail = last = _tail_end(symbols, i, subject)
     names_whose = is_owned or (tail != i and is_name(symbols[tail].kind))
     is_ranked = _is_ranked(tokens, classes, first, noun.last)
-    is_general = classes[entries[noun.entry].base] & GENERAL != 0 and not (noun.next and noun.denotes == n.PERSON)
-    is_general &= first == noun.last or symbols[i + 1].word in (n.TO, FOR)
+    is_general = _needs_complement(tokens, classes[entries[noun.entry].base], first, noun, symbols[i + 1])
     is_definite = opener.word == n.THE and entries[noun.entry].calling < USUAL_CALLING and not extent.is_one_of
     is_broken_off = symbols[tail + 1].word == n.OF and not i < subject <= noun.tail
     needs_more = is_broken_off or (not names_whose and tail == i and (is_ranked or is_general))
@@ -208,9 +221,11 @@ def measure_elaboration(extent: Record, pair: Record, symbols: Array, tokens: Ar
         before -= 1
     has_verb = is_verb(symbols[before].kind) and symbols[before - 1].kind == n.PREP
     end, is_whole = _clause_end(symbols, pair.answer, pair.subject)
+    while not is_whole and end > pair.answer and not is_name(symbols[end].kind):
+        end -= 1  # what is too long can still stop after a name
     runs_on = (has_verb or answer.kind == n.NP) and not answer.next
     tail = _tail_end(symbols, pair.answer, pair.subject)
     extent.first = extent.phrase_first = symbols[before].first if has_verb else answer.first
-    extent.last = _closed(tokens, extent.first, symbols[max(end * (runs_on and is_whole), tail)].last)
+    extent.last = _closed(tokens, extent.first, symbols[max(end * runs_on, tail)].last)
     extent.phrase_last = _closed(tokens, extent.first, symbols[max(end, tail)].last)
     extent.is_one_of = False

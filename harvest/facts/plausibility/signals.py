@@ -53,6 +53,7 @@ def _life_signals(facts: Standing) -> Signals:
     is_impossible = (other >= 0) & ((age < SHORTEST_LIFE) | (age > LONGEST_LIFE))
     return {
         "life.ends_while_alive": ends & is_alive,
+        "life.ends_while_active": ends & ~facts.is_lead & (facts.last_active > facts.year + 1),
         "life.impossible_span": (begins | ends) & is_impossible & (facts.score <= facts.score[other]),
     }
 

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from harvest.facts.columns import before, changes, codes, each_distinct, mask, positions
-from harvest.relations.relation import Relation
+from harvest.relations.relation import THRESHOLD, Relation
 from harvest.text.model import shipped_model
 
 VOTE = 0.1  # what the logarithm of an answer's votes adds to its score
@@ -67,6 +67,16 @@ class Standing:
         dates = pc.if_else(self.equals("object_kind", "date"), self.facts["value"], None)
         years = pc.struct_field(pc.extract_regex(dates, r"^(?P<year>-?\d{4})"), 0)
         return np.asarray(years.cast(pa.float64()).to_numpy())
+
+    @cached_property
+    def last_active(self) -> np.ndarray:
+        """The latest year in which a sure fact has the entity do something, as in "married in 2016"; or -inf."""
+        years = pc.struct_field(pc.extract_regex(self.facts["qualifiers"], r'"value":"(?P<year>\d{4})["/-]'), 0)
+        rows = np.flatnonzero(mask(years.is_valid()) & (self.confidence >= THRESHOLD))
+        rows = rows[~(self.has("ends_life") | self.has("makes"))[rows]]
+        latest = np.full(self.entity[-1] + 1, -np.inf)
+        np.maximum.at(latest, self.entity[rows], years.take(rows).cast(pa.float64()).to_numpy())
+        return latest[self.entity]
 
     @cached_property
     def calling(self) -> np.ndarray:
