@@ -28,7 +28,7 @@ PRIORS = {
     "subject.likeness": (0.0, 1.0),
     "answer.likeness": (0.0, 1.0),
 }
-SPREAD, SHARED_SPREAD, SHARED_PART = 0.45, 0.3, 0.5
+SPREAD, SHARED_SPREAD, SHARED_PART = 0.5, 0.3, 0.5
 LEAST_SUPPORT = 2  # examples that must have a feature
 FOLDS = 5
 

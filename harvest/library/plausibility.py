@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
-from scipy.special import logit
+from scipy.special import expit, logit
 
 from harvest.facts.columns import name_keys, positions, with_columns
 from harvest.facts.confidence import combined
@@ -19,12 +19,14 @@ from harvest.library.examples import Examples
 from harvest.matching.features import MEASURES
 from harvest.relations.relation import Relation
 
-SPREAD = 0.8
+SPREAD = 0.3
 # What cannot be true is rare among the labels, so its weight starts low.
 IMPOSSIBLE = {
-    "life.ends_while_alive": -5.0,
+    "life.ends_while_alive": -4.0,
+    "life.ends_while_alive_and_well_known": -2.0,
     "life.ends_while_active": -3.0,
     "life.impossible_span": -3.0,
+    "place.country_in_less": -3.0,
     "person_expected.is_thing": -5.0,
 }
 _IDENTITY = ("relation", "document", "position", "subject_start", "object_start", "object")
@@ -40,16 +42,18 @@ def fit_plausibility(
     """`batches` are the matches of the whole corpus, and `held_out` the log odds of each example by its sentence."""
     subjects = pc.unique(name_keys(examples.matches["subject"]))
     about = pa.Table.from_batches(batch.filter(pc.is_in(name_keys(batch["subject"]), subjects)) for batch in batches)
-    grouped = group_matches(with_keys(about), relations)
+    # A labelled match's own confidence has seen its verdict, and would pass that on to the signals.
+    labelled = positions(_identities(about), _identities(examples.matches))
+    unbiased = np.where(labelled >= 0, expit(held_out[labelled]), about["confidence"].to_numpy())
+    grouped = group_matches(with_keys(with_columns(about, confidence=unbiased.astype(np.float32))), relations)
     best = with_columns(grouped.matches.take(grouped.firsts), value=grouped.facts["value"])
     standing = Standing(best, combined(grouped.matches, grouped.firsts), relations)
     rows = positions(_identities(best), _identities(examples.matches))
     is_labelled, rows = rows >= 0, rows[rows >= 0]
     found = {name: values[is_labelled] for name, values in signals(standing).items()}
-    corroboration = logit(standing.confidence) - logit(np.minimum(best["confidence"].to_numpy(), standing.confidence))
     # The odds so far stand in the column of the first measure, whose weight is held at one.
     known = np.zeros((len(rows), len(MEASURES)))
-    known[:, 0] = held_out[rows] + corroboration[is_labelled]
+    known[:, 0] = logit(standing.confidence[is_labelled])
     matrix = sparse.csr_matrix(np.column_stack([known, *found.values()]))
     leanings = np.array([IMPOSSIBLE.get(name, 0.0) for name in found])
     weights = fit(matrix, examples.verdicts[rows], np.ones(len(rows)), {MEASURES[0]: (1.0, 0.0)}, SPREAD, leanings)

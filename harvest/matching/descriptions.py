@@ -1,4 +1,4 @@
-"""The objects of matches that describe their subject: whole, and in the singular."""
+"""The objects of matches that describe their subject, whole and in the singular; and places with what holds them."""
 
 from collections.abc import Sequence
 
@@ -6,18 +6,28 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from harvest.phrases.extents import EXTENT, measure_description, measure_elaboration, word_classes
+from harvest.phrases.extents import EXTENT, measure_description, measure_elaboration, measure_place, word_classes
 from harvest.relations.relation import Relation
 from harvest.text import notation as n
 from harvest.text.analysis import Analysis
 from harvest.text.kernel import Array, kernel
 from harvest.text.model import Lexicon
 
+UNMEASURED, DESCRIBED, ELABORATED, PLACED = range(4)
+
+
+def _way(relation: Relation) -> int:
+    if "describes" in relation.traits:
+        return DESCRIBED
+    if "elaborates" in relation.traits:
+        return ELABORATED
+    return PLACED if relation.answer_kinds == ("place",) and relation.subject_kinds == ("person",) else UNMEASURED
+
 
 @kernel
 def _measure(
     pairs: Array,
-    describes: Array,
+    ways: Array,
     view: Array,
     symbols: Array,
     tokens: Array,
@@ -26,10 +36,12 @@ def _measure(
     extents: Array,
 ) -> None:
     for p, pair in enumerate(pairs):
-        if describes[p]:
+        if ways[p] == DESCRIBED:
             measure_description(extents[p], pair, view[pair.answer_at].symbol, symbols, tokens, entries, classes)
-        else:
+        elif ways[p] == ELABORATED:
             measure_elaboration(extents[p], pair, symbols, tokens)
+        else:
+            measure_place(extents[p], pair, symbols)
 
 
 def _in_the_singular(analysis: Analysis, lexicon: Lexicon, extents: np.ndarray, nouns: np.ndarray) -> pa.Array:
@@ -45,17 +57,14 @@ def _in_the_singular(analysis: Analysis, lexicon: Lexicon, extents: np.ndarray, 
 def with_descriptions(
     matches: pa.RecordBatch, pairs: np.ndarray, relations: Sequence[Relation], analysis: Analysis, lexicon: Lexicon
 ) -> pa.RecordBatch:
-    """The matches of these pairs, with a new object and phrase where the relation `describes` or `elaborates`."""
-    describes, elaborates = (
-        np.array([trait in relation.traits for relation in relations], bool)[pairs["relation"]]
-        for trait in ("describes", "elaborates")
-    )
+    """The matches of these pairs, with a new object and phrase where the relation's declarations ask for them."""
+    ways = np.array([_way(relation) for relation in relations], np.uint8)[pairs["relation"]]
     symbols, tokens = analysis.symbols, analysis.tokens
     is_noun = symbols["kind"][pairs["answer"]] == n.NP
-    chosen = ((describes & is_noun) | elaborates) & (symbols["way"][pairs["answer"]] == n.ITSELF)
+    chosen = np.where(ways == DESCRIBED, is_noun, ways != UNMEASURED) & (symbols["way"][pairs["answer"]] == n.ITSELF)
     rows = np.flatnonzero(chosen)
     pairs, extents = pairs.take(rows), np.empty(len(rows), EXTENT)
-    _measure(pairs, describes[rows], analysis.view, symbols, tokens, lexicon.entries, word_classes(lexicon), extents)
+    _measure(pairs, ways[rows], analysis.view, symbols, tokens, lexicon.entries, word_classes(lexicon), extents)
 
     starts = tokens["start"][extents["first"]]
     objects = analysis.cut(starts, tokens["end"][extents["last"]])

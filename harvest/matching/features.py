@@ -157,7 +157,7 @@ def _describe_fit(row: Record, pair: Record, levels: tuple[Array, ...], text: Ar
     subject, answer = symbols[pair.subject], symbols[pair.answer]
     named, answered = symbols[subject.ref], symbols[answer.ref]
     denoted = entries[answer.entry].denotes if answer.kind == n.NP else answer.kind
-    is_list = pair.subject_member > 0 or (subject.next != 0 and not view[pair.subject_at].alone)
+    is_list = (pair.subject_member > 0 or (subject.next != 0 and not view[pair.subject_at].alone)) and not subject.rank
     row.agreement, row.genders = subject.kind * 100 + denoted, named.gender * 10 + answered.gender
     row.roles = symbols[view[pair.subject_at].symbol].role * 10 + symbols[view[pair.answer_at].symbol].role
     row.life_span, row.doubted = _life_span(symbols, pair.answer), max(subject.status, answer.status) != n.STATED
@@ -168,7 +168,7 @@ def _describe_fit(row: Record, pair: Record, levels: tuple[Array, ...], text: Ar
     row.pattern_if_plural = row.pattern if is_plural(answer, entries) else ABSENT
     row.pattern_if_noun = row.pattern if subject.kind == n.NP else ABSENT
     row.pattern_if_person = row.pattern if subject.kind == n.PERSON else ABSENT
-    row.pattern_if_listed = row.pattern if pair.subject_member or pair.answer_member else ABSENT
+    row.pattern_if_listed = row.pattern if (pair.subject_member or pair.answer_member) and not answer.rank else ABSENT
     row.pattern_if_unlike = row.pattern if (subject.kind == n.PERSON) != (denoted == n.PERSON) else ABSENT
     row.pattern_if_topic = row.pattern if subject.way in (n.BY_TITLE, n.BY_LEAD) else ABSENT
     row.answer_word_if_person = answer.word if answer.kind == n.NP and subject.kind == n.PERSON else ABSENT

@@ -22,9 +22,10 @@ EXTENTS = ("plain", "owned", "completed", "cut", "bare", "his")
 PLAIN, OWNED, COMPLETED, CUT, BARE, HIS = range(6)
 LONGEST_CLAUSE = 22  # tokens
 USUAL_CALLING = 100  # from here on, a noun for a person needs nothing after it
-CENTURY, FOR, SUCH = map(n.word_hash, ("century", "for", "such"))
+CENTURY, FOR, SUCH, WHERE = map(n.word_hash, ("century", "for", "such", "where"))
 _PLURAL = re.compile(r"\D+(?<!ing)(?<!ed)")  # of the words that have a base form
 SUBORDINATORS = tuple(map(n.word_hash, ("because", "although", "though", "while", "whereas", "when", "but", "despite")))
+PLACE_LINKS = tuple(map(n.word_hash, (",", "in", "on", "of", "near", "the")))
 EXEMPLIFIERS = tuple(map(n.word_hash, ("like", "include", "including", "call", "name")))
 # The tokens of the object and of the longer phrase round it. The object's noun `is_one_of` several if it is a plural
 # that stands for a single thing.
@@ -71,6 +72,12 @@ def _ends_phrase(symbols: Array, at: int, noun: int, subject: int) -> bool:
 
 
 @step
+def _may_end(symbol: Record) -> bool:
+    is_content = symbol.kind >= n.NUMBER or n.VERB <= symbol.kind <= n.GERUND or symbol.kind in (n.ADJ, n.ADV)
+    return is_content and symbol.word != WHERE and not (symbol.way >= n.BY_PRONOUN and symbol.role == n.SUBJECT)
+
+
+@step
 def _clause_end(symbols: Array, noun: int, subject: int) -> tuple[int, bool]:
     """The last symbol of the words that restrict a noun, and whether they end within reach."""
     last, listed, at = noun, max(symbols[noun].next, symbols[noun].tail), noun + 1
@@ -88,8 +95,7 @@ def _clause_end(symbols: Array, noun: int, subject: int) -> tuple[int, bool]:
         is_quoted ^= symbol.flags & n.QUOTE != 0 and not (at == noun + 1 and symbols[noun - 1].flags & n.QUOTE)
         if is_thing(symbol.kind):
             listed = max(listed, symbol.next, symbol.tail)
-        if symbol.kind >= n.NUMBER or n.VERB <= symbol.kind <= n.GERUND or symbol.kind in (n.ADJ, n.ADV):
-            last = at
+        last = at if _may_end(symbol) else last
         at += 1
     # What ends in "that", "of", "he" or "which lets us," was broken off.
     before = symbols[at - 1]
@@ -229,3 +235,19 @@ def measure_elaboration(extent: Record, pair: Record, symbols: Array, tokens: Ar
     extent.last = _closed(tokens, extent.first, symbols[max(end * runs_on, tail)].last)
     extent.phrase_last = _closed(tokens, extent.first, symbols[max(end, tail)].last)
     extent.is_one_of = False
+
+
+@step
+def measure_place(extent: Record, pair: Record, symbols: Array) -> None:
+    """The phrase of `Tolby` in `born at Tolby on the island of Varn in 1802` is `Tolby on the island of Varn`."""
+    answer = symbols[pair.answer]
+    last = at = answer.tail if not pair.answer < pair.subject <= answer.tail else pair.answer
+    extent.first, extent.last, extent.is_one_of = answer.first, symbols[last].last, False
+    while symbols[at + 1].first == symbols[at].last + 1 and symbols[at + 1].last - answer.first < LONGEST_CLAUSE:
+        at += 1
+        symbol = symbols[at]
+        if symbol.kind == n.PLACE and symbol.role != n.SUBJECT and symbol.way < n.BY_PRONOUN:
+            last = at
+        elif symbol.word not in PLACE_LINKS and not (symbol.kind == n.NP and symbol.denotes == n.PLACE):
+            break
+    extent.phrase_first, extent.phrase_last = answer.first, symbols[last].last

@@ -87,7 +87,8 @@ def _describe_context(row: Record, i: int, at: int, view: Array, symbols: Array)
     row.role, row.role_lead, row.governor = head.role, head.lead, _sign(view[governor])
     row.before, row.second_before = _sign(before), _sign(view[at - 2] if before.kind != n.BOUNDARY else before)
     row.after, row.second_after = _sign(after), _sign(view[at + 2] if after.kind != n.BOUNDARY else after)
-    opener, closer = symbols[i - 1], symbols[symbols[i].tail + 1]
+    first = view[at].symbol if symbols[i].rank else i
+    opener, closer = symbols[first - 1], symbols[symbols[i].tail + 1]
     row.opener, row.closer = _word_or_kind(opener), _word_or_kind(closer)
     row.determiner = _determiner(symbols[view[at].symbol - 1])
     row.enclosed_by = (opener.flags & n.QUOTE != 0) + (closer.flags & n.QUOTE != 0)
@@ -125,7 +126,7 @@ def describe_slot(
         noun.lemma,
         noun.denotes,
     )
-    row.member = min(member, 2) * 2 + (symbol.next != 0)
+    row.member = 0 if symbol.rank else min(member, 2) * 2 + (symbol.next != 0)  # "respectively" leaves no doubt
     row.tail = symbols[symbol.tail].kind if symbol.tail != i else ABSENT
     row.form = (
         is_plural(symbol, entries)

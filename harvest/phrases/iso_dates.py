@@ -2,6 +2,7 @@
 
 import calendar
 import re
+from functools import lru_cache
 
 _MONTHS = {name: number for number, name in enumerate("jan feb mar apr may jun jul aug sep oct nov dec".split(), 1)}  # noqa: SIM905
 _PART = re.compile(r"\d+(?:,\d{3}\b)*|[a-z]+")
@@ -20,6 +21,7 @@ def _value(year: int, month: int | None, day: int | None) -> str:
     return value
 
 
+@lru_cache(1 << 17)
 def iso_date(text: str) -> str | None:
     """ "4 March 1802" -> "1802-03-04", "412 BC" -> "-0411", "c. 1500" -> "1500~". None if it has no year that fits."""
     if iso := _ISO.fullmatch(text):

@@ -5,7 +5,9 @@ from harvest.relations.relation import THRESHOLD
 
 def objects(matches, relation, subject, least=0.0):
     rows = matches.to_pylist()
-    return [m["object"] for m in rows if (m["relation"], m["subject"]) == (relation, subject) and m["confidence"] >= least]
+    return [
+        m["object"] for m in rows if (m["relation"], m["subject"]) == (relation, subject) and m["confidence"] >= least
+    ]
 
 
 @pytest.mark.parametrize(
@@ -47,5 +49,12 @@ def test_what_someone_is_known_for_is_more_than_an_empty_word(shipped_matches):
 
 
 def test_offsets_count_characters_and_cover_the_whole_description(shipped_matches):
-    [match] = [m for m in shipped_matches("Åsa Öberg was the first mayor of the town.").to_pylist()]
+    [match] = shipped_matches("Åsa Öberg was the first mayor of the town.").to_pylist()
     assert match["sentence"][match["object_start"] : match["object_end"]] == "first mayor of the town"
+
+
+def test_the_phrase_of_a_birthplace_names_what_holds_it(shipped_matches):
+    matches = shipped_matches("Karl Tiedemann was born at Visby on the island of Gotland in 1802.").to_pylist()
+    assert [m["phrase"] for m in matches if (m["relation"], m["object"]) == ("birth_place", "Visby")] == [
+        "Visby on the island of Gotland"
+    ]

@@ -9,7 +9,11 @@ from harvest.library.__main__ import main
 from harvest.relations.match_labels import HEADING, MatchLabel
 from harvest.relations.relation import read_relations
 
-PEOPLE = [f"{first} {last}" for first in "Anna Karl Edith Peter Maria John".split() for last in "Berg Holm Lund Reed Hale Ward Dahl Frost Marsh Stone".split()]
+PEOPLE = [
+    f"{first} {last}"
+    for first in ["Anna", "Karl", "Edith", "Peter", "Maria", "John"]
+    for last in ["Berg", "Holm", "Lund", "Reed", "Hale", "Ward", "Dahl", "Frost", "Marsh", "Stone"]
+]
 SETTINGS = """subject_kinds = ["person"]
 answer_kinds = ["place"]
 patterns = ["<NAME> buried in <ANSWER>", "<NAME> buried near <ANSWER>"]
@@ -27,7 +31,9 @@ def write_corpus(path, people, prefix="", opening=""):
 def library(tmp_path, capsys):
     seeds = tmp_path / "library" / "seeds"
     seeds.mkdir(parents=True)
-    (seeds / "grave.csv").write_text("question,answer\nWhere is Anna Berg buried?,Oslo\nWhere is Karl Holm buried?,Oslo\n")
+    (seeds / "grave.csv").write_text(
+        "question,answer\nWhere is Anna Berg buried?,Oslo\nWhere is Karl Holm buried?,Oslo\n"
+    )
     (seeds / "grave.toml").write_text(SETTINGS)
     main([write_corpus(tmp_path / "old.jsonl", PEOPLE), "--library", str(seeds.parent), "--draw", "grave"])
     drawn = csv.reader(capsys.readouterr().out.splitlines(), delimiter="\t")

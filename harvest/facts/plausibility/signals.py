@@ -10,6 +10,7 @@ from functools import cache
 
 import numpy as np
 import pyarrow.compute as pc
+from scipy.special import logit
 
 from harvest.facts.columns import among, before, mask
 from harvest.facts.offices import COUNTRIES
@@ -18,7 +19,8 @@ from harvest.relations.relation import LEAST_ANSWER, library_folder
 
 WEIGHTS_FILE = "plausibility.tsv"
 LONGEST_LIFE, SHORTEST_LIFE = 115, 0  # years
-WELL_KNOWN = 5  # matches about an entity, from which on a fact that is stated once stands out
+CONTINENT = r"^(\w+ )?(africa|america|asia|eurasia|europe|oceania)$"
+SURE = 3.0  # log odds of a match
 
 Signals = dict[str, np.ndarray]
 
@@ -53,46 +55,49 @@ def _life_signals(facts: Standing) -> Signals:
     is_impossible = (other >= 0) & ((age < SHORTEST_LIFE) | (age > LONGEST_LIFE))
     return {
         "life.ends_while_alive": ends & is_alive,
+        "life.ends_while_alive_and_well_known": (ends & is_alive) * facts.fame,
         "life.ends_while_active": ends & ~facts.is_lead & (facts.last_active > facts.year + 1),
         "life.impossible_span": (begins | ends) & is_impossible & (facts.score <= facts.score[other]),
     }
 
 
 def _attestation_signals(facts: Standing) -> Signals:
-    """The more a corpus says about something, the more of what it says only once is a misreading."""
-    support = facts.numbers("support")
-    fame = np.log(np.maximum(facts.of_entity(support) / WELL_KNOWN, 1))
-    is_alone = (support == 1) & ~facts.is_lead
-    has_page = facts.of_entity(facts.on_page) > 0
-    agreement = np.log1p(np.maximum(facts.votes - facts.own_votes, 0))
+    """Misreadings grow with all that is said of a name, and scatter over many answers. True facts are repeated."""
+    fame, own = facts.fame * ~facts.is_lead, logit(np.clip(facts.numbers("confidence"), 0.01, 0.99))
+    answers = facts.of_question(np.ones(len(fame)))
+    measures = {
+        "well_known": fame,
+        "once_of_well_known": fame * (facts.numbers("support") == 1),
+        "unsure_of_well_known": fame * np.maximum(SURE - own, 0),
+        "pronoun_of_well_known": fame * among(facts.facts["way"], ("pronoun", "unsure_pronoun")),
+        "many_answers": ~facts.is_lead * np.log(answers),
+        "small_share": ~facts.is_lead * np.log(facts.of_question(facts.own_votes) / facts.votes),
+        "has_page_elsewhere": (facts.of_entity(facts.on_page) > 0) & ~facts.on_page,
+        "agreement": np.log1p(np.maximum(facts.votes - facts.own_votes, 0)),
+        "repeated": np.log(np.minimum(facts.numbers("support"), 8)),
+        "corroboration": np.maximum(logit(facts.confidence) - own, 0),
+        "lone_name": facts.equals("subject_kind", "person") & facts.is_one_word & ~facts.on_page,
+    }
     groups = {
         "description": facts.has("describes"),
         "life": facts.has("begins_life") | facts.has("ends_life"),
-        "place": facts.declares(
-            lambda relation: "place" in relation.subject_kinds and "place" in relation.answer_kinds
-        ),
-        "partner": facts.declares(lambda relation: relation.symmetric),
+        "place": facts.has("contains"),
+        "partner": facts.is_partner,
         "work": facts.has("makes"),
     }
-    signals = {}
-    for name, holds in groups.items():
-        signals[f"{name}.once_of_well_known"] = holds * is_alone * fame
-        signals[f"{name}.has_page_elsewhere"] = holds & has_page & ~facts.on_page
-        signals[f"{name}.agreement"] = holds * agreement
-        signals[f"{name}.repeated"] = holds * np.log(np.minimum(support, 8))
-    return signals
+    return {f"{group}.{name}": holds * values for group, holds in groups.items() for name, values in measures.items()}
 
 
 def signals(facts: Standing) -> Signals:
     """By name, a number for each fact."""
     key, answer = facts.facts["key"], facts.facts["object_key"]
-    is_country = facts.has("contains") & among(key, COUNTRIES)
+    is_country = facts.has("contains") & among(key, COUNTRIES) & ~facts.is_lead
     return {
         **_kind_signals(facts),
         **_life_signals(facts),
         **_attestation_signals(facts),
-        "place.country_in_country": is_country & among(answer, COUNTRIES),
-        "place.country_in_anything": is_country & ~facts.on_page,
+        "place.country_in_less": is_country & ~mask(pc.match_substring_regex(answer, CONTINENT)),
+        "place.in_country": facts.has("contains") & ~is_country & among(answer, COUNTRIES),
         "description.repeats_name": facts.has("describes") & mask(pc.equal(before(key, " "), answer)),
         "outvoted": facts.is_outvoted & facts.declares(lambda relation: relation.answer_kinds),
     }
@@ -110,4 +115,4 @@ def weights_text(weights: Mapping[str, float]) -> str:
 
 def log_odds_shift(facts: Standing) -> np.ndarray:
     weights = shipped_weights()
-    return np.sum([weights.get(name, 0) * values for name, values in signals(facts).items()], axis=0)
+    return sum((weights.get(name, 0) * values for name, values in signals(facts).items()), np.zeros(len(facts.entity)))

@@ -13,6 +13,7 @@ from harvest.relations.relation import THRESHOLD, Relation
 from harvest.text.model import shipped_model
 
 VOTE = 0.1  # what the logarithm of an answer's votes adds to its score
+WELL_KNOWN = 5  # matches about a name, from which on its fame counts
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,31 @@ class Standing:
         return np.bincount(self.entity, values)[self.entity]
 
     @cached_property
+    def _name(self) -> np.ndarray:
+        return codes(self.facts["key"])
+
+    @cached_property
+    def _named_question(self) -> np.ndarray:
+        return np.unique(self._name << 32 | self._relation + 1, return_inverse=True)[1]
+
+    def of_question(self, values: np.ndarray) -> np.ndarray:
+        """The sum of the values over each fact's relation and name, whoever bears it."""
+        return np.bincount(self._named_question, values)[self._named_question]
+
+    @cached_property
+    def fame(self) -> np.ndarray:
+        """The logarithm of how much is said of the subject's name, from 0."""
+        return np.log(np.maximum(np.bincount(self._name, self.numbers("support")) / WELL_KNOWN, 1))[self._name]
+
+    @cached_property
+    def is_one_word(self) -> np.ndarray:
+        return ~mask(pc.match_substring(self.facts["key"], " "))
+
+    @cached_property
+    def is_partner(self) -> np.ndarray:
+        return self.declares(lambda relation: relation.symmetric and "person" in relation.answer_kinds)
+
+    @cached_property
     def on_page(self) -> np.ndarray:
         return mask(self.facts["qualifier"].is_valid())
 
@@ -86,8 +112,9 @@ class Standing:
 
     @cached_property
     def _answer(self) -> np.ndarray:
-        """Facts that agree share a number: dates of one year, descriptions with one head, places with one town."""
-        gist = codes(pc.if_else(self.equals("head", ""), before(self.facts["object"], ","), self.facts["head"]))
+        """Facts that agree share a number: by their year, head noun, town, or a partner's first name."""
+        names = pc.if_else(self.is_partner, before(self.facts["object"], " "), before(self.facts["object"], ","))
+        gist = codes(pc.if_else(self.equals("head", ""), names, self.facts["head"]))
         gist = np.where(np.isnan(self.year), gist, len(gist) + np.unique(self.year, return_inverse=True)[1])
         return np.unique(self.question << 32 | gist, return_inverse=True)[1]
 
