@@ -19,7 +19,7 @@ from harvest.library.examples import Examples
 from harvest.matching.features import MEASURES
 from harvest.relations.relation import Relation
 
-SPREAD = 0.3
+SPREAD, OFFSET_SPREADS = 0.3, 3
 # What cannot be true is rare among the labels, so its weight starts low.
 IMPOSSIBLE = {
     "life.ends_while_alive": -4.0,
@@ -54,7 +54,9 @@ def fit_plausibility(
     # The odds so far stand in the column of the first measure, whose weight is held at one.
     known = np.zeros((len(rows), len(MEASURES)))
     known[:, 0] = logit(standing.confidence[is_labelled])
-    matrix = sparse.csr_matrix(np.column_stack([known, *found.values()]))
-    leanings = np.array([IMPOSSIBLE.get(name, 0.0) for name in found])
+    # Each relation's own offset and slope are fitted too, or the signals would take up its errors of calibration.
+    own = examples.relations[rows, None] == np.arange(len(relations))
+    matrix = sparse.csr_matrix(np.column_stack([known, *found.values(), OFFSET_SPREADS * own, known[:, :1] * own]))
+    leanings = np.pad([IMPOSSIBLE.get(name, 0.0) for name in found], (0, 2 * len(relations)))
     weights = fit(matrix, examples.verdicts[rows], np.ones(len(rows)), {MEASURES[0]: (1.0, 0.0)}, SPREAD, leanings)
-    return dict(zip(found, weights[len(MEASURES) :].tolist(), strict=True))
+    return dict(zip(found, weights[len(MEASURES) :].tolist(), strict=False))

@@ -20,7 +20,6 @@ from harvest.relations.relation import LEAST_ANSWER, library_folder
 WEIGHTS_FILE = "plausibility.tsv"
 LONGEST_LIFE, SHORTEST_LIFE = 115, 0  # years
 CONTINENT = r"^(\w+ )?(africa|america|asia|eurasia|europe|oceania)$"
-SURE = 3.0  # log odds of a match
 
 Signals = dict[str, np.ndarray]
 
@@ -68,15 +67,12 @@ def _attestation_signals(facts: Standing) -> Signals:
     measures = {
         "well_known": fame,
         "once_of_well_known": fame * (facts.numbers("support") == 1),
-        "unsure_of_well_known": fame * np.maximum(SURE - own, 0),
         "pronoun_of_well_known": fame * among(facts.facts["way"], ("pronoun", "unsure_pronoun")),
         "many_answers": ~facts.is_lead * np.log(answers),
-        "small_share": ~facts.is_lead * np.log(facts.of_question(facts.own_votes) / facts.votes),
         "has_page_elsewhere": (facts.of_entity(facts.on_page) > 0) & ~facts.on_page,
         "agreement": np.log1p(np.maximum(facts.votes - facts.own_votes, 0)),
         "repeated": np.log(np.minimum(facts.numbers("support"), 8)),
         "corroboration": np.maximum(logit(facts.confidence) - own, 0),
-        "lone_name": facts.equals("subject_kind", "person") & facts.is_one_word & ~facts.on_page,
     }
     groups = {
         "description": facts.has("describes"),

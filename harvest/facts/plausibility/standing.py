@@ -72,8 +72,15 @@ class Standing:
         return np.log(np.maximum(np.bincount(self._name, self.numbers("support")) / WELL_KNOWN, 1))[self._name]
 
     @cached_property
-    def is_one_word(self) -> np.ndarray:
-        return ~mask(pc.match_substring(self.facts["key"], " "))
+    def is_anyone(self) -> np.ndarray:
+        """Whether the subject is a bare first name that much is said of, and so stands for many people."""
+        rows = np.flatnonzero(self.equals("subject_kind", "person") & (self.fame > 0) & ~self.on_page)
+        lexicon, is_first_name = shipped_model().lexicon, np.zeros(len(self.fame), bool)
+        entries = each_distinct(
+            self.facts["key"].take(rows), lambda key: 0 if " " in key else lexicon.entry(key), pa.int64()
+        )
+        is_first_name[rows] = lexicon.entries["gender"][entries.to_numpy()] > 0
+        return is_first_name
 
     @cached_property
     def is_partner(self) -> np.ndarray:
