@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import count, islice
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -19,6 +20,7 @@ from harvest.kb.places import Place, S3Path
 from harvest.kb.version import Version
 from harvest.kb.writing import write_records
 from harvest.records import TABLES, Record
+from harvest.store.index_file import Database
 from harvest.store.indexing import build_index
 from harvest.store.protocol import Catalogue
 from harvest.store.released.parts import released_parts, released_records
@@ -183,6 +185,8 @@ def verify_file(path: Place) -> None:
     """Read a whole table or index, and raise `DamagedFile` unless it is as it was written."""
     if path.name.endswith((".rows", ".arrays")):
         Arrays(path).verify()
+    elif path.name.endswith(".sqlite") and isinstance(path, Path):
+        Database(path).verify()
     elif path.name.endswith((".parquet", ".summary", ".pages", ".triples", ".abbreviations")):
         for _ in read_groups(path):
             pass
@@ -195,4 +199,4 @@ def index_version(version: Version) -> None:
         tables = Tables(version)
         write_records(path / CONVERTED, tables.read(tables.parts(), TABLES.keys() - {"documents"}))
         layout = Layout([CONVERTED], [], [CONVERTED])
-    build_index(path, layout, catalogue_of(version), keep_settled=not version.is_published)
+    build_index(version.index, layout, catalogue_of(version), keep_settled=not version.is_published)

@@ -8,27 +8,29 @@ from typing import Any
 import numpy as np
 
 from harvest.errors import HarvestError
-from harvest.kb.arrays import Arrays, DamagedFile
+from harvest.kb.arrays import DamagedFile
 from harvest.kb.folder import KnowledgeBase
 from harvest.kb.layout import FACTS, MATCHES, Files
 from harvest.kb.notes import Notes
 from harvest.kb.rows import SOURCE_STEP
+from harvest.kb.version import Version
 from harvest.records import TABLES, Entity
 from harvest.store import spelling
+from harvest.store.index_file import Database, IndexFile
 from harvest.store.protocol import Catalogue, Store, StoreUnavailable
 from harvest.store.queries import Documents, Entities, Query, Rows
 from harvest.store.segments import KINDS, Segment
 
-FORMAT = 3  # formats 1 and 2 were SQLite databases
-HEAD, SETTLED, RELEASED = "index.arrays", "index-settled", "index.sqlite"
+RELEASED_FORMAT = 2
+SETTLED, RECENT = "index-settled", "index-recent"
 _ORDER = attrgetter("order")
 
 
 class LocalStore:
     """What does not depend on the format of the index."""
 
-    def __init__(self, kb: KnowledgeBase) -> None:
-        self._kb, self._notes, self._version = kb, Notes(kb.path), kb.current()
+    def __init__(self, kb: KnowledgeBase, version: Version) -> None:
+        self._kb, self._notes, self._version = kb, Notes(kb.path), version
 
     def read_note(self, name: str) -> str | None:
         return self._notes.read(name)
@@ -41,23 +43,18 @@ class LocalStore:
 
 
 class EmbeddedStore(LocalStore):
-    """All files are mapped when it opens, so it goes on answering while later runs delete them."""
+    """All files are opened when it opens, so it goes on answering while later runs delete them."""
 
-    def __init__(self, kb: KnowledgeBase) -> None:
-        super().__init__(kb)
-        self._head = head = Arrays(self._version.index.with_name(HEAD))
-        if head.about["format"] != FORMAT:
-            raise HarvestError(
-                f"{head.path} has format {head.about['format']}, and this release reads format {FORMAT}. "
-                f"`harvest load {kb.path}` builds it again."
-            )
+    def __init__(self, kb: KnowledgeBase, version: Version, head: IndexFile) -> None:
+        super().__init__(kb, version)
+        self._head = head
         for folder in (FACTS, MATCHES):
             self._version.table(folder)  # which checks it against the manifest
         self._files = Files(self._version.path, head.about["sources"])
         self._segments: dict[str, list[Any]] = {table: [] for table in TABLES}
         for name in head.about["segments"]:
-            for table in (file := Arrays(self._version.path / name)).about:
-                void = head.get(f"{name}/{table}")
+            for table in (file := IndexFile(Database(version.index.with_name(name)))).about:
+                void = head.array(f"{name}/{table}")
                 self._segments[table].append(KINDS.get(table, Segment)(file, table, self._files, void))
 
     def catalogue(self) -> Catalogue:
@@ -121,11 +118,10 @@ def _citing(segment: Segment, sentences: np.ndarray) -> np.ndarray:
 
 
 def open_embedded(kb: KnowledgeBase) -> Store:
-    folder = kb.current().index.parent
-    if (folder / HEAD).exists():
-        return EmbeddedStore(kb)
-    if not (folder / RELEASED).exists():
+    if not (version := kb.current()).index.exists():
         raise HarvestError(f"{kb.path} has no index. `harvest load {kb.path}` builds it.")
+    if (head := Database(version.index)).format != RELEASED_FORMAT:
+        return EmbeddedStore(kb, version, IndexFile(head))
     from harvest.store.released.sqlite import ReleasedSqlite
 
-    return ReleasedSqlite(kb)
+    return ReleasedSqlite(kb, version, head)

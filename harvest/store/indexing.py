@@ -26,12 +26,12 @@ from harvest.facts.columns import (
     values,
     whole,
 )
-from harvest.kb.arrays import Arrays, write_arrays
 from harvest.kb.blocks import ITEM, Blocks
 from harvest.kb.layout import Files, Layout
 from harvest.kb.packing import unpack
 from harvest.records import ORDERS, TABLES
-from harvest.store.embedded import FORMAT, HEAD, SETTLED
+from harvest.store.embedded import RECENT, SETTLED
+from harvest.store.index_file import Database, IndexFile, write_index_file
 from harvest.store.postings import CODES, LETTER_BITS, LETTERS, RANK_BITS, RANKS
 from harvest.store.protocol import Catalogue
 from harvest.store.queries import QUERIES
@@ -109,7 +109,8 @@ def _sorting(column: pa.ChunkedArray, falls: bool) -> np.ndarray:
 
 def _index_table(
     table: str, files: Sequence[Blocks], pool: ThreadPoolExecutor
-) -> tuple[dict[str, Any], dict[str, Any]]:
+) -> tuple[dict[str, Any], dict[str, np.ndarray], dict[str, np.ndarray]]:
+    """What a reader must know of a table, its arrays, and the postings of each column."""
     parts, starts = list(pool.map(_read, files)), np.cumsum([0, *(blocks.rows for blocks in files)])
     rows = pa.concat_tables(cells for cells, _ in parts)
     if len(rows) > RANKS:
@@ -128,7 +129,7 @@ def _index_table(
         ordered = np.sort(np.concatenate(found))
         return ordered[np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)]]
 
-    arrays = {"places": places} | dict(zip(parts[0][1], pool.map(postings, parts[0][1]), strict=True))
+    arrays = {"places": places}
     about: dict[str, Any] = {"starts": starts.tolist()}
     if table in ("facts", "triples"):
         arrays["traits"] = (rows["confidence"].to_numpy() * CONFIDENCE_STEPS).round().astype(np.uint16)[places] << 1
@@ -143,17 +144,18 @@ def _index_table(
     elif table == "entities":
         arrays["weights"] = rows["weight"].to_numpy().astype(np.float32)[places]
         arrays["ids"], arrays["id_starts"] = bytes_of(whole(rows["id"].take(places)))
-    return arrays, about
+    return about, arrays, dict(zip(parts[0][1], pool.map(postings, parts[0][1]), strict=True))
 
 
 def _write_segment(path: Path, names: Sequence[str], files: Files, pool: ThreadPoolExecutor) -> None:
-    arrays, about = {}, {}
+    about, arrays, postings = {}, {}, {}
     for table in TABLES:
         if held := {name: blocks for name in names if (blocks := files.tables(name).get(table)) and blocks.rows}:
-            own, said = _index_table(table, list(held.values()), pool)
+            said, own, columns = _index_table(table, list(held.values()), pool)
             arrays |= {f"{table}.{name}": array for name, array in own.items()}
+            postings |= {f"{table}.{name}": column for name, column in columns.items()}
             about[table] = said | {"files": list(held)}
-    write_arrays(path, arrays, about)
+    write_index_file(path, about, arrays, postings)
 
 
 def _segments(names: Sequence[str], files: Files) -> Iterator[list[str]]:
@@ -170,8 +172,9 @@ def _segments(names: Sequence[str], files: Files) -> Iterator[list[str]]:
     return iter(segments)
 
 
-def _ranks_in(postings: np.ndarray, starts: np.ndarray, bits: int) -> np.ndarray:
+def _ranks_in(column: memoryview, starts: np.ndarray, bits: int) -> np.ndarray:
     """The ranks of all postings that have the first bits of one of the `starts`."""
+    postings = np.frombuffer(column, np.uint64)
     firsts, lasts = (
         np.searchsorted(postings, starts | np.uint64(end), side)
         for end, side in ((0, "left"), ((1 << bits) - 1, "right"))
@@ -179,33 +182,34 @@ def _ranks_in(postings: np.ndarray, starts: np.ndarray, bits: int) -> np.ndarray
     return np.sort(postings[spread(firsts, lasts - firsts)[1]] & _RANK).astype(np.uint32)
 
 
-def _void(segment: Arrays, regrouped: np.ndarray) -> dict[str, np.ndarray]:
+def _void(segment: IndexFile, regrouped: np.ndarray) -> dict[str, np.ndarray]:
     """The ranks of the entities whose keys were grouped again, and of their facts."""
     if "entities" not in segment.about or not len(regrouped):
         return {}
-    void = {"entities": _ranks_in(segment["entities.key"], regrouped.astype(np.uint64) << np.uint64(32), 32)}
+    void = {"entities": _ranks_in(segment.postings("entities.key"), regrouped.astype(np.uint64) << np.uint64(32), 32)}
     if "facts" in segment.about:
-        starts, text = segment["entities.id_starts"], segment["entities.ids"]
+        starts, text = segment.array("entities.id_starts"), segment.array("entities.ids")
         ids = pa.StringArray.from_buffers(len(starts) - 1, pa.py_buffer(starts), pa.py_buffer(text))
         void["facts"] = _ranks_in(
-            segment["facts.entity"], np.unique(hashes(ids.take(void["entities"])) & ~_RANK), RANK_BITS
+            segment.postings("facts.entity"), np.unique(hashes(ids.take(void["entities"])) & ~_RANK), RANK_BITS
         )
     return void
 
 
-def build_index(folder: Path, layout: Layout, catalogue: Catalogue, keep_settled: bool) -> None:
+def build_index(head: Path, layout: Layout, catalogue: Catalogue, keep_settled: bool) -> None:
     """The head file is written last, so an index is there only once it is whole."""
+    folder = head.parent
     files, names, void = Files(folder, layout.sources), [], {}
     with ThreadPoolExecutor(THREADS) as pool:
-        for stem, held in ((SETTLED, layout.settled), ("index-recent", layout.recent)):
+        for stem, held in ((SETTLED, layout.settled), (RECENT, layout.recent)):
             for number, some in enumerate(_segments(held, files)):
-                names.append(name := f"{stem}-{number}.arrays")
+                names.append(name := f"{stem}-{number}.sqlite")
                 if not (stem == SETTLED and keep_settled and (folder / name).exists()):
                     _write_segment(folder / name, some, files, pool)
                 if stem == SETTLED:
                     void |= {
                         f"{name}/{table}": ranks
-                        for table, ranks in _void(Arrays(folder / name), layout.regrouped).items()
+                        for table, ranks in _void(IndexFile(Database(folder / name)), layout.regrouped).items()
                     }
-    about = {"format": FORMAT, "segments": names, "sources": layout.sources, "catalogue": catalogue.to_json()}
-    write_arrays(folder / HEAD, void, about)
+    about = {"segments": names, "sources": layout.sources, "catalogue": catalogue.to_json()}
+    write_index_file(head, about, void, {})

@@ -3,47 +3,56 @@
 import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache, partial
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from harvest.facts.names import key_of
-from harvest.kb.arrays import Arrays
 from harvest.kb.blocks import Blocks
 from harvest.kb.layout import Files
 from harvest.records import Record
-from harvest.store.postings import RANKS, term_range, word_range
+from harvest.store.index_file import IndexFile
+from harvest.store.postings import RANK_BITS, RANKS, term_range, word_range
 from harvest.store.queries import Entities, Facts, Query, Triples
 
 # A row's traits are its confidence in thousandths, shifted past a bit that says whether its object is linked.
 CONFIDENCE_STEPS, LINKED = 1000, 1
 UNHASHED = {"facts": ("relation", "pattern", "documents"), "triples": ("documents",), "entities": ("id",)}
 FEW, FIRST_STRETCH = 128, 1024  # ranks for which a loop beats NumPy; ranks that are tested at once, to begin with
+CACHED_TERMS = 512  # of each table
 RANK = RANKS - 1  # masks it in a posting
 Range = tuple[int, int]
 Condition = list[memoryview]  # the stretches of postings that meet it
 
 
+def _stretch(file: IndexFile, table: str, column: str, terms: Range) -> memoryview:
+    first, last = terms
+    postings = file.postings(f"{table}.{column}", first, last)
+    start = bisect_left(postings, first << RANK_BITS)
+    return postings[start : bisect_right(postings, last << RANK_BITS | RANK, start)]
+
+
 class Segment:
     """Rows go by their rank, which is their place in the table's order."""
 
-    def __init__(self, file: Arrays, table: str, files: Files, void: np.ndarray | None) -> None:
-        about = file.about[table]
-        self._file, self._table, self._about, self._void = file, table, about, void
+    def __init__(self, file: IndexFile, table: str, files: Files, void: np.ndarray) -> None:
+        self._about = about = file.about[table]
         self.blocks = [files.tables(name)[table] for name in about["files"]]
         self._starts, self._decode = about["starts"], files.decoder(table)
-        self._places = file[f"{table}.places"].data
-        self._postings = cache(lambda column: self._array(column).data)
+        self._rows, self._void = self._starts[-1], void if len(void) else None
+        self._array = cache(lambda name: file.array(f"{table}.{name}"))
+        self._stretch = lru_cache(CACHED_TERMS)(partial(_stretch, file, table))
         self._unhashed = UNHASHED.get(table, ())
 
-    def _array(self, name: str) -> np.ndarray:
-        return self._file[f"{self._table}.{name}"]
+    @cached_property
+    def _places(self) -> memoryview:
+        return self._array("places").data
 
     @cached_property
     def _alive(self) -> np.ndarray:
-        alive = np.ones(len(self._places), bool)
+        alive = np.ones(self._rows, bool)
         alive[self._void] = False
         return alive
 
@@ -59,14 +68,7 @@ class Segment:
         return self._decode(self.cells(rank))
 
     def _stretches(self, column: str, ranges: Iterable[Range]) -> Condition:
-        postings, found = self._postings(column), []
-        for start, end in ranges:
-            first = bisect_left(postings, start)
-            if first < len(postings) and postings[first] < end:
-                near = first + FEW  # most terms have few postings, so the end is looked for nearby first
-                last = near if near < len(postings) and postings[near] >= end else len(postings)
-                found.append(postings[first : bisect_left(postings, end, first + 1, last)])
-        return found
+        return [found for terms in ranges if (found := self._stretch(column, terms))]
 
     def _having(self, column: str, terms: Sequence[str]) -> Condition:
         return self._stretches(column, map(term_range, terms))
@@ -77,7 +79,7 @@ class Segment:
 
     def _spans(self, query: Any) -> list[Range]:
         """The stretches of the table that can hold the query's rows."""
-        return [(0, len(self._places))]
+        return [(0, self._rows)]
 
     def _passing(self, query: Any, ranks: np.ndarray) -> np.ndarray:
         return ranks if self._void is None else ranks[self._alive[ranks]]
@@ -148,7 +150,7 @@ class Segment:
             stretches = list(stretches)
             total = self._count(query, stretches)
         if query.after is not None:
-            first = bisect_right(range(len(self._places)), query.after, key=lambda rank: self.record(rank).order)
+            first = bisect_right(range(self._rows), query.after, key=lambda rank: self.record(rank).order)
             stretches = (ranks[ranks >= first] for ranks in stretches)
         return (rank for ranks in stretches for rank in ranks.tolist()), total
 
@@ -205,7 +207,7 @@ class TripleSegment(Segment):
 
     def _few_passing(self, query: Facts | Triples, ranks: list[int]) -> list[int]:
         if query.least_confidence > 0:
-            traits, least = self._postings("traits"), _least_traits(query)
+            traits, least = self._traits.data, _least_traits(query)
             ranks = [rank for rank in ranks if traits[rank] >= least]
         return super()._few_passing(query, ranks)
 

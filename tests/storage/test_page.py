@@ -6,7 +6,7 @@ from pathlib import Path
 from harvest.kb import arrays, layout, receipts, version
 from harvest.records import TABLES
 from harvest.relations import relation
-from harvest.store import embedded, search
+from harvest.store import index_file, search
 
 PAGE = (Path(__file__).parents[2] / "docs" / "storage.md").read_text("utf-8")
 
@@ -25,7 +25,7 @@ def test_it_lists_every_table_and_the_formats_that_are_written():
         "knowledge base": version,
         "`.arrays` and `.rows` files": arrays,
         "list of settled and recent files": layout,
-        "embedded index": embedded,
+        "embedded index": index_file,
         "search index": search,
         "task receipts": receipts,
         "relation folder": relation,

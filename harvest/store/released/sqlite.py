@@ -1,25 +1,24 @@
 """Read the SQLite index of release 0.1."""
 
 import json
-import sqlite3
 import threading
 from collections.abc import Sequence
 from typing import Any
 
 import zstandard
 
-from harvest.errors import HarvestError
+from harvest.kb.arrays import DamagedFile
 from harvest.kb.folder import KnowledgeBase
+from harvest.kb.version import Version
 from harvest.records import Entity
 from harvest.relations.relation import THRESHOLD
 from harvest.store.embedded import LocalStore
+from harvest.store.index_file import Database
 from harvest.store.protocol import Catalogue, StoreUnavailable
 from harvest.store.released.rows import Row
 from harvest.store.released.tables import CONDITIONS, NEAR_NAMES, FactQuery, ReleasedTables
 
-FORMAT = 2
 NAME_SEPARATOR, LAST_CHARACTER = "\n", "\U0010ffff"
-MAPPED_BYTES = 1 << 40  # SQLite lowers this to the most that it can map
 _IN_RANGE = "FROM entities WHERE key >= ? AND key < ? ORDER BY weight DESC, id LIMIT"
 NEAREST = f"SELECT key, name {_IN_RANGE} {NEAR_NAMES}"
 _ENTITY = ", ".join(f"entities.{name}" for name in Entity._fields)
@@ -36,31 +35,17 @@ def _entity(row: tuple[Any, ...]) -> Entity:
 
 
 class ReleasedSqlite(LocalStore, ReleasedTables):
-    def __init__(self, kb: KnowledgeBase) -> None:
-        super().__init__(kb)
-        self._lock, path = threading.Lock(), self._version.index
-        try:
-            self._connection = sqlite3.connect(
-                f"{path.as_uri()}?immutable=1&mode=ro", uri=True, check_same_thread=False
-            )
-            [(version,)] = self._connection.execute("PRAGMA user_version")
-        except sqlite3.Error as error:
-            raise HarvestError(f"Cannot open the index {path}: {error}. `harvest load` builds it.") from error
-        if version != FORMAT:
-            raise HarvestError(
-                f"{path} has format {version}, and this release reads format {FORMAT}. "
-                f"`harvest load {kb.path}` builds it again."
-            )
-        self._rows(f"PRAGMA mmap_size = {MAPPED_BYTES}")
+    def __init__(self, kb: KnowledgeBase, version: Version, database: Database) -> None:
+        super().__init__(kb, version)
+        self._lock, self._database = threading.Lock(), database
         dictionary = zstandard.ZstdCompressionDict(self._stored("dictionary"))
         self._unpack = zstandard.ZstdDecompressor(dictionary).decompress
 
     def _rows(self, sql: str, values: Sequence[Any] = ()) -> list[Any]:
         try:
-            with self._lock:
-                return self._connection.execute(sql, values).fetchall()
-        except sqlite3.DatabaseError as error:
-            raise StoreUnavailable(f"Cannot read the index: {error}. `harvest load` builds it again.") from error
+            return self._database.rows(sql, values)
+        except DamagedFile as error:
+            raise StoreUnavailable(str(error)) from error
 
     def _stored(self, name: str) -> Any:
         return self._rows("SELECT content FROM catalogue WHERE name = ?", [name])[0][0]
@@ -115,7 +100,7 @@ class ReleasedSqlite(LocalStore, ReleasedTables):
         selection, values = self._selection(query)
         sql = f"SELECT {_FACT} FROM {selection} ORDER BY relation, place, id LIMIT ?"
         rows = self._rows(sql, [*values, query.limit])
-        with self._lock:  # the decompressor, too, serves one thread at a time
+        with self._lock:  # the decompressor serves one thread at a time
             return [
                 Row._make((*row[:_EVIDENCE], self._unpack(row[_EVIDENCE]).decode(), *row[_EVIDENCE + 1 :]))
                 for row in rows
@@ -127,4 +112,4 @@ class ReleasedSqlite(LocalStore, ReleasedTables):
         return dict(self._rows(sql, [relation, THRESHOLD]))
 
     def close(self) -> None:
-        self._connection.close()
+        self._database.close()
