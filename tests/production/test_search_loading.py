@@ -13,6 +13,7 @@ import pytest
 from benchmarks.faults import digest_of, served_digest
 from harvest.cli.main import main
 from harvest.errors import HarvestError
+from harvest.gate.rolling_back import roll_back
 from harvest.kb.folder import KnowledgeBase
 from harvest.kb.tables import catalogue_of
 from harvest.records import Class
@@ -20,7 +21,7 @@ from harvest.spark import pipeline
 from harvest.spark.load import load_version
 from harvest.spark.workers import InProcess
 from harvest.store import search_index, search_server
-from harvest.store.opening import open_store, roll_back
+from harvest.store.opening import open_store
 from harvest.store.protocol import Catalogue, StoreUnavailable
 from harvest.store.queries import Facts
 from harvest.store.search import stamps
