@@ -44,7 +44,7 @@ def stored_rows(selection: Selection, what: str) -> Rows:
     if selection.chosen:
         raise HarvestError(f"Only facts and their table can be chosen by relation, not {what}.")
     if what == "triples" and what not in selection.version.manifest().get("knowledge", ()):
-        raise HarvestError("The knowledge base has no triples. Build them with `harvest run --triples`.")
+        raise HarvestError("The knowledge base has no triples. Build them with `harvest run --with triples`.")
 
     def row(record: Any, names: list[str] = schema.names) -> Row:
         return {name: list(record.evidence) if name == "evidence" else getattr(record, name) for name in names}

@@ -31,7 +31,7 @@ def load(kb: FilePath, to: str, master: str | None = None, conf: Mapping[str, st
 
 def rollback(store: FilePath) -> str:
     """Serve the version before the current one, and give its name. Doing it again undoes that."""
-    from harvest.store.opening import roll_back
+    from harvest.gate.rolling_back import roll_back
 
     return roll_back(os.fspath(store))
 

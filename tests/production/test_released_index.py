@@ -7,7 +7,8 @@ from elasticsearch.helpers import bulk
 
 import harvest
 from harvest.gate.changes import every_row
-from harvest.store.opening import open_store, roll_back
+from harvest.gate.rolling_back import roll_back
+from harvest.store.opening import open_store
 from harvest.store.queries import QUERIES
 
 
