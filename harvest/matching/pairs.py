@@ -83,7 +83,7 @@ def _expand(pair: Record, view: Array, symbols: Array, pairs: Array, count: int)
     for subject_member in range(LONGEST_LIST):
         answer = pair.answer
         for answer_member in range(LONGEST_LIST):
-            rank, other_rank = symbols[subject].rank, symbols[answer].rank
+            rank, other_rank = symbols[subject].rank, symbols[answer].rank or symbols[symbols[answer].tail].rank
             if symbols[subject].ref != symbols[answer].ref and (rank == other_rank or not (rank and other_rank)):
                 at = min(count, len(pairs) - 1)
                 pairs[at] = pair

@@ -46,6 +46,8 @@ def _opens_clause(symbol: Record) -> bool:
 def _takes_clause(symbols: Array, i: int, end: int) -> bool:
     """Whether `that`, `to be` or a subject follows: `agreed to buy`, `the story goes that`, `announced it had`."""
     after = symbols[i + 1]
+    if symbols[i].kind == n.ADV:
+        return is_verb(after.kind)  # "probably died", but not "probably best known"
     if after.word == n.TO:
         return symbols[i + 2].kind in (n.VERB, n.AUX, n.ADV)
     if is_verb(symbols[i].kind) and symbols[min(i + 1 + (after.kind == n.DET), end)].role == n.SUBJECT:
@@ -59,6 +61,18 @@ def _takes_clause(symbols: Array, i: int, end: int) -> bool:
 
 
 @step
+def _is_interjected(symbols: Array, i: int) -> bool:
+    """Whether a source and its verb end at a comma, and so cover what follows: `, critics say,`, `the story goes,`"""
+    if not symbols[i].flags & n.REPORT or symbols[i].kind not in (n.NP, n.VERB):
+        return False
+    if symbols[i].kind == n.VERB:
+        return symbols[i + 1].word == n.COMMA and symbols[i - 1].kind in (n.NP, n.PRON, n.PERSON, n.ORG)
+    if not symbols[i].flags & n.BEFORE_CLAUSE or not is_verb(symbols[i + 1].kind):
+        return False
+    return symbols[i + 2 + (symbols[i + 2].flags & n.IT != 0)].word == n.COMMA
+
+
+@step
 def cue_status(symbols: Array, tokens: Array, i: int, first: int, end: int) -> int:
     """The status that this word gives to what follows it."""
     symbol = symbols[i]
@@ -69,7 +83,7 @@ def cue_status(symbols: Array, tokens: Array, i: int, first: int, end: int) -> i
     if (token.shape != n.LOWER and i > first) or (flags & n.MODAL and symbol.kind != n.AUX):
         return n.STATED
     is_lore = flags & n.LORE and i <= first + 2 and symbols[i + 1].word != n.OF and symbol.first == symbol.last
-    if flags & n.BEFORE_CLAUSE and not is_lore and not _takes_clause(symbols, i, end):
+    if flags & n.BEFORE_CLAUSE and not (is_lore or _takes_clause(symbols, i, end) or _is_interjected(symbols, i)):
         return n.STATED
     return (
         n.DENIED if flags & n.DENIAL else n.POSSIBLE if flags & n.HEDGE else n.PLANNED if flags & n.PLAN else n.REPORTED
@@ -132,7 +146,9 @@ def _open(doubt: Record, symbols: Array, i: int, status: int, waiting: int, is_f
     is_adverb = cue.kind == n.ADV or (cue.flags & n.NEGATION != 0 and cue.kind != n.AUX)
     precedes_verb = is_adverb and _is_finite(symbols, verb)
     is_in_subject = cue.kind == n.DET and symbols[i + 1].role == n.SUBJECT  # "no king was born here"
-    doubt.flags, doubt.status, doubt.has_clause = cue.flags, status, False
+    is_interjected = _is_interjected(symbols, i)
+    cue.quoted |= is_interjected  # "Reed, legend says," calls nobody a legend
+    doubt.flags, doubt.status, doubt.has_clause = cue.flags | n.LORE * is_interjected, status, False
     doubt.awaits_verb, doubt.is_fronted = precedes_verb or is_in_subject, is_fronted and cue.kind != n.ADV
     doubt.waiting = max(waiting - (precedes_verb or cue.role == n.SUBJECT), 0)
 
@@ -218,6 +234,12 @@ def _is_question(symbols: Array, first: int, end: int) -> bool:
     return is_marked and symbols[first + 1].word != n.OPEN
 
 
+@step
+def _is_inverted(symbols: Array, first: int) -> bool:
+    """`Had Reed been born in Hull`, and a question without its mark."""
+    return symbols[first].kind == n.AUX and n.PERSON in (symbols[first + 1].kind, symbols[first + 1].denotes)
+
+
 @kernel
 def _mark(symbols: Array, lines: Array, tokens: Array, doubts: Array) -> None:
     for number, line in enumerate(lines):
@@ -234,6 +256,8 @@ def _mark(symbols: Array, lines: Array, tokens: Array, doubts: Array) -> None:
                 mark_absence(symbols, i)
         if end > first and _is_question(symbols, first, end):
             _raise(symbols, first, end, n.DENIED, True)
+        elif _is_inverted(symbols, first):
+            _raise(symbols, first, end, n.POSSIBLE, False)
 
 
 def mark_doubts(symbols: np.ndarray, lines: np.ndarray, tokens: np.ndarray) -> None:

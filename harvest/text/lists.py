@@ -63,12 +63,14 @@ def named_by(symbols: Array, i: int) -> int:
     title = at + (symbols[at].word == n.THE)  # "his father, the painter Jan Aalto,"
     at = title + 1 if symbols[title].kind == n.NP and symbols[title].role == n.APPOSITION else at
     name = symbols[at]
-    if not is_name(name.kind) or name.next or symbols[name.tail + 1].word != n.COMMA:
+    after = symbols[name.tail + 1]
+    if not is_name(name.kind) or name.next or not (after.word == n.COMMA or after.flags & n.STOP):
         return i
     if noun.denotes == n.PERSON:
         is_unclear = noun.tail != i and symbols[noun.tail].kind == n.NP and symbols[noun.tail].denotes == n.PERSON
         return at if name.kind == n.PERSON and not is_unclear else i
-    return at if noun.tail == i and name.role == n.APPOSITION and name.kind != n.PERSON else i
+    is_owned = symbols[i - 1].word == n.GENITIVE or symbols[i - 1].flags & n.POSSESSIVE != 0
+    return at if noun.tail == i and name.role == n.APPOSITION and (is_owned or name.kind != n.PERSON) else i
 
 
 @step
@@ -131,6 +133,7 @@ def _following_item(symbols: Array, i: int) -> int:
     link = at
     at += symbols[at].word == n.COMMA
     at += symbols[at].flags & n.CONJUNCTION != 0
+    at += symbols[at].kind == n.PREP and symbols[at].word == symbols[i - 1].word  # "in Perth and in Brno"
     item = _past(symbols, at)
     is_alike = symbols[item].kind == symbols[i].kind or (is_name(symbols[item].kind) and is_name(symbols[i].kind))
     return item if at > link and is_alike else 0
@@ -143,7 +146,7 @@ def _list_length(symbols: Array, i: int) -> int:
         i = _following_item(symbols, i)
         if not i:
             break
-        if symbols[i - 1 - (symbols[i - 1].kind == n.DET)].flags & n.CONJUNCTION:
+        if symbols[i - 1 - (symbols[i - 1].kind in (n.DET, n.PREP))].flags & n.CONJUNCTION:
             return length
     return 0
 

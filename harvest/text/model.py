@@ -1,7 +1,6 @@
 """The shipped lexicon and weights, and the user's terms."""
 
 import hashlib
-import io
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -21,6 +20,8 @@ MODEL_FILE = Path(__file__).parent / "data" / "chunker.npz"
 
 @dataclass(frozen=True)
 class Model:
+    """The `fingerprint` names one numbering of word clusters and vectors, on which relations' weights depend."""
+
     lexicon: Lexicon
     tags: np.ndarray
     kinds: np.ndarray
@@ -42,14 +43,16 @@ class Model:
     def save(self, path: Path) -> None:
         spellings = np.frombuffer("\n".join(self.lexicon.spellings).encode(), np.uint8)
         lexicon = {"spellings": spellings, "entries": self.lexicon.entries, "vectors": self.lexicon.vectors}
-        np.savez_compressed(path, tags=self.tags, kinds=self.kinds, roles=self.roles, **lexicon)  # type: ignore[arg-type]
+        numbered = self.lexicon.entries["cluster"].tobytes() + self.lexicon.vectors.tobytes()
+        fingerprint = self.fingerprint or hashlib.sha256(numbered).hexdigest()[:12]
+        weights = {"tags": self.tags, "kinds": self.kinds, "roles": self.roles}
+        np.savez(path, fingerprint=fingerprint, **weights, **lexicon)  # type: ignore[arg-type]
 
 
 @cache
 def shipped_model() -> Model:
-    content = MODEL_FILE.read_bytes()
-    saved = np.load(io.BytesIO(content))
+    saved = dict(np.load(MODEL_FILE))
     lexicon = with_listed_words(
         saved["spellings"].tobytes().decode().split("\n"), saved["entries"].astype(ENTRY), saved["vectors"]
     )
-    return Model(lexicon, saved["tags"], saved["kinds"], saved["roles"], hashlib.sha256(content).hexdigest()[:12])
+    return Model(lexicon, saved["tags"], saved["kinds"], saved["roles"], str(saved["fingerprint"]))

@@ -4,11 +4,12 @@ Each rule looks at token `i`, which follows a name, and says whether the token w
 """
 
 from harvest.text import notation as n
-from harvest.text.kernel import Array, step
+from harvest.text.kernel import Array, Record, step
 from harvest.text.nouns import in_name, is_office, is_place_noun
 from harvest.text.tokens import token_at
 
 SAINT = (n.word_hash("st"), n.word_hash("saint"))
+LONGEST_HONOUR, LONGEST_OPENING = 6, 5  # letters, and tokens of the name that opens a biography
 
 
 @step
@@ -24,7 +25,8 @@ def _takes_of(tokens: Array, entries: Array, i: int, first: int) -> bool:
     while tokens[start].tag == n.MORE_NAME and start > first:
         start -= 1
         is_given &= entries[tokens[start].entry].gender != 0 or tokens[start].shape == n.LOWER
-    is_styled = (tokens[start].flags | tokens[start - 1 if start > first else 0].flags) & n.HONORIFIC != 0
+    titles = tokens[start].flags | tokens[start - 1 if start > first else 0].flags
+    is_styled, is_given = titles & n.HONORIFIC != 0, is_given and not titles & n.JOB  # "Sen. Ida Paul of Ohio"
     is_place = start == i and is_place_noun(entries[tokens[i].entry])
     is_rare = start == i > first and not tokens[i].entry and entries[tokens[i + 2].entry].named == n.PLACE
     return is_given or is_rare or (is_styled and i - start < 3) or is_place or tokens[i].flags & n.NUMERAL != 0
@@ -44,14 +46,24 @@ def _peerage_end(tokens: Array, comma: int, end: int) -> int:
 
 
 @step
-def degree(tokens: Array, i: int, end: int) -> bool:
-    """The `Ph.D.` of `Tom Reed, Ph.D.` is no part of the name, and leaves the view."""
-    last = i + (tokens[i].word == n.COMMA)
-    letters = token_at(tokens, last, end)
-    if not letters.flags & n.DEGREE or letters.shape < n.CAPITAL:
-        return False
-    tokens[i].tag = letters.tag = n.ADV
-    return True
+def is_honour(token: Record) -> bool:
+    """Whether a token could be among the letters after a name."""
+    is_short = token.shape == n.UPPER and token.end - token.start <= LONGEST_HONOUR and not token.flags & n.NUMERAL
+    return is_short or (token.flags & n.DEGREE != 0 and token.shape >= n.CAPITAL)
+
+
+@step
+def degrees(tokens: Array, entries: Array, i: int, first: int, end: int) -> bool:
+    """The letters of `Tom Reed, Ph.D.` and of `Tom Reed, AC, FAA (1901-1980)` leave the name, and the view."""
+    stop = listed = i
+    while is_honour(token_at(tokens, stop + (token_at(tokens, stop, end).word == n.COMMA), end)):
+        stop += 1 + (tokens[stop].word == n.COMMA)
+        listed = stop if tokens[stop - 1].flags & n.DEGREE else listed
+    is_person = entries[tokens[first].entry].gender or tokens[first].flags & n.COURTESY
+    opens_life = token_at(tokens, stop, end).word == n.OPEN and is_person and first + 1 < i <= first + LONGEST_OPENING
+    for k in range(i, stop if opens_life else listed):
+        tokens[k].tag = n.ADV
+    return tokens[i].tag == n.ADV and stop > i
 
 
 @step
@@ -128,7 +140,7 @@ def homeland(tokens: Array, entries: Array, i: int, first: int, end: int) -> boo
 @step
 def extend_name(tokens: Array, entries: Array, i: int, first: int, end: int) -> bool:
     return (
-        degree(tokens, i, end)
+        degrees(tokens, entries, i, first, end)
         or suffix(tokens, i, end)
         or peerage(tokens, i, end)
         or owned_place(tokens, entries, i, first, end)

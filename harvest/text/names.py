@@ -4,6 +4,7 @@ import numpy as np
 
 from harvest.text import notation as n
 from harvest.text.kernel import Array, Record, kernel, prefetch, step
+from harvest.text.name_endings import is_honour
 from harvest.text.nouns import free_job_holder, in_name, is_office, mend_noun
 from harvest.text.titles import core_end
 from harvest.text.token_rules import LONGEST_NAME, make_name, may_need_mending, mend_token
@@ -60,11 +61,12 @@ def _opening_end(tokens: Array, first: int, end: int, is_lead: bool) -> int:
     opener = tokens[first]
     if (
         opener.shape == n.MARK
+        or (opener.tag == n.AUX and not opener.flags & n.MODAL)
         or (opener.flags & n.DOUBT and opener.tag < n.MORE_NP)
         or (opener.flags & n.STARTER and opener.tag != n.DET and not is_lead)
     ):
         return 0
-    capitals, has_and = 0, False
+    capitals, has_and, has_job = 0, False, False
     for i in range(first, min(end - 1, first + LONGEST_NAME)):
         token, after = tokens[i], tokens[i + 1]
         defines = token.flags & n.COPULA and token.shape == n.LOWER and (after.tag == n.DET or is_lead)
@@ -75,8 +77,10 @@ def _opening_end(tokens: Array, first: int, end: int, is_lead: bool) -> int:
             return i if i > first and capitals and ends_well and not (is_joint or opens_with_word) else 0
         has_and |= token.tag == n.CONJ
         if token.shape >= n.CAPITAL:
-            if token.tag == n.NAME and i > first and tokens[i - 1].tag in (n.NP, n.MORE_NP) and not is_lead:
+            follows_noun = tokens[i - 1].tag in (n.NP, n.MORE_NP) and not is_lead
+            if token.tag == n.NAME and i > first and (follows_noun or (has_job and in_name(tokens[i - 1]))):
                 return 0  # a title before a name
+            has_job |= token.flags & n.JOB != 0
             capitals += i > first or token.tag >= n.MORE_NP
         elif (
             (
@@ -116,7 +120,7 @@ def defined_name(tokens: Array, first: int, end: int, is_lead: bool) -> None:
     stop = _opening_end(tokens, start, end, is_lead)
     if stop:
         start += tokens[start].tag == n.ADV and tokens[start].flags & n.COURTESY != 0
-        while tokens[stop - 1].tag == n.ADV and stop - 1 > start and (tokens[stop - 1].flags & n.DEGREE):
+        while tokens[stop - 1].tag == n.ADV and stop - 1 > start and is_honour(tokens[stop - 1]):
             stop -= 1
         make_name(tokens, start, stop, end)
 
@@ -151,10 +155,12 @@ def mend_names(tokens: Array, sentences: Array, entries: Array, born_and_died: t
             has_title |= token.word == title_word
             if may_need_mending(token, tokens[i - 1]):
                 mend_token(tokens, entries, i, first, end, surname, born_and_died)
-                if is_office(token) and token.tag >= n.MORE_NP:
+                is_post = token.flags & n.JOB and token_at(tokens, i + 1, end).word == n.OF
+                if (is_office(token) or is_post) and token.tag >= n.MORE_NP:
                     mend_noun(tokens, entries, i, first, end)
                 has_job |= (token.flags & (n.JOB | n.OFFICE) != 0) & (in_name(token) | (token.shape >= n.CAPITAL))
-        defined_name(tokens, first, end, sentence.number == 1)
+        if not sentence.flags & n.PAIRING:
+            defined_name(tokens, first, end, sentence.number == 1)
         for i in range(first, end if has_job else 0):
             if tokens[i].flags & (n.JOB | n.OFFICE) and in_name(tokens[i]):
                 free_job_holder(tokens, entries, i, end)

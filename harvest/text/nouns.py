@@ -90,12 +90,53 @@ def _join_modifiers(tokens: Array, i: int, first: int) -> None:
 
 
 @step
+def _make_phrase(tokens: Array, start: int, head: int, end: int) -> None:
+    """Make a noun phrase of the words of a name up to its head, and free what follows with `of`."""
+    for k in range(start, head + 1):
+        tokens[k].tag = n.MORE_NP if k > start or tokens[k].tag == n.MORE_NP else n.NP
+    if token_at(tokens, head + 1, end).word == n.OF:
+        tokens[head + 1].tag = n.PREP
+        if token_at(tokens, head + 2, end).word == n.THE:
+            tokens[head + 2].tag = n.DET
+
+
+@step
+def capitalised_predicate(tokens: Array, entries: Array, i: int, end: int) -> bool:
+    """In `is a National Park in` and `is a Province of Spain`, the capitals make no name."""
+    article = i - (tokens[i].shape != n.LOWER)
+    if tokens[i].tag != n.NAME or not tokens[article].flags & n.INDEFINITE or not tokens[article - 1].flags & n.COPULA:
+        return False
+    last, head = i, 0
+    while token_at(tokens, last + 1, end).tag == n.MORE_NAME:
+        head, last = head or last * (tokens[last + 1].word == n.OF), last + 1
+    noun, after = tokens[head or last], token_at(tokens, last + 1, end)
+    after = token_at(tokens, last + 2, end) if after.tag == n.PARTICIPLE else after
+    is_noun = noun.shape == n.CAPITAL and noun.entry and (noun.capital < 3 or entries[noun.entry].denotes)
+    if not is_noun or not (after.tag == n.PREP or after.flags & (n.STOP | n.RELATIVE)):
+        return False
+    tokens[article].tag = n.DET
+    _make_phrase(tokens, article + 1, head or last, end)
+    return True
+
+
+@step
+def _join_employer(tokens: Array, i: int, first: int) -> None:
+    """All of `Denver Broncos quarterback` is one title, though the tagger begins a new name at `Broncos`."""
+    while i > first and tokens[i].tag in (n.MORE_NP, n.MORE_NAME):
+        i -= 1
+    if i > first and tokens[i].tag == n.NAME == tokens[i - 1].tag and not tokens[i - 1].flags & (n.WEEKDAY | n.MONTH):
+        tokens[i].tag = n.MORE_NAME
+
+
+@step
 def mend_noun(tokens: Array, entries: Array, i: int, first: int, end: int) -> None:
     """At a noun for a person: `first Mayor of Belgrade` is no name, and `poet and critic` is two phrases."""
     token, after = tokens[i], tokens[i + 1 if i + 1 < end else 0]
     if not in_name(token):
         if tokens[i - 1].tag != n.MORE_NAME:
             _join_modifiers(tokens, i, first)
+        if after.tag == n.NAME:
+            _join_employer(tokens, i, first)
         if after.tag == n.MORE_NP and is_given_name(after, entries):
             after.tag = n.NAME
             if i + 2 < end and tokens[i + 2].tag == n.MORE_NP and tokens[i + 2].shape >= n.CAPITAL:
@@ -113,14 +154,9 @@ def mend_noun(tokens: Array, entries: Array, i: int, first: int, end: int) -> No
             before.tag not in (n.DET, n.ADJ, n.AUX, n.PREP) or entries[tokens[start].entry].named == n.PERSON
         ):
             return
-        if entries[tokens[start].entry].gender and start < i:
+        if entries[tokens[start].entry].gender and start < i and not token.flags & n.JOB:
             return
         start -= before.tag in (n.ADJ, n.NP, n.MORE_NP)
-        for k in range(start, i + 1):
-            tokens[k].tag = n.MORE_NP if k > start or tokens[k].tag == n.MORE_NP else n.NP
-        if after.word == n.OF:
-            after.tag = n.PREP
-            if i + 2 < end and tokens[i + 2].word == n.THE:
-                tokens[i + 2].tag = n.DET
+        _make_phrase(tokens, start, i, end)
     if after.word == n.OF and token.shape == n.CAPITAL and i + 2 < end:
         _free_holder(tokens, entries, i + 2 + (tokens[i + 2].word == n.THE), end)

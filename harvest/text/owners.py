@@ -46,6 +46,14 @@ def _follows_asides(symbols: Array, verb: int, line: Record) -> bool:
 
 
 @step
+def _follows_description(symbols: Array, verb: int, line: Record) -> bool:
+    """`The son of a judge, Reed was`"""
+    is_first = not line.has_verb and symbols[line.opening].denotes == n.PERSON and line.opening <= line.first + 1
+    is_finite = symbols[verb].kind in (n.VERB, n.AUX)
+    return is_first and is_finite and symbols[verb - 1].kind == n.PERSON and symbols[verb - 2].word == n.COMMA
+
+
+@step
 def _follows_relative(symbols: Array, verb: int, line: Record) -> bool:
     """`... and his uncle invented`"""
     if verb <= line.first + 2 or symbols[verb].kind == n.GERUND or symbols[verb - 1].kind != n.NP:
@@ -76,6 +84,8 @@ def note_verb(symbols: Array, i: int, before: Record, line: Record) -> None:
         line.owner = i - 1
     elif _follows_asides(symbols, i, line):
         line.owner = line.latest = line.opening
+    elif _follows_description(symbols, i, line):
+        line.owner = line.latest = line.opening = i - 1
     elif _follows_relative(symbols, i, line):
         line.owner = line.latest = i - 1
     elif _goes_on_defining(symbols, i, before, line):

@@ -45,7 +45,8 @@ def _learn_topic(symbols: Array, entries: Array, memory: Record, gender: int) ->
     """A first `she` under a title that could be a name shows that the title is a woman."""
     title = symbols[memory.title]
     is_plural = entries[title.entry].base != title.entry and entries[title.entry].capital < 2 and not title.gender
-    if not memory.person and memory.namelike and title.kind != n.PLACE and not title.noun and not is_plural:
+    has_other = memory.person or (memory.topic and symbols[memory.rival].denotes == n.PERSON)
+    if not has_other and memory.namelike and title.kind != n.PLACE and not title.noun and not is_plural:
         memory.topic, title.kind = memory.title, n.PERSON
     if memory.topic and not memory.sexed and not memory.rival and title.kind == n.PERSON:
         title.gender, memory.sexed = gender, True
@@ -97,6 +98,17 @@ def _only_bearer(symbols: Array, i: int, gender: int, opening: int) -> int:
 
 
 @step
+def _is_outdone(symbols: Array, i: int, subject: int, gender: int) -> bool:
+    """In `Wei Zhang married Martha Reed. She`, only the second name is known to be a woman's."""
+    if symbols[symbols[subject].ref].gender or is_pronoun(symbols[subject]) or _is_within(symbols, i, subject, 0):
+        return False
+    for k in range(subject + 1, i):
+        if symbols[k].kind == n.PERSON and symbols[k].gender == gender and symbols[k].ref != symbols[subject].ref:
+            return True
+    return False
+
+
+@step
 def _named_subject(symbols: Array, i: int, subject: int) -> int:
     """For the `his` of `Reed died at his home` and `Reed's body lay in his home`, the name; else 0."""
     if not _is_within(symbols, i, subject, 0) or not is_possessive(symbols, i) or symbols[i - 1].kind != n.PREP:
@@ -132,7 +144,8 @@ def he_or_she(symbols: Array, entries: Array, i: int, memory: Record) -> None:
         refer(symbols, i, topic, n.BY_UNSURE_PRONOUN if contested else n.BY_PRONOUN)
     elif has_person and _may_be(symbols, person, gender):
         unsure = (contested and rival != person) or symbols[person].way == n.BY_UNSURE_PRONOUN
-        refer(symbols, i, symbols[person].ref, n.BY_UNSURE_PRONOUN if unsure else n.BY_PRONOUN)
+        if not _is_outdone(symbols, i, person, gender):
+            refer(symbols, i, symbols[person].ref, n.BY_UNSURE_PRONOUN if unsure else n.BY_PRONOUN)
     elif not contested:
         bearer = _only_bearer(symbols, i, gender, memory.opening)
         if bearer and (has_person or symbols[bearer].gender == gender):

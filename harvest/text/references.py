@@ -7,7 +7,7 @@ from harvest.text.kernel import Array, Record, kernel, prefetch, step
 from harvest.text.pronouns import MEMORY, note_subject, refer, resolve_pronoun
 from harvest.text.roles import describing_noun
 from harvest.text.symbols import is_name, is_possessive, is_pronoun, is_thing
-from harvest.text.titles import is_namelike, way_to_title
+from harvest.text.titles import is_namelike, spells_title, way_to_title
 
 REFER = n.word_hash("refer")
 REMEMBERED_NAMES = 32
@@ -50,7 +50,7 @@ def _describe(symbols: Array, entries: Array, i: int, end: int) -> None:
                     named.kind = n.PERSON
                 elif named.kind == n.PERSON and is_doubtful and symbols[i].way < n.BY_SURNAME:
                     named.kind = symbols[noun].denotes or n.NAME
-                symbols[i].kind = named.kind
+                symbols[i].kind = named.kind if is_name(symbols[i].kind) else symbols[i].kind
             named.gender = named.gender or symbols[noun].gender
 
 
@@ -97,6 +97,15 @@ def _take_up_title(symbols: Array, i: int, way: int, memory: Record) -> None:
 
 
 @step
+def _take_up_noun(symbols: Array, tokens: Array, entries: Array, i: int, memory: Record) -> None:
+    """Under the title `Writ`, the noun of `In law, a writ is` makes it the topic. The symbol stays a noun."""
+    noun, title = symbols[i], symbols[memory.title]
+    if noun.tail == i and spells_title(tokens, entries, noun, title):
+        memory.topic, memory.seen_name, memory.namelike, title.kind = memory.title, True, False, n.NAME
+        noun.ref, noun.way = memory.title, n.BY_TITLE
+
+
+@step
 def resolve_name(
     symbols: Array, tokens: Array, entries: Array, i: int, sentence: Record, memory: Record, names: Array
 ) -> None:
@@ -130,14 +139,16 @@ def _resolve_symbol(
     is_subject, is_named = symbol.role == n.SUBJECT and not is_possessive(symbols, i), is_name(symbol.kind)
     if is_subject and sentence.number == 1 and not (memory.seen_name or memory.title) and _is_defined(symbols, i, end):
         symbol.way, memory.seen_name = n.BY_LEAD, True  # with no title, what the first sentence defines is the topic
+    if is_subject and sentence.number == 1 and symbol.kind == n.NP and memory.title and not memory.topic:
+        _take_up_noun(symbols, tokens, entries, i, memory)
     if symbol.way == n.BY_ABBREVIATION:
         symbol.ref = symbols[symbol.ref].ref
         symbol.kind = symbols[symbol.ref].kind if is_name(symbols[symbol.ref].kind) else symbol.kind
     elif is_named:
         resolve_name(symbols, tokens, entries, i, sentence, memory, names)
-    else:
+    elif symbol.way != n.BY_TITLE:
         resolve_pronoun(symbols, entries, i, memory)
-    if is_named or (is_subject and is_pronoun(symbol)):
+    if is_named or (is_subject and (is_pronoun(symbol) or symbol.way == n.BY_TITLE)):
         _describe(symbols, entries, i, end)
     if is_subject:
         note_subject(symbols, tokens, entries, i, memory)

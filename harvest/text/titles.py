@@ -3,7 +3,7 @@
 from harvest.text import notation as n
 from harvest.text.kernel import Array, Record, step
 
-LONGEST_NAMELIKE_TITLE, LONGEST_TITLE = 7, 24  # tokens
+LONGEST_STAGE_NAME, LONGEST_NAMELIKE_TITLE, LONGEST_TITLE = 2, 7, 24  # tokens
 BAR = n.word_hash("|")
 
 
@@ -67,19 +67,45 @@ def _shared(tokens: Array, title_first: int, title_last: int, first: int, last: 
 
 
 @step
+def _opens_biography(tokens: Array, name: Record, lead: Record) -> bool:
+    """`Paul Reed (born 1969)`"""
+    at = name.last + 1
+    while at < lead.end - 1 and tokens[at].tag == n.ADV:
+        at += 1
+    if name.kind != n.PERSON or name.first > lead.first + 1 or at + 1 >= lead.end or tokens[at].word != n.OPEN:
+        return False
+    return tokens[at + 1].flags & (n.BIRTH | n.MONTH) != 0 or tokens[at + 1].shape == n.SHORT_NUMBER
+
+
+@step
 def _leads(symbols: Array, tokens: Array, i: int, title: Record, last: int, namelike: bool, lead: Record) -> bool:
     """Whether the first subject of a document is its title under another name."""
     name, after = symbols[i], symbols[i + 1]
     shared = _shared(tokens, title.first, last, name.first, name.last)
-    defined = after.word in (n.IS, n.COMMA, n.BORN)
+    defined = after.word in (n.IS, n.COMMA, n.BORN, n.OR)
     if namelike and (name.word == tokens[last].word or (shared and defined)):
         return True
     if not defined or (after.word != n.IS and is_headline(tokens, title.first, last)):
         return False
+    if last - title.first < LONGEST_STAGE_NAME and title.kind != n.PLACE and _opens_biography(tokens, name, lead):
+        return tokens[last].shape != n.LOWER or last == title.first
     if _shared(tokens, title.first, last, lead.first, lead.end - 1) == last - title.first + 1:
         return shared > 0 or name.kind == title.kind or (namelike and name.kind == n.PERSON)
     # A page under a stage name opens with the real one.
     return namelike and name.kind == n.PERSON == title.kind and name.first == lead.first and after.word != n.COMMA
+
+
+@step
+def spells_title(tokens: Array, entries: Array, noun: Record, title: Record) -> bool:
+    """Whether a subject is the title in lower case or in the plural: `a writ`, `sea otters`, `Luke's principle`."""
+    start = noun.last - (title.last - title.first)
+    head, wanted = tokens[noun.last], tokens[title.last]
+    is_inflected = head.entry != 0 and entries[head.entry].lemma == entries[wanted.entry].lemma
+    if not 0 < start <= noun.first or not (head.word == wanted.word or is_inflected):
+        return False
+    while start < noun.last and tokens[start].word == tokens[title.last - noun.last + start].word:
+        start += 1
+    return start == noun.last
 
 
 @step
@@ -88,6 +114,8 @@ def way_to_title(
 ) -> int:
     """How the name at `i` stands for the title, or 0. `is_first` marks the first subject of the lead sentence."""
     name, last = symbols[i], core_end(tokens, title.first, title.last)
+    if is_first and title.kind != n.PERSON and spells_title(tokens, entries, name, title):
+        return n.BY_TITLE
     length, size = last - title.first + 1, name.last - name.first + 1
     same_end, same_start = name.word == tokens[last].word, tokens[name.first].word == tokens[title.first].word
     if not (same_end or same_start or is_first):

@@ -6,7 +6,7 @@ Each looks at token `i` of the sentence from `first` to `end` - 1, and says whet
 from harvest.text import notation as n
 from harvest.text.kernel import Array, Record, step
 from harvest.text.name_endings import extend_name, join
-from harvest.text.nouns import in_name, is_given_name, is_office
+from harvest.text.nouns import capitalised_predicate, in_name, is_given_name, is_office
 from harvest.text.tokens import token_at
 
 STAR, AND = map(n.word_hash, ("*", "and"))
@@ -82,8 +82,10 @@ def tenure(tokens: Array, i: int, end: int) -> bool:
     token, after = tokens[i], token_at(tokens, i + 1, end)
     if not token.flags & (n.TENURE | n.OFFICE) or not (tokens[i - 1].shape == n.MARK or token.flags & n.TENURE):
         return False
+    is_placed = token.flags & n.TENURE and tokens[i - 1].shape == n.MARK and after.usual == n.PREP  # "active in Ghent"
     after = token_at(tokens, i + 2, end) if after.word in (n.COMMA, n.COLON) or after.usual == n.PREP else after
-    if not (n.SHORT_NUMBER <= after.shape <= n.ORDINAL or after.flags & n.CIRCA) or token.shape == n.INITIAL:
+    is_dated = n.SHORT_NUMBER <= after.shape <= n.ORDINAL or after.flags & n.CIRCA
+    if not (is_dated or is_placed) or token.shape == n.INITIAL:
         return False
     if tokens[i - 1].word not in (n.OPEN, n.SEMICOLON) and not token.dotted and tokens[max(i - 2, 0)].word != n.OPEN:
         return False
@@ -115,11 +117,33 @@ def swallowed_word(tokens: Array, entries: Array, i: int, first: int, end: int) 
     token, after = tokens[i], token_at(tokens, i + 1, end)
     if token.tag != n.NAME or after.tag != n.MORE_NAME:
         return False
-    is_opener = i == first and token.usual in (n.PREP, n.ADV, n.CONJ) and token.capital < 2
+    is_opener = i == first and token.usual in (n.PREP, n.ADV, n.CONJ, n.AUX) and token.capital < 2
     is_time = token.flags & n.WEEKDAY or (token.flags & n.MONTH and tokens[i - 1].flags & n.TEMPORAL)
-    if not (is_opener or is_time) or after.capital < 3 or not entries[after.entry].named:
+    follower = entries[after.entry]
+    if not (is_opener or is_time) or not follower.named or (after.capital < 3 and not follower.gender):
         return False
     token.tag, after.tag = token.usual if is_opener else n.NP, n.NAME
+    return True
+
+
+@step
+def part_of_a_time(tokens: Array, i: int, end: int) -> bool:
+    """The first word of `Early May` and `Late 1950` is no name."""
+    after = token_at(tokens, i + 1, end)
+    if not tokens[i].flags & n.TEMPORAL or tokens[i].tag != n.NAME or after.tag == n.MORE_NAME:
+        return False
+    if after.flags & (n.MONTH | n.WEEKDAY | n.TIME) or after.shape == n.YEAR:
+        tokens[i].tag = n.ADV
+    return True
+
+
+@step
+def abbreviated_job(tokens: Array, i: int, first: int, end: int) -> bool:
+    """In `Army Staff Sgt. Tom Reed`, the tagger may take the abbreviation for the end of a sentence."""
+    token, after = tokens[i], token_at(tokens, i + 1, end)
+    if not (token.flags & n.JOB and token.dotted) or token.tag >= n.MORE_NP or not in_name(after):
+        return False
+    token.tag, after.tag = n.MORE_NP if i > first and tokens[i - 1].tag >= n.MORE_NP else n.NP, n.NAME
     return True
 
 
@@ -230,12 +254,15 @@ def mend_token(
     """The first rule that knows token `i` deals with it."""
     return (
         quoted_name(tokens, i, first, end)
+        or capitalised_predicate(tokens, entries, i, end)
         or courtesy(tokens, i, first, end)
         or life_event(tokens, i, end, born_and_died)
         or tenure(tokens, i, end)
         or maiden_name(tokens, i, end)
         or parted_suffix(tokens, i)
         or swallowed_word(tokens, entries, i, first, end)
+        or part_of_a_time(tokens, i, end)
+        or abbreviated_job(tokens, i, first, end)
         or trailing_weekday(tokens, i)
         or two_people(tokens, entries, i, end)
         or floating_quantifier(tokens, i, end)

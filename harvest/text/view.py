@@ -5,7 +5,14 @@ import numpy as np
 from harvest.text import notation as n
 from harvest.text.kernel import Array, Record, kernel, prefetch, scratch, step
 from harvest.text.owners import PROGRESS, note_chunk, note_verb, open_line
-from harvest.text.semblances import is_alleged, is_bearing, is_listed_apart, is_name_calling, is_term_of_office
+from harvest.text.semblances import (
+    is_alleged,
+    is_bearing,
+    is_listed_apart,
+    is_name_calling,
+    is_next_holder,
+    is_term_of_office,
+)
 from harvest.text.symbols import is_name, is_possessive, is_pronoun, is_thing, is_verb
 
 FOR_EXAMPLE, INCLUDE = map(n.word_hash, ("e.g.", "include"))
@@ -110,7 +117,7 @@ def _add_chunk(
     if titled and has_room and not is_owned and (chunk.role == n.APPOSITION or chunk.denotes == n.PERSON):
         _note_extra(extras, line, i, 0)
         return at - (view[at - 1].kind == n.DET), stop
-    at = _add_symbol(view, at, symbols, i)
+    at = _add_symbol(view, _add_boundary(view, at, i) if is_next_holder(symbols, i) else at, symbols, i)
     view[at - 1].other = symbols[last].word
     view[at - 1].barrier = is_owned and chunk.denotes == n.PERSON and not titled
     if chunk.kind == n.NP and chunk.inner and not chunk.status and has_room and is_thing(symbols[line.owner].kind):

@@ -18,6 +18,7 @@ WOMEN = (
 )
 MEN = "John William Peter Carlos David Henry Pierre Giovanni Ivan Ahmed Hiroshi Lars son king actor brother husband"
 ENDINGS = [("ies", "y"), ("ied", "y"), ("es", ""), ("s", ""), ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", "")]
+BEFORE_ES = ("s", "x", "z", "ch", "sh", "o")  # "wines" is no plural of "win"
 IRREGULAR = dict.fromkeys(("was", "are", "were", "be", "been", "being"), "is") | {
     "an": "a",
     "has": "have",
@@ -44,6 +45,7 @@ def _bases(spellings: list[str], tags: np.ndarray, plurals: np.ndarray) -> list[
     bases = []
     for row, word in enumerate(spellings):
         stems = [word[: -len(ending)] + stem for ending, stem in ENDINGS if word.endswith(ending) and len(word) > 3]
+        stems = [stem for stem in stems if word != f"{stem}es" or stem.endswith(BEFORE_ES)]
         stems += [stem[:-1] for stem in stems if stem[-2:-1] == stem[-1:] and not word.endswith("s")]
         evidence = (
             nominal if plurals[row] * 2 > nominal[row] > 0 else as_verb if verbal[row] > nominal[row] / 2 else None

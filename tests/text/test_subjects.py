@@ -29,13 +29,17 @@ def test_a_dateline_is_no_part_of_the_sentence(chunks, dateline):
 
 
 @pytest.mark.parametrize(
-    "job", ["Halden Motors Corp. President", "Texas Sen.", "Nuvia Labs CEO", "Iowa Attorney General"]
+    "job",
+    [
+        *("Halden Motors Corp. President", "Texas Sen.", "Nuvia Labs CEO", "Iowa Attorney General"),
+        *("Army Staff Sgt.", "Denver Broncos quarterback", "Supreme Court Justice"),
+    ],
 )
 def test_a_job_is_no_part_of_a_name(chunks, job):
     assert names(chunks(f"{job} Dale Hurst was born in Waco.")) == ["Dale Hurst", "Waco"]
 
 
-@pytest.mark.parametrize("time", ["on Christmas Day", "in Spring", "in the Middle Ages", "on Tuesday", "in January"])
+@pytest.mark.parametrize("time", ["on Christmas Day", "in Spring", "in the Middle Ages", "on Tuesday", "in Early May"])
 def test_a_time_is_no_name(chunks, time):
     assert names(chunks(f"Leo Marsh died {time}.")) == ["Leo Marsh"]
 
@@ -45,6 +49,8 @@ def test_a_time_is_no_name(chunks, time):
     [
         ("Mara Quist's sister, Elin Quist, died in Uppsala.", "Elin Quist"),
         ("The son of Mara Quist, Jon Quist, died in Uppsala.", "Jon Quist"),
+        ("The son of Mara Quist and Piet Aalto, Jon Quist died in Uppsala.", "Jon Quist"),
+        ("Its first head, Jon Quist, died in Uppsala.", "Jon Quist"),
         ("Piet Aalto's father, the painter Jan Aalto, died in Delft.", "Jan Aalto"),
     ],
 )
@@ -58,8 +64,37 @@ def test_an_opening_word_is_no_part_of_a_name(chunks, opening):
     assert set(names(chunks(f"{opening} Paul Reed (1972–1995), the library grew."))) == {"Paul Reed"}
 
 
-def test_respectively_ranks_both_lists(chunks):
-    found = chunks("Ivo Brandt and Lucia Ferro died in Trieste and Turin, respectively.")
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Secretary of State Dale Hurst was born in Waco.", ["State", "Dale Hurst", "Waco"]),
+        ("They met Senator Ida Paul of Kentucky.", ["Ida Paul", "Kentucky"]),
+        ("Max Dorn FRS OM CBE was a biologist.", ["Max Dorn"]),
+        ("John Vale, AC, FAA (22 May 1940 – 2 June 2017) was a chemist.", ["John Vale", "John Vale"]),
+        ("Salta is a Province of Argentina.", ["Salta", "Argentina"]),
+        ("Tom Vale was the 14th Premier of Tasmania.", ["Tom Vale", "Tasmania"]),
+    ],
+)
+def test_offices_honours_and_classes_are_no_names(chunks, text, expected):
+    assert names(chunks(text)) == expected
+
+
+@pytest.mark.parametrize(
+    ("title", "text", "subject"),
+    [
+        ("Writ", "In law, a writ is a formal order.", "writ"),
+        ("Sea otter", "Sea otters are mammals.", "Sea otters"),
+        ("East Varn Province", "East Varn or Ostvarn is a province.", "East Varn"),
+        ("Triple Q", "Paul Michael Dorn (born July 27, 1969) is a wrestler.", "Paul Michael Dorn"),
+    ],
+)
+def test_the_lead_may_spell_its_title_otherwise(chunks, title, text, subject):
+    assert next(chunk["means"] for chunk in chunks(text, title) if chunk["text"] == subject) == title
+
+
+@pytest.mark.parametrize("places", ["Trieste and Turin,", "Trieste and in Turin"])
+def test_respectively_ranks_both_lists(chunks, places):
+    found = chunks(f"Ivo Brandt and Lucia Ferro died in {places} respectively.")
     ranks = {chunk["text"]: chunk["rank"] for chunk in found if chunk["rank"]}
     assert ranks == {"Ivo Brandt": 1, "Lucia Ferro": 2, "Trieste": 1, "Turin": 2}
 
@@ -76,6 +111,8 @@ def test_respectively_ranks_both_lists(chunks):
         ("Carl Mott", "Carl Mott is a chemist. Mott Sr. moved to Kenya. He died in 1982.", "He", "He"),
         ("Carl Mott", "Carl Mott is a chemist. His father was a miner named Carl Mott Sr. He died.", "He", "He"),
         ("Carl Mott", "Carl Mott is a chemist. His father was a miner.\nHe studied in York.", "He", "Carl Mott"),
+        (None, "Wei Zhang married Martha Boyd. She was born in Derby.", "She", "She"),
+        ("Battle of Varn", "The Battle of Varn was fought in 1410. The king led the army. He died.", "He", "He"),
         ("Harlow Mill", "Harlow Mill is a museum in Essex. It opened in 1950.", "It", "Harlow Mill"),
         ("Okafor, Lund clash over budget", "Peter Okafor spoke. Okafor came with his wife.", "his", "Peter Okafor"),
     ],
@@ -106,6 +143,10 @@ def test_years(chunks, text, years):
         ("During the presidency of Karl Rehn (1950–1988), the bank grew.", False),
         ("The club was managed by Karl Rehn (1970–1988).", False),
         ("Jan Moll (fl. c. 1510 – 1560) was a Dutch printer.", False),
+        ("Jan Moll (active in Ghent, 1510–1560) was a Dutch printer.", False),
+        ("Its directors were Eva Roos (1950–1985) and Carl Weiss (1985–2001).", False),
+        ("Mayor Ida Holm (1971–2003) opened the bridge.", False),
+        ("Nina Berg (1929–1945), a Dutch diarist, died in Celle.", True),
         ("Osric Vane (r. 1510–1560) was a king.", False),
     ],
 )

@@ -106,3 +106,8 @@ def test_the_lexicon_finds_each_of_its_words(model):
     assert [lexicon.entry(lexicon.spellings[row]) for row in rows] == list(rows)
     assert lexicon.entry("zzqxvark") == 0
     assert lexicon.lemma("Composers") == lexicon.lemma("composer") != lexicon.lemma("poet")
+
+
+@pytest.mark.parametrize(("word", "base"), [("wines", "wine"), ("boxes", "box"), ("corpses", "corpse")])
+def test_the_base_of_a_plural(model, word, base):
+    assert model.lexicon.bases[model.lexicon.entry(word)].as_py() == base
