@@ -20,8 +20,8 @@ _NOT_PROSE = ("table-wrap", "fig", "disp-formula", "tex-math", "fn", "label", "s
 _NOT_PROSE += ("supplementary-material", "preformat", "table")
 _MONTHS = {name: str(number) for number, name in enumerate(calendar.month_abbr)}
 _NAME = re.compile("[a-z]{2}")
-_GAP = "\x1a"  # where a citation stood
-_CITATIONS = re.compile(rf"{_GAP}(?:[ ,;–-]*+{_GAP})++")
+_GAP = "\ufdd0"  # where a citation stood; Unicode keeps it for such uses
+_GAPS = re.compile(rf"{_GAP}(?:[\s,;–-]*+{_GAP})*+")
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -31,6 +31,7 @@ def read(source: Source) -> Iterator[Document]:
         if is_citation and any(kind.text == "Retracted Publication" for kind in record.iter("PublicationType")):
             source.skip(RETRACTED, number)
             continue
+        _mend_marks(record)
         document = _citation(record) if is_citation else _article(record)
         yield (
             document
@@ -63,7 +64,7 @@ def _article(record: Element) -> Document:
     lines = []
     for part in parts:
         etree.strip_elements(part, *(f"{{*}}{tag}" for tag in _NOT_PROSE), with_tail=False)
-        lines += map(_text, part.iter("{*}p"))
+        lines += _paragraphs(part)
     id_, title = f"PMC{pmc}" if pmc else doi or ids.get("pmid", ""), _text(_first(meta, "{*}article-title"))
     return Document(id_, "\n".join(filter(None, lines)), title or None, url, _date(_first(meta, "{*}pub-date")))
 
@@ -76,29 +77,41 @@ def _date(element: Element) -> str | None:
     return "-".join(part.zfill(2) for part in (year, _MONTHS.get(month, month), month and day) if part) or None
 
 
+def _mend_marks(part: Element) -> None:
+    """Put a gap for each citation, and for each superscript what it adds to the text."""
+    for entity in list(part.iter(etree.Entity)):  # as text, which tidying resolves if it is one of HTML's
+        spelt = etree.Element("entity")
+        spelt.text, spelt.tail = entity.text, entity.tail
+        entity.getparent().replace(entity, spelt)
+    for mark in list(part.iter("{*}xref")):
+        if mark.get("ref-type") in ("bibr", "fn") and not _NAME.search(mark.text or ""):
+            mark.clear(keep_tail=True)
+            mark.text = _GAP
+    for mark in list(part.iter("{*}sup")):
+        text, previous = _text(mark), mark.getprevious()
+        before = mark.getparent().text if previous is None else previous.tail or _text(previous)
+        # Articles mark citations as such, and their other superscripts belong to the word: Ca2+, CD4+.
+        is_charge = text.endswith(("+", "−", "-")) and len(mark) == 0
+        mark.clear(keep_tail=True)
+        mark.text = text if is_charge else raised(before or "", text)
+
+
+def _paragraphs(part: Element) -> list[str]:
+    """A paragraph inside another, as in a list, is read on its own: it is taken first, and emptied."""
+    lines = []
+    for element in reversed(list(part.iter("{*}p"))):
+        lines.append(_text(element))
+        element.clear(keep_tail=True)
+    return lines[::-1]
+
+
 def _text(element: Element) -> str:
     if element is None:
         return ""
-    parts: list[str] = []
-    _collect(element, parts)
-    text = paragraph(parts)
-    if _GAP not in text:
-        return text
-    text = _CITATIONS.sub(_GAP, text).replace(f"[{_GAP}]", _GAP).replace(f"({_GAP})", _GAP)
-    return text.replace(f" {_GAP}", "").replace(_GAP, "")
-
-
-def _collect(element: Element, parts: list[str]) -> None:
-    """A paragraph inside another, as in a list, is read on its own."""
-    parts.append(element.text or "")
-    for child in element:
-        tag = str(child.tag).rpartition("}")[2]
-        if tag == "xref" and child.get("ref-type") in ("bibr", "fn") and not _NAME.search(child.text or ""):
-            parts.append(_GAP)
-        elif tag == "sup":
-            # Articles mark citations as such, and their other superscripts belong to the word: Ca2+, CD4+, 10^6.
-            before, text = "".join(parts[-3:]), _text(child)
-            parts.append(text if text.endswith(("+", "−", "-")) and len(child) == 0 else raised(before, text))
-        elif tag != "p":
-            _collect(child, parts)
-        parts.append(child.tail or "")
+    text = etree.tostring(element, method="text", encoding=str, with_tail=False)
+    first, *others = _GAPS.split(text) if _GAP in text else [text]
+    parts = [first]
+    for after in others:
+        is_bracketed = parts[-1][-1:] + after[:1] in ("[]", "()")
+        parts[-1:] = [(parts[-1][:-1] if is_bracketed else parts[-1]).rstrip(), after[is_bracketed:]]
+    return paragraph(parts)

@@ -3,9 +3,9 @@
 import html
 import re
 
-_REFERENCE = re.compile(r"&#?\w{1,31};")
+_REFERENCE = re.compile(r"&(?:#?\w{1,31};|nbsp|(?:amp|quot)\b)")
 
 
 def unescape(text: str) -> str:
-    """Unlike `html.unescape`, require the semicolon ("R&regional" is not "R®ional") and bound the digits."""
+    """Unlike `html.unescape`, mostly require the semicolon ("R&regional" is not "R®ional") and bound the digits."""
     return _REFERENCE.sub(lambda match: html.unescape(match[0]), text) if "&" in text else text

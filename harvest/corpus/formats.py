@@ -12,6 +12,7 @@ from harvest.corpus.source import Source, suffix_of
 from harvest.errors import HarvestError
 
 NOT_A_DOCUMENT = "file that is not a document"
+JUDGED_BYTES = 4096  # to tell text from binary data
 
 
 class Format(NamedTuple):
@@ -70,7 +71,8 @@ _PACKAGE_SIGNATURES = re.compile(
 _HEADER = rb"[!-9;-~]++:.*+\n(?:[ \t].*+\n)*+"
 _TEXT_SIGNATURES = re.compile(
     rb"(?P<mbox>From \S+ .*\d\d:\d\d.*\n[!-9;-~]+:)"
-    rb"|(?P<eml>(?:%b)*?(?i:message-id|mime-version|received): )|\s*(?:(?P<wikiextractor><doc id=)"
+    rb"|(?P<eml>(?:%b)*?(?i:message-id|mime-version|received|content-transfer-encoding): )"
+    rb"|\s*(?:(?P<wikiextractor><doc id=)"
     rb"|(?:<\?[^>]*>\s*|<!--(?s:.){0,2000}?-->\s*){0,6}+(?:(?P<mediawiki><(?:!DOCTYPE )?mediawiki\b)"
     rb"|(?P<pubmed><(?:!DOCTYPE )?Pubmed(?:Book)?Article)"
     rb"|(?P<jats><(?:!DOCTYPE )?pmc-articleset|<!DOCTYPE article\b|<article\b[^>]*>\s*<(?:front|processing-meta)\b)"
@@ -97,7 +99,7 @@ _UNREAD = {
         ".doc .rtf .pages .wpd": "save it as DOCX",
         ".xls .xlsb .ods .numbers": "save it as XLSX or CSV",
         ".ppt .odp .key": "save it as PPTX",
-        ".msg .pst .ost": "export it as EML or mbox",
+        ".msg .pst .ost .emlx .olm": "export it as EML or mbox",
         ".mobi .azw3 .djvu .ps .xps": "convert it to EPUB or PDF",
         ".7z .rar .lz4 .br": "unpack it",
         ".orc .avro": "save it as Parquet",
@@ -181,7 +183,8 @@ def _format_of(source: Source, signature: str | None) -> str:
 
 
 def _is_binary(head: bytes) -> bool:
-    return len(head) - len(head.translate(None, _CONTROL)) > max(len(head) // 20, 8)
+    start = head[:JUDGED_BYTES]
+    return len(start) - len(start.translate(None, _CONTROL)) > max(len(start) // 20, 8)
 
 
 def _json_kind(head: bytes, named: str | None) -> str:

@@ -24,13 +24,13 @@ _SITE_NAME = re.compile(r" [-|–—·:»]+ ")
 
 def read(source: Source) -> Iterator[Document]:
     page = source.content(limits.PAGE_BYTES)
-    encoding = encoding_of(page) or source.options.encoding or "utf-8"
-    markup = page.decode(encoding, "replace")
+    declared = encoding_of(page)
+    markup = page.decode(declared or source.options.encoding or "utf-8", "replace")
     if is_tangled(markup.encode() if marked_encoding(page) else page):
         raise HarvestError(TANGLED)
     document = extract(markup, source.name)
     if REPLACEMENT in document.text:  # a stray byte in a script is no loss
-        source.decode(page, encoding)
+        source.decode(page, declared)
     if text := keep_prose(document.text, source):
         yield document._replace(text=text, digest=digest_of(page))
 
@@ -52,9 +52,18 @@ def extract(markup: str, name: str) -> Document:
     """The page's main text, with the title, URL and date that it declares."""
     tree = HTMLTree.parse(markup)
     title = _title(tree)
+    _sink_lists(tree)
     url = _declared(tree, 'link[rel="canonical"]', "href") or _declared(tree, 'meta[property="og:url"]')
     date = _declared(tree, 'meta[property="article:published_time"], meta[itemprop="datePublished"], meta[name="date"]')
     return Document(name, visible_text(tree, True, _ASIDES), title, url, date)
+
+
+def _sink_lists(tree: HTMLTree) -> None:
+    """Resiliparse takes any list near the top of the tree for a menu, and in a plain document all lists stand there."""
+    for element in tree.document.query_selector_all("body > ul, body > * > ul, body > * > * > ul"):
+        for _ in range(3):
+            element.parent.replace_child(wrapper := tree.create_element("div"), element)
+            wrapper.append_child(element)
 
 
 def _declared(tree: HTMLTree, selector: str, attribute: str = "content") -> str | None:

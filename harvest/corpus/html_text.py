@@ -14,14 +14,14 @@ MOST_CLASSES = 20  # taken from a page's style sheets
 _LEFT_OUT = (
     "del,s,strike,ref,rt,rp,[hidden],[role=doc-noteref],[role=doc-pagebreak],[style*=line-through i],"
     "[style*='display:none' i],[style*='display: none' i],"
-    "[style*='visibility:hidden' i],[style*='visibility: hidden' i]"
+    "[style*='visibility:hidden' i],[style*='visibility: hidden' i],[style*='mso-hide:all' i]"
 )
-_RAISED = "sup,[style*=super],a[href^='#']"
+_RAISED = "sup,[style*=super],a[href^='#'],span[class*=footnote],span[class*=noteref]"
 _TO_NOTE = re.compile("note|fn|ftn")
 _STRUCK_RULE = re.compile("line-through")
 _HIDDEN_RULE = re.compile(r"display *: *none|visibility *: *hidden")
-_RAISED_RULE = re.compile(r"vertical-align *: *super")
-_CLASS = re.compile(r"\s*(?:span|p|div|a)?([.#][a-zA-Z][\w-]*)\s*", re.ASCII)
+_RAISED_RULE = re.compile(r"vertical-align *: *super|top(?<!-top) *: *-0?\.\d++em")
+_CLASS = re.compile(r"\s*+((?:[.#]?[a-zA-Z][\w-]*+(?: > | )?){0,4}[.#][a-zA-Z][\w-]*+)\s*", re.ASCII)
 _BREAK_IN_SENTENCE = re.compile(r"\n(?:(?<=[a-z,]\n)(?=[a-z])|(?<= (?:in|by|of|on|at|to)\n)(?!\n))")
 
 

@@ -1,9 +1,10 @@
-"""Whether a hyphen at the end of a line belongs to its word, judged by the document's other words."""
+"""Whether a hyphen at the end of a line belongs to its word: by the document's other words, or else by weights."""
 
 import re
+from functools import cache
+from pathlib import Path
 
-from harvest.corpus.english import FUNCTION_WORDS
-
+WEIGHTS = Path(__file__).with_name("hyphens.tsv")  # made by `hyphen_fitting`
 HYPHENS = ("-", "\ufffe", "\x02", "\u00ad", "\u2010")  # PDFium writes the second and third
 FEWEST_LINES, FEW_HYPHENS = 200, 0.02  # a document this long with so few lines hyphenated breaks no words
 PAGES_HELD = 200
@@ -11,11 +12,33 @@ PAGES_HELD = 200
 _WORD = re.compile(r"[\w-]+")
 _LAST_WORD = re.compile(r"[\w-]*$")
 _BREAK = re.compile(f"[{''.join(HYPHENS)}]\n")
-# Halves after and before which the hyphen belongs to the word.
-_HEADS = frozenset(
-    {"self", "mid", "well", "non", "half", "vice", "best", "award", "twenty", "thirty", "forty", "fifty"}
-)
-_TAILS = frozenset({"based", "born", "known", "owned", "winning", "speaking", "century", "founder", "old", "year"})
+
+
+def features(head: str, tail: str) -> list[str]:
+    """Those of a word that is broken before a letter in lower case, as "Stratford" and "upon-Avon" are."""
+    earlier, _, first = head.rpartition("-")
+    second, _, later = tail.partition("-")
+    shape, first = "A" if first[:1].isupper() else "a", first.lower()
+    more = "A" if later[:1].isupper() else "a" * bool(later)
+    return [
+        f"shape {'-' * bool(earlier)}{shape} {more}",
+        f"lengths {min(len(first), 7)} {min(len(second), 7)}",
+        f"pair {first} {second}",
+        f"head {first}",
+        f"head {shape} {first}",
+        f"tail {second}",
+        f"tail {shape} {second}",
+        f"end {first[-3:]}",
+        f"start {second[:3]}",
+        f"seam {first[-1:]} {second[:2]}",
+        f"seam {first[-2:]} {second[:1]}",
+    ]
+
+
+@cache
+def _weights() -> dict[str, float]:
+    rows = (line.split("	") for line in WEIGHTS.read_text("utf-8").splitlines())
+    return {name: float(weight) for name, weight in rows}
 
 
 class Hyphens:
@@ -55,8 +78,6 @@ class Hyphens:
             return not is_broken
         if not (head[-1].isalpha() and tail[0].islower()):
             return head not in ("Mc", "Mac") and not (head.isupper() and tail.isupper() and len(head + tail) > 5)
-        if first in _HEADS or (second in _TAILS and len(first) > 2):
-            return True
-        if all(len(half) > 3 and half in words and half not in FUNCTION_WORDS for half in (first, second)):
+        if sum(_weights().get(name, 0) for name in features(head, tail)) > 0:
             return True
         return self._lines > FEWEST_LINES and self._hyphenated < FEW_HYPHENS * self._lines

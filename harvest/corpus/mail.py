@@ -1,5 +1,6 @@
 """E-mail, one message to a file or many in an mbox. Attachments are read in their own formats."""
 
+import binascii
 import codecs
 import email
 import email.errors
@@ -27,6 +28,7 @@ TOO_DEEP = "message nested too deeply"
 _ENVELOPE = re.compile(rb"\nFrom \S* .*\d\d:\d\d.*\n(?=[!-9;-~]+:)")
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _ESCAPED = re.compile(rb"\n>(?=>*From )")
+_PADDED_BREAK = re.compile(rb"=[ \t]++\r?\n")  # RFC 2045 allows the spaces, and Python's decoder does not
 _PREFIXES = re.compile(r"(?i)^(?:\s*(?:(?:re|fwd?|aw|sv):|\[[^\[\]]*+\]))++")
 _NOT_ATTACHED = ("text/calendar", "text/vcard", "text/x-vcard", "text/css", "application/pgp-signature")
 LOOK_BACK = 1000  # bytes in which an envelope line may have been cut between two chunks
@@ -53,6 +55,7 @@ def read(source: Source) -> Items:
 
 def _parse(content: bytes) -> Message:
     """The parser goes line by line, which only a body of several parts needs."""
+    content = content if b"\n" in content else content.replace(b"\r", b"\n")
     if blank := _BLANK_LINE.search(content):
         message = email.message_from_bytes(content[: blank.end()])
         if message.get_content_maintype() == "text" and not message.defects:
@@ -124,6 +127,9 @@ def _sort_parts(part: Message, bodies: list[Message], attachments: list[Message]
 
 
 def _payload(part: Message) -> bytes:
+    if str(part["Content-Transfer-Encoding"]).strip().lower() == "quoted-printable":
+        del part["Content-Transfer-Encoding"]
+        return binascii.a2b_qp(_PADDED_BREAK.sub(b"", _payload(part)))
     content = part.get_payload(decode=True)
     return content if isinstance(content, bytes) else b""
 
@@ -135,7 +141,9 @@ def _charset(part: Message) -> str | None:
 
 def _body_text(source: Source, part: Message) -> str:
     content, is_html = _payload(part), part.get_content_type() == "text/html"
-    text = source.decode(content, _charset(part) or (html.encoding_of(content) if is_html else None))
+    declared = _charset(part) or (html.encoding_of(content) if is_html else None)
+    # A sender's wrong label is nothing that the user can mend, so it costs only the sentences that it garbles.
+    text = content.decode(declared, "replace") if declared else source.decode(content)
     if is_html:
         return re.sub(r"\n+", "\n\n", fragment_text(text))
     if str(part.get_param("format", "")).lower() == "flowed":

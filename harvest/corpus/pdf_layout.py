@@ -15,7 +15,8 @@ from itertools import pairwise
 from harvest.corpus.english import SENTENCE_END
 from harvest.corpus.typography import raised
 
-Run = tuple[float, float, float, float, str]  # as `pdf_worker` gives it
+Cell = tuple[float, float] | None
+Run = tuple[float, float, float, float, str, Cell]  # as `pdf_worker` gives it
 
 GUTTER = 1.0  # of the size of the type, like the other distances
 MARGIN_ROWS = 3
@@ -23,6 +24,7 @@ DEEPEST_CUT = 8
 NEIGHBOURS = 50
 
 _PAGE_NUMBER = re.compile(r"(?i)[-–— \[(]*(?:(?:page|p\.) ?)?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:of|/) ?\d+)?[-–— \])]*")
+_CLAUSE = re.compile(r" (?:[a-z]{4}|(?:is|was|are|has|had)\b)")
 _NUMBERS = re.compile(r"\d+")
 
 
@@ -34,6 +36,7 @@ class Line:
     size: float
     text: str
     page: int
+    cell: Cell  # of a ruled table
     is_aside: bool = False  # alone in a margin, so never part of a paragraph
     leading: float = 0  # the usual distance between lines on its page
 
@@ -43,18 +46,24 @@ class Line:
     def is_below(self, other: "Line") -> bool:
         return self.base < other.base and self.left < other.right + 2 * self.size and other.left < self.right
 
+    def follows(self, other: "Line") -> bool:
+        """Whether a reader might come to this line next: down a column, atop the next one, or in another cell."""
+        is_next_column = self.left > other.right and self.base > other.base + other.size
+        return self.is_below(other) or is_next_column or self.cell != other.cell
+
 
 def lines_of(runs: Iterable[Run], page: int) -> list[Line]:
     """Join the runs that follow one another on a line."""
     lines: list[Line] = []
     line, is_split = None, False
-    for left, right, base, size, text in runs:
-        if line and abs(base - line.base) < 0.7 * (larger := max(size, line.size)) and left > line.right - larger:
+    for left, right, base, size, text, cell in runs:
+        is_level = line and line.cell == cell and abs(base - line.base) < 0.7 * (larger := max(size, line.size))
+        if line and is_level and left > line.right - larger:
             if left - line.right < GUTTER * larger:
-                _extend(line, Line(left, right, base, size, text, page))
+                _extend(line, Line(left, right, base, size, text, page, cell))
                 continue
             is_split = True
-        lines.append(line := Line(left, right, base, size, text, page))
+        lines.append(line := Line(left, right, base, size, text, page, cell))
     lines = _close_gaps(lines) if is_split else lines
     for line in lines:
         line.text = line.text.strip()
@@ -81,7 +90,7 @@ def _close_gaps(lines: list[Line]) -> list[Line]:
     bases, joined = [line.base for line in by_level], lines[:1]
     for line in lines[1:]:
         last, reach = joined[-1], 1.8 * line.size
-        if abs(line.base - last.base) < 0.3 * line.size and line.left > last.right:
+        if abs(line.base - last.base) < 0.3 * line.size and line.left > last.right and line.cell == last.cell:
             first = bisect_left(bases, line.base - reach)
             near = [n for n in by_level[first : first + NEIGHBOURS] if 0.3 * reach < abs(n.base - line.base) < reach]
             is_crossed = any(n.left < last.right and line.left < n.right and n.is_sized_like(line) for n in near)
@@ -115,7 +124,7 @@ class Margins:
         if body and all(line.is_aside for line in body):
             max(body, key=lambda line: (bool(SENTENCE_END.search(line.text)), len(line.text))).is_aside = False
         flowing = [line for line in body if not line.is_aside]
-        if not all(b.is_below(a) or (b.left > a.right and b.base > a.base + a.size) for a, b in pairwise(flowing)):
+        if not all(b.follows(a) for a, b in pairwise(flowing)):
             flowing = _cut(flowing, DEEPEST_CUT)
         # A text's first line is taken for its subject, so only a title in larger type may stand there.
         titles = [line for line in rows[0] if line.is_aside and line.size > 1.1 * size]
@@ -142,7 +151,9 @@ class Margins:
                     may_be_body = is_sentence if is_top else not (is_sentence or is_short)
                     least = 1.5 if repeats > 1 or not may_be_body else 3.2 if is_top else 2.3
                     is_alone = index < len(gaps) and gaps[index] > least * leading
-                    line.is_aside |= is_alone and len(rows) > 2 and not line.text[0].islower()
+                    # Of only two rows, either may be the body.
+                    is_label = repeats > 1 or not (is_sentence or _CLAUSE.search(line.text))
+                    line.is_aside |= is_alone and (len(rows) > 2 or is_label) and not line.text[0].islower()
                     is_margin = False
             if not is_margin:
                 return

@@ -47,7 +47,7 @@ def _interrupted(pending: deque[list[Line]], current: list[Line], line: Line) ->
 
 def _continues(lines: list[Line], line: Line) -> bool:
     last, text = lines[-1], line.text
-    if last.is_aside or line.is_aside or len(lines) > LONGEST:
+    if last.is_aside or line.is_aside or len(lines) > LONGEST or (last.page == line.page and last.cell != line.cell):
         return False
     is_next = last.page == line.page and line.is_below(last)
     is_close = is_next and last.base - line.base < 1.25 * max(line.leading, line.size)

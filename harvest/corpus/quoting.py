@@ -48,15 +48,21 @@ def _paragraphs(text: str) -> Iterator[tuple[int, str]]:
             yield level, "\n".join(line for _, line in lines).strip()
 
 
+def _hashes(paragraph: str) -> set[int]:
+    return set(map(hash, paragraph.removesuffix(".").replace("\n", " ").split(". ")))
+
+
 class Thread:
     """The sentences of the messages so far, as hashes. The oldest are forgotten, so that memory stays flat."""
 
     def __init__(self) -> None:
         self._recent: set[int] = set()
         self._older: set[int] = set()
+        self._unhashed: list[str] = []  # hashing waits for a quotation, or for the next message
 
     def new_text(self, text: str) -> str:
         kept, is_history = [], False
+        self._remember()
         for level, lines in _paragraphs(text):
             may_open = lines[:1] in "-*" or lines[-1] == ":" or ":" in lines[:25]
             if may_open and _OPENS_QUOTATION.match(" ".join(lines.split("\n", 4)[:4])):
@@ -64,10 +70,17 @@ class Thread:
                 lines = "\n".join(others) if _HEADER_LINE.match(lines) else ""
             if not (joined := unwrap_mail(lines)):
                 continue
-            sentences = set(map(hash, joined.removesuffix(".").replace("\n", " ").split(". ")))
-            if not (level or is_history) or sentences - self._recent - self._older:
+            if not (level or is_history) or self._is_new(joined):
                 kept.append(joined)
-            self._recent |= sentences
+            self._unhashed.append(joined)
+        return "\n".join(kept)
+
+    def _is_new(self, paragraph: str) -> bool:
+        self._remember()
+        return bool(_hashes(paragraph) - self._recent - self._older)
+
+    def _remember(self) -> None:
         if len(self._recent) > SENTENCES_REMEMBERED:
             self._recent, self._older = set(), self._recent
-        return "\n".join(kept)
+        self._recent.update(*map(_hashes, self._unhashed))
+        self._unhashed.clear()

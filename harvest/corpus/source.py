@@ -143,13 +143,14 @@ class Source:
         if self.depth >= limits.NESTING:
             raise HarvestError(f"archives and messages are nested more than {limits.NESTING} deep; unpack it first")
 
-    def decode(self, data: bytes, encoding: str | None = None) -> str:
+    def decode(self, data: bytes, declared: str | None = None) -> str:
         """Bytes that do not fit the encoding make the file damaged, and their sentences are left out later."""
-        encoding = encoding or self.options.encoding or "utf-8"
+        encoding = declared or self.options.encoding or "utf-8"
         try:
             return data.decode(encoding)
         except UnicodeDecodeError as error:
-            self.report_damage(why_undecodable(error))
+            mislabelled = f"it declares the encoding {declared}, but is in another; mend that or save it again"
+            self.report_damage(mislabelled if declared else why_undecodable(error))
             return data.decode(encoding, "replace")
 
     def as_text(self, declared: bool = False) -> Source:

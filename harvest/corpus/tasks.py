@@ -76,7 +76,7 @@ def _check_fields(inputs: Sequence[Input], options: ReadOptions) -> None:
             for fields in islice(_kept_fields(name, source), RECORDS_CHECKED):
                 if not (missing := [field for field in missing if field not in fields]):
                     return
-            found_text = True
+                found_text = True
         except NoTextField as error:
             without_text.append(f"{source.path}: {error}")
         except Unavailable:

@@ -27,11 +27,13 @@ _CHARACTERS = {
 _INLINE = "a|abbr|b|big|cite|code|del|dfn|em|font|i|ins|mark|q|ref|s|small|span|strike|strong|sub|sup|time|u"
 _BLOCKS = "article|blockquote|body|div|h[1-6]|li|ol|p|script|section|style|table|td|ul"
 _HAS_TAGS = re.compile(
-    rf"<(?:/(?:{_INLINE}|{_BLOCKS})>|(?:[bh]r|p|li) ?/?>|img |!--|(?:a|span|font|div|p) [a-z]+=)", re.IGNORECASE
+    rf"<(?:/(?:{_INLINE}|{_BLOCKS})>|(?:w?br|hr|p|li) ?/?>|img |!--|(?:a|span|font|div|p) [a-z]+=)", re.IGNORECASE
 )
 _NO_TAG = re.compile(r"<(?!/?[a-zA-Z][^<>]*+>|!--|![dD])")
 _LINK = re.compile(r"\[([^\[\]\n]*+)\]\((?:https?:|[/#])(?:[^()\s]++|\([^()\s]*+\))*+\)")
 _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|\n]*+\|)?([^\W\d][^\[\]|\n]*+)\]\]")
+# Markdown's footnote marks, and the tags of forums.
+_BRACKETED = r"\[(?:\^\w{1,20}|/?(?:url|quote)(?:=[^\[\]\s]*+)?)]|\[([biu])]([^\[\]]*+)\[/\1]"
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹†‡"
 _AFTER_WORD = rf"(?:(?<=[^\W\d{_RAISED}]{{3}}.)|(?<=\d{{4}}.)|(?<=\w[.,;”].))"
 _NOTE_MARKS = {mark: re.compile(rf"{mark}{_AFTER_WORD}(?:,?[{_RAISED}])*+") for mark in _RAISED}
@@ -41,6 +43,8 @@ _WHOLE_SENTENCES = re.compile(r".*[a-z0-9]{4}[.!?][\"”’)]?(?= )")
 
 
 def _without_html(text: str) -> str:
+    if text.startswith("<![CDATA["):
+        text = text.removeprefix("<![CDATA[").removesuffix("]]>")
     return _without_tags(unescape(unescape(_without_tags(text))))  # feeds are often escaped twice
 
 
@@ -95,7 +99,7 @@ class Rule(NamedTuple):
     characters: str = ""
 
 
-_HTML = Rule(_without_html, (rb"&#?\w+;", rb"<[/!a-zA-Z]"))
+_HTML = Rule(_without_html, (rb"&(?:#?\w+;|nbsp|amp|quot)", rb"<[/!a-zA-Z]"))
 _WRAPPING = Rule(_unwrapped)
 _RULES = (
     _HTML,
@@ -105,6 +109,7 @@ _RULES = (
     Rule(lambda text: unicodedata.normalize("NFC", text), (), "".join(map(chr, range(0x300, 0x370)))),
     _WRAPPING,
     Rule(_sub(r"~~[^~\s][^~\n]*+~~ ?"), (b"~~",)),
+    Rule(_sub(_BRACKETED, r"\2"), (b"[[/^]",)),
     Rule(_without_links, (rb"][(\]]",)),
     Rule(_without_note_marks, (), _RAISED),
     Rule(_emphasis("_"), (rb"_[^\s_]",)),

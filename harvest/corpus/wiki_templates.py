@@ -31,7 +31,7 @@ _FORMS = {
         "birth date text,death date text,start date text,format price,formatprice,math,mvar,var,sub,sup,"
         "marriage,not a typo,typo,as written,text,notatypo,nowraplinks,longitem,italic,bold,b,i,u,underline,"
         "dfn,mark,abbrlink,link-interwiki,ruby,kanji,lang1,unicode,polytonic,iast,hebrew,script/hebrew,"
-        "proper name,keypress,birth-date,death-date,"
+        "city,stn,station,rws,metro,proper name,keypress,birth-date,death-date,"
         "birth-date and age,death-date and age,start-date,end-date,birth year,birth year and age,death year,"
         "death year and age,ordinal,w,angbr,quote,blockquote,cquote,railgauge,track gauge,script/arabic",
         "{2}": "lang,langx,langnf,langr,rtl-lang,script,native name,color,font color,sort,wikt-lang",
@@ -39,9 +39,10 @@ _FORMS = {
         "{1}, {2}": "city-state,city-region",
         "German submarine {1}": "gs",
         "SM {1}": "smu",
-        "{1} {2}": "sortname,currency,ship,warship",
+        "{1} {2}": "sortname,currency,ship,warship,mp,mpl",
         "née {1}": "nee,née",
         "né {1}": "ne,né",
+        "a {1}": "a or an",
         "born {1}": "born in,b.",
         "died {1}": "died in,d.",
         "{1}-class {2}": "sclass,sclass2,sclass-,sclass2-",
@@ -62,7 +63,8 @@ _FORMS = {
 }
 _SHIP_PREFIXES = (
     "uss usns uscgc usat hms hmas hmcs hmnzs hmis hmy hmt ss rms mv ms ps rv rfa sms ins ara hnlms hswms hnoms "
-    "hdms hmsas js orp usrc usc uscs noaas tss cfav ccgs kd nrp hsc my sy sas pns bns tcg roks"
+    "hdms hmsas js orp usrc usc uscs noaas tss cfav ccgs kd nrp hsc my sy sas pns bns tcg roks "
+    "hmhs hmat hmsm sv ts usav usahs"
 )
 _FORMS |= {prefix: f"{prefix.upper()} {{1}}" for prefix in _SHIP_PREFIXES.split()}
 _UNITS = {
@@ -186,7 +188,7 @@ _RENDERERS: dict[str, Callable[[Arguments], str]] = {
         "chem,chem2,sic": lambda arguments: "".join(_positional(arguments)),
         "hlist": lambda arguments: ", ".join(_positional(arguments)),
         "transl,transliteration,tlit": _first_of("3", "2"),
-        "nihongo,nihongo2,nihongo foot,nihongo krt,nihongo4": _japanese_name("1", "3", "2"),
+        "nihongo,nihongo2,nihongo foot,nihongo krt,nihongo4,nihongo title": _japanese_name("1", "3", "2"),
         "nihongo3": _japanese_name("3", "1", "2"),
         "oldstyledate,oldstyledatedy,old style date": _old_style_date,
         "zh,chinese": _first_of("p", "c", "s", "t", "1"),

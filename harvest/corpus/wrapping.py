@@ -23,6 +23,11 @@ def _typical_width(lines: list[str]) -> int:
     return lengths[len(lengths) * 9 // 10] if lengths else 0
 
 
+def may_be_wrapped(text: bytes) -> bool:
+    """A quick test that spares most files of long paragraphs the full one."""
+    return len(text) < 2 * WRAP_WIDTHS.stop * (text.count(b"\n" if b"\n" in text else b"\r") + 1)
+
+
 def wrap_width(lines: list[str], surely: bool = False) -> int | None:
     """The column at which these lines were wrapped, or None if each is a paragraph, a sentence or an item.
 

@@ -79,6 +79,8 @@ def test_a_file_that_proves_not_to_split_is_read_once(read, name, encoding):
             "Ida Holm, a painter from the north of Norway\nBo Ek\nvan Dam.",
             "Ida Holm, a painter from the north of Norway\nBo Ek\nvan Dam.",
         ),
+        ("<![CDATA[Marsh &amp Lee of New&nbspYork, R&regional]]>", "Marsh & Lee of New York, R&regional"),
+        ("[b]Ida[/b] of [url=https://a.example]Oslo[/url][^1] [i]", "Ida of Oslo [i]"),
         ("An odd \ufffd text. Bob left. He sang.", "Bob left. He sang."),
         ("Ann left. Jos\ufffd came. He sang.\nBob left.", "Ann left.\nBob left."),
     ],
@@ -119,10 +121,12 @@ def test_the_quick_search_misses_no_row_that_tidying_would_change():
         'Lyon<a href="#r3">3</a>',
         '<span style="DISPLAY:NONE">Ghent</span> Lyon<sup>n1</sup>',
         '<b id="old">Ghent</b> Lyon',
+        '<b class="gone">Ghent</b> Lyon<span class="up">2</span>',
+        '<b style="mso-hide:all">Ghent</b> Lyon<span class="footnote-ref">2</span>',
     ],
 )
 def test_html_is_read_as_it_is_shown(read, middle):
-    style = ".c2{text-decoration:line-through} #old {display: none}"
+    style = ".c2{text-decoration:line-through} #old, p > .gone {display: none} .up {top: -0.33em}"
     page = f"<html><style>{style}</style><p>The 4<sup>th</sup> was born in {middle} too.</p>"
     assert read("a.html", page).texts == ["The 4th was born in Lyon too."]
 

@@ -110,6 +110,18 @@ def test_a_message_is_decoded_as_it_declares(read, cte, charset):
     assert json.loads(row["fields"]) == {"from": "a@example.org"}
 
 
+@pytest.mark.parametrize("ending", ["\n", "\r", " \r\n"])
+def test_soft_breaks_at_any_line_end(read, ending):
+    head = "From: a@example.org\nContent-Transfer-Encoding: quoted-printable\n\n".replace("\n", ending.lstrip(" "))
+    assert read("a.eml", f"{head}Born in Cope={ending}nhagen.").texts == ["Born in Copenhagen."]
+
+
+def test_a_wrong_label_costs_only_the_sentences_that_it_garbles(read):
+    result = read("a.eml", b"Content-Type: text/plain; charset=utf-8\n\nJos\xe9 came home. Bob left.")
+    assert (result.texts, result.damage) == (["Bob left."], "")
+    assert result.tally.skipped == {"sentence with an unreadable character": 1}
+
+
 def test_flowed_text(read):
     content = "Content-Type: text/plain; format=flowed; delsp=yes\n\nIvo Lind  \nwas born in Copen \nhagen.\n"
     assert read("a.eml", content).texts == ["Ivo Lind was born in Copenhagen."]

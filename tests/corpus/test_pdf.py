@@ -56,6 +56,16 @@ def test_what_stands_between_pages_does_not_enter_the_sentence(read, foot, head)
     assert text.split("\n") == [STORY, *(line[2] for line in foot + head)]
 
 
+@pytest.mark.parametrize(
+    ("foot", "head"), [("Quay Press", "Chapter Two: Lamps"), ("Not for sale.", None), ("12 OLD TOWNS", "THE QUAY 13")]
+)
+def test_margins_of_pages_with_one_line(read, foot, head):
+    first = [*column(["Lumen Works was founded by"]), (50, 40, foot)]
+    second = [*column(["Edda Marsh in 1931."]), (50, 740, head) if head else (50, 40, foot)]
+    (text,) = read("a.pdf", pdf(first, second)).texts
+    assert "Lumen Works was founded by Edda Marsh in 1931." in text.split("\n")
+
+
 @pytest.mark.parametrize("turned", [False, True])
 @pytest.mark.parametrize("order", ["columns", "rows", "right first", "rows, uneven"])
 def test_columns_are_read_downwards_in_whatever_order_they_are_drawn(read, order, turned):
@@ -67,6 +77,26 @@ def test_columns_are_read_downwards_in_whatever_order_they_are_drawn(read, order
     assert text.replace("\n", " ") == f"{title} {STORY} {OTHER}"
 
 
+@pytest.mark.parametrize("turned", [False, True])
+@pytest.mark.parametrize(("height", "place"), [(703, "Hull"), (698, "Ghent Hull"), (709, "Ghent Hull")])
+def test_a_line_through_a_word_strikes_it_out(read, height, place, turned):
+    page = [*column(["She was born in Ghent Hull and went", "to sea."]), (146, height, 30, 0)]
+    assert read("a.pdf", pdf(page, turned=turned)).texts == [f"She was born in {place} and went to sea."]
+
+
+def test_a_strike_out_annotation(read):
+    note = "/Annots[<</Subtype/StrikeOut/Rect[146 698 176 708]/QuadPoints[146 708 176 708 146 698 176 698]>>]/Contents"
+    content = pdf(column(["She was born in Ghent Hull."])).replace("/Contents", note)
+    assert read("a.pdf", content).texts == ["She was born in Hull."]
+
+
+def test_the_cells_of_a_ruled_table_are_read_apart(read):
+    rules = [(x, 662, 0, 50) for x in (48, 95, 260)] + [(48, y, 212, 0) for y in (712, 684, 662)]
+    first, second = column(["Tom Reyes was born in Port", "Ellen"], x=98), column(["Bo Ek was born in Ely"], 98, 672)
+    (text,) = read("a.pdf", pdf([(50, 700, "Ann Lee"), *first, (50, 672, "Al Roy"), *second, *rules])).texts
+    assert text.split("\n") == ["Ann Lee", "Tom Reyes was born in Port Ellen", "Al Roy", "Bo Ek was born in Ely"]
+
+
 @pytest.mark.parametrize(
     ("end", "start", "word"),
     [
@@ -76,6 +106,11 @@ def test_columns_are_read_downwards_in_whatever_order_they_are_drawn(read, order
         ("1931-", "1940", "1931-1940"),
         ("Mc-", "Neil", "McNeil"),
         ("lamp-", "maker", "lamp-maker"),
+        ("Walton-", "on-Thames", "Walton-on-Thames"),
+        ("Ali al-", "Rashid", "Ali al-Rashid"),
+        ("player-", "manager", "player-manager"),
+        ("Southamp-", "ton", "Southampton"),
+        ("manu-", "facturer", "manufacturer"),
     ],
 )
 @pytest.mark.parametrize("across_pages", [False, True])

@@ -35,6 +35,12 @@ def test_html_main_text_title_url_and_date(read, encoding):
     assert list(row.values())[:6] == ["saved", "Zoë Ash", "https://a.example/ash", "2020-01-02", PROSE, None]
 
 
+def test_a_plain_document_keeps_its_lists(read):
+    page = "<html><ul><li><a href='/'>This is the home page.</a></ul><p>The town is very old."
+    page += "<ul><li>Ivo Lind was born in Lyon</ul>"
+    assert read("a.html", page).texts == ["The town is very old.\nIvo Lind was born in Lyon"]
+
+
 def test_an_undeclared_page_is_utf8_and_no_break_spaces_separate_words(read):
     assert read("a.html", "<p>" + PROSE.replace(" ", "&nbsp;")).texts == [PROSE]
 
