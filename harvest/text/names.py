@@ -4,13 +4,14 @@ import numpy as np
 
 from harvest.text import notation as n
 from harvest.text.kernel import Array, Record, kernel, prefetch, step
-from harvest.text.name_endings import is_honour
+from harvest.text.name_endings import is_honour, join
 from harvest.text.nouns import free_job_holder, in_name, is_office, mend_noun
 from harvest.text.titles import core_end
 from harvest.text.token_rules import LONGEST_NAME, make_name, may_need_mending, mend_token
 from harvest.text.tokens import token_at
 
 PLURAL_COPULAS = (n.word_hash("were"), n.word_hash("are"))
+MENTIONING = (n.word_hash("term"), n.word_hash("word"))
 LONGEST_LABEL, AHEAD = 3, 48  # tokens
 
 
@@ -126,6 +127,25 @@ def defined_name(tokens: Array, first: int, end: int, is_lead: bool) -> None:
 
 
 @step
+def full_name(tokens: Array, first: int, end: int, surname: int) -> None:
+    """Under the title `Maurice Dorn`, all of an opening `Maurice Polydore Marie Dorn` is one name."""
+    for i in range(first, min(end, first + LONGEST_NAME)):
+        if not in_name(tokens[i]):
+            break
+        if tokens[i].word == surname:
+            join(tokens, first + 1, i)
+            break
+
+
+@step
+def mentioned_word(tokens: Array, first: int, end: int) -> None:
+    """`The term road bicycle describes` speaks of road bicycles."""
+    mention = token_at(tokens, first + 2, end)
+    if tokens[first].word == n.THE and mention.tag == n.MORE_NP and tokens[first + 1].word in MENTIONING:
+        tokens[first + 1].tag, mention.tag = n.ADV, n.NP
+
+
+@step
 def repeated_title(tokens: Array, i: int, sentence: Record, title: Record) -> None:
     """The document's title is one name wherever it keeps its capitals, and where the first sentence defines it."""
     if tokens[i].tag != n.MORE_NAME and _repeats_title(tokens, i, sentence.end, title):
@@ -159,6 +179,9 @@ def mend_names(tokens: Array, sentences: Array, entries: Array, born_and_died: t
                 if (is_office(token) or is_post) and token.tag >= n.MORE_NP:
                     mend_noun(tokens, entries, i, first, end)
                 has_job |= (token.flags & (n.JOB | n.OFFICE) != 0) & (in_name(token) | (token.shape >= n.CAPITAL))
+        mentioned_word(tokens, first, end)
+        if sentence.number == 1 and tokens[first].word == title_word:
+            full_name(tokens, first, end, surname)
         if not sentence.flags & n.PAIRING:
             defined_name(tokens, first, end, sentence.number == 1)
         for i in range(first, end if has_job else 0):

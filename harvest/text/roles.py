@@ -209,6 +209,8 @@ def _evident_role(symbols: Array, i: int, first: int, end: int, has_verb: bool, 
         return n.SUBJECT
     if not has_verb and i > first and _opens_definition(symbols, i - 1, end):
         return n.OF_LATEST
+    if i == first and is_name(symbols[i].kind) and _is_followed_by_verb(symbols, i):
+        return n.SUBJECT
     if i != first + 1:
         return role
     if role == n.SUBJECT and symbols[first].word == n.BORN:

@@ -72,9 +72,10 @@ def _opens_biography(tokens: Array, name: Record, lead: Record) -> bool:
     at = name.last + 1
     while at < lead.end - 1 and tokens[at].tag == n.ADV:
         at += 1
-    if name.kind != n.PERSON or name.first > lead.first + 1 or at + 1 >= lead.end or tokens[at].word != n.OPEN:
+    if name.first > lead.first + 1 or at + 1 >= lead.end or tokens[at].word != n.OPEN:
         return False
-    return tokens[at + 1].flags & (n.BIRTH | n.MONTH) != 0 or tokens[at + 1].shape == n.SHORT_NUMBER
+    is_dated = tokens[at + 1].flags & n.MONTH != 0 or tokens[at + 1].shape == n.SHORT_NUMBER
+    return tokens[at + 1].flags & n.BIRTH != 0 or (is_dated and name.kind == n.PERSON)
 
 
 @step

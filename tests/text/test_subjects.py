@@ -85,6 +85,9 @@ def test_offices_honours_and_classes_are_no_names(chunks, text, expected):
         ("Writ", "In law, a writ is a formal order.", "writ"),
         ("Sea otter", "Sea otters are mammals.", "Sea otters"),
         ("East Varn Province", "East Varn or Ostvarn is a province.", "East Varn"),
+        ("Road bicycle", "The term road bicycle describes a fast bicycle.", "road bicycle"),
+        ("David Vale", "David Jon Vale CBE (born 6 March 1946) is a guitarist.", "David Jon Vale"),
+        ("Maurice Dorn", "Maurice Polydore Marie Dorn, a poet, died.", "Maurice Polydore Marie Dorn"),
         ("Triple Q", "Paul Michael Dorn (born July 27, 1969) is a wrestler.", "Paul Michael Dorn"),
     ],
 )
