@@ -8,6 +8,7 @@ from threading import Event, Thread
 from starlette.datastructures import State
 
 from harvest.errors import HarvestError
+from harvest.jobs.erasing import clear_sessions
 from harvest.kb.folder import NoVersionYet
 from harvest.questions.answering import Answerer
 from harvest.store.opening import open_store
@@ -29,6 +30,7 @@ class Reloader:
         self._location, self._state = location, state
         self._retired: Answerer | None = None
         self._complaint: str | None = None
+        self._cleared: object = None
         state.answerer = state.trouble = None
         try:
             self._open()
@@ -56,10 +58,18 @@ class Reloader:
             self._complaint = str(error)
             log.warning("%s", error, exc_info=not isinstance(error, HarvestError | OSError))
 
+    def _clear_sessions(self) -> None:
+        """Whenever they, the corrections or the version have changed."""
+        desk, store = self._state.desk, self._state.answerer.store
+        if desk and (sieve := store.sieve()) and (now := (sieve, desk.sessions.read())) != self._cleared:
+            clear_sessions(desk, sieve, store.catalogue())
+            self._cleared = now
+
     def refresh(self) -> None:
         try:
             if self._state.answerer is None or not self._state.answerer.store.is_current():
                 self._open()
+            self._clear_sessions()
         except Exception as error:  # whatever it is, the next poll must still happen
             self._complain(error)
         else:

@@ -42,7 +42,7 @@ from harvest.gate.rolling_back import roll_back
 from harvest.kb.folder import KnowledgeBase
 from harvest.kb.tables import scan
 from harvest.store.opening import open_store
-from harvest.store.queries import Facts
+from harvest.store.queries import Entities, Facts
 
 JOBS = Path(__file__).parent.parent / "jobs"
 PAGE = 10_000
@@ -182,13 +182,12 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         harvest("run", *args.corpus, "--out", kb := folder / "reference")
-        expected = digest_of(kb)
+        expected, verdicts = digest_of(kb), list[bool]()
         print(f"reference: {expected[0]:,} facts", flush=True)
 
         def report(drill: str, found: tuple[int, int], remark: str = "") -> None:
-            print(
-                f"{drill}: {found[0]:,} facts, {'the same' if found == expected else 'DIFFERENT'}. {remark}", flush=True
-            )
+            verdicts.append(found == expected)
+            print(f"{drill}: {found[0]:,} facts, {'the same' if verdicts[-1] else 'DIFFERENT'}. {remark}", flush=True)
 
         if "driver" in args.only:
             finished, kept = kill_driver(arguments, folder / "driver")
@@ -206,9 +205,11 @@ def main() -> None:
                 report("server killed mid-load", served_digest(f"opensearch+{url}/faults"))
         if "reload" in args.only:
             harvest("run", *args.corpus, "--out", kb)
-            names = open_store(kb).complete("", 1000)
+            [names] = open_store(kb).fetch([Entities(limit=1000)])
             statuses = reload_under_load(str(kb), [f"Who is {entity.name}?" for entity in names], 10)
             print(f"10 reloads under load: replies by status {dict(statuses)}")
+            verdicts.append(statuses.keys() == {200})
+    raise SystemExit(0 if all(verdicts) else "A drill lost, doubled or refused something.")
 
 
 if __name__ == "__main__":

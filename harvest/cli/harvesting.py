@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 from harvest.cli import knowledge
 from harvest.cli.arguments import Commands, add_command, at_least
 from harvest.cli.inspecting import add_reading_options, reading_options
+from harvest.cli.printing import say
+from harvest.cli.teaching import report_lines
 from harvest.errors import HarvestError
 from harvest.learning.options import LearningOptions
 
@@ -49,11 +51,20 @@ def print_summary(manifest: dict[str, Any], out: str | Path) -> None:
         print("No sentence matched a pattern with enough confidence. Harvest reads English prose, in mixed case.")
 
 
+def _print_taught(manifest: dict[str, Any], kb: str) -> None:
+    from harvest.store.opening import relations_at  # as corrections leave them, since a report quotes the corpus
+
+    for relation in relations_at(kb) if manifest["taught"] else ():
+        if relation.name in manifest["taught"]:
+            say(*report_lines(relation.name, relation.report))
+
+
 def run(args: Namespace) -> None:
     """Learn from any seeds, harvest a corpus and index the facts."""
     from harvest.spark import pipeline
 
-    print_summary(pipeline.run(_job(args)), f"{args.out} and {args.to}" if args.to else args.out)
+    print_summary(manifest := pipeline.run(_job(args)), f"{args.out} and {args.to}" if args.to else args.out)
+    _print_taught(manifest, args.out)
 
 
 def _print_findings(findings: dict[str, list[dict[str, Any]]]) -> None:
@@ -79,13 +90,15 @@ def learn(args: Namespace) -> None:
         seeds = relation.report["seeds"]
         stated = sum(bool(seed["lines"]) for seed in seeds)
         print(f"{relation.name}: {len(relation.patterns)} patterns; the corpus states {stated} of {len(seeds)} seeds.")
+        say(*report_lines(relation.name, relation.report))
 
 
 def extract(args: Namespace) -> None:
     """Harvest a corpus with the shipped and any given patterns. Only a knowledge base with an index gets one."""
     from harvest.spark import pipeline
 
-    print_summary(pipeline.run(_job(args), index=False), args.out)
+    print_summary(manifest := pipeline.run(_job(args), index=False), args.out)
+    _print_taught(manifest, args.out)
 
 
 def load(args: Namespace) -> None:

@@ -3,9 +3,9 @@
 import hashlib
 import json
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from harvest.errors import HarvestError
 from harvest.facts.names import name_key
@@ -25,10 +25,11 @@ ARGUMENTS = {
 PINS = {
     REJECT: ("entity", "object_entity", "verb", "sentences"),
     WITHDRAW: ("digest", "title", "url"),
-    FORGET: ("entity", "shared", "spared", "found_in"),
+    FORGET: ("entity", "alias", "shared", "spared", "found_in"),
     DISABLE: (),
     ADD: (),
 }
+Change = Callable[[str, Callable[[str | None], str]], None]  # changes the note of a name
 Pins = tuple[tuple[str, str], ...]
 _NAMES = ("subject", "object", "name")
 _PIN = "|".join(sorted({name for names in PINS.values() for name in names}))
@@ -167,6 +168,13 @@ def repin(text: str | None, pinned: Mapping[str, Correction]) -> str:
         for line, c in _read_lines(edit_corrections(text), NOTE)
     ]
     return "".join(f"{line}\n" for line in lines)
+
+
+def keep_pins(change: Change, corrections: Sequence[Correction], pinned: Mapping[str, Correction]) -> list[Correction]:
+    """The corrections with some replaced, as they then are in the file too."""
+    if pinned:
+        change(NOTE, partial(repin, pinned=pinned))
+    return [pinned.get(line.id, line) for line in corrections]
 
 
 def _comment(line: str) -> str:

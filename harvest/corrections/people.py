@@ -4,9 +4,10 @@ A name that is the person's alone means them everywhere. One that others share, 
 their documents: those that were found when they were forgotten, and those that give a name of the first kind.
 """
 
+import json
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from harvest.corrections.notation import Correction
 from harvest.corrections.statements import (
@@ -67,11 +68,11 @@ class Person:
         self.key, self.entities = line.key, frozenset(line.pinned("entity"))
         names, shared = list(map(without_qualifier, line.arguments)), line.pinned("shared")
         qualified = [name for name in line.arguments if name not in names]
-        if not line.pins:  # typed by hand, or for text to come
+        if all(name == "alias" for name, _ in line.pins):  # typed by hand, or for text to come
             shared = [*map(without_qualifier, qualified), *filter(None, (surname(name_key(name)) for name in names))]
         self._handles = frozenset((*handles(*self.entities), *map(name_key, qualified)))
         self._shared = _spellings(shared)
-        self._own = _spellings(names) - self._shared
+        self._own = _spellings([*names, *line.pinned("alias")]) - self._shared
         self._spared = _spellings(line.pinned("spared"))
         self._given = {word[:size] for name in self._own | self._shared for word in name[:-1] for size in (1, None)}
         self._marks = frozenset(each for marks in line.pinned("found_in") for each in marks.split())
@@ -111,8 +112,15 @@ class Person:
         """By a name that is theirs alone."""
         return any(self._finds(self._own, text) for text in texts)
 
+    def is_called(self, name: str) -> bool:
+        return tuple(words_of(name)) in self._own
+
     def may_be_named(self, text: str | None) -> bool:
-        return self._finds(self._own | {name for name in self._shared if len(name) > 1}, text)
+        """By any of their names, for a text that comes without a document to tell them from a namesake."""
+        return self._finds(self._own | self._shared, text)
+
+    def may_be_in(self, sentence: str) -> bool:
+        return mark(sentence) in self._marks or self.may_be_named(sentence)
 
     def is_meant(self, said: Statement) -> bool:
         return not self._handles.isdisjoint(said.subjects + said.objects) or self.is_named(said.subject, said.object)
@@ -145,6 +153,7 @@ class People:
 
     def __init__(self, lines: Iterable[Correction]) -> None:
         self.all = [Person(line) for line in lines]
+        self.last_words = {word for person in self.all for word in person.last_words}
         self._by_clue: dict[str, list[Person]] = {}
         for person in self.all:
             for clue in person.clues:
@@ -163,6 +172,13 @@ class People:
 
     def may_be_named(self, *texts: str | None) -> bool:
         return any(person.may_be_named(text) for person in self.suspects(texts) for text in texts)
+
+    def may_be_in(self, sentence: str) -> bool:
+        return any(person.may_be_in(sentence) for person in self.suspects([sentence], [mark(sentence)]))
+
+    def unnamed(self, fields: Mapping[str, Any]) -> dict[str, Any]:
+        """A document's kept fields, without the values that name one of them, as its author may."""
+        return {key: None if self.are_named(json.dumps(v, ensure_ascii=False)) else v for key, v in fields.items()}
 
     def are_meant(self, said: Statement) -> bool:
         return any(p.is_meant(said) for p in self.suspects((said.subject, said.object), said.subjects + said.objects))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from harvest import records
-from harvest.corrections.notation import DISABLE, FORGET, REJECT, WITHDRAW, Correction
+from harvest.corrections.notation import DISABLE, FORGET, NOTE, REJECT, WITHDRAW, Change, Correction
 from harvest.corrections.people import People
 from harvest.corrections.rejections import Rejections
 from harvest.corrections.sources import Sources
@@ -80,13 +80,19 @@ class Sieve:
         seeds = tuple(seed for seed in lesson.seeds if not named(seed.subject, *seed.answers, *seed.wrong))
         labels = [label for label in lesson.labels.labels if not named(label.subject, label.object)]
         by_sentence = {key: verdict for key, verdict in lesson.labels.by_sentence.items() if not named(*key)}
-        return replace(lesson, seeds=seeds, labels=replace(lesson.labels, labels=labels, by_sentence=by_sentence))
+        verdicts = tuple(verdict for verdict in lesson.verdicts if not self.people.may_be_in(verdict.sentence))
+        judged = replace(lesson.labels, labels=labels, by_sentence=by_sentence)
+        return replace(lesson, seeds=seeds, labels=judged, verdicts=verdicts)
 
     def note(self, text: str) -> str:
         """A table such as that of the reviews, without the lines about forgotten people."""
         entities = {entity for person in self.people.all for entity in person.entities}
         lines = ((line, line.rstrip().split("\t")) for line in text.splitlines(keepends=True))
         return "".join(line for line, cells in lines if entities.isdisjoint(cells) and not self.names_forgotten(*cells))
+
+    def clear_notes(self, names: Iterable[str], change: Change) -> None:
+        for name in set(names) - {NOTE} if self.people else ():
+            change(name, lambda text: self.note(text or ""))
 
     def standing(self, said: Statement, evidence: Sequence[Item]) -> Sequence[Item] | None:
         """The sentences that still state it, which are `evidence` itself if all do. None if it is hidden."""
@@ -95,8 +101,11 @@ class Sieve:
             return None
         if not (rejections or self.sources or self.people or said.relation in self._repatterned):
             return evidence  # a store reads it only when it is touched
-        kept = [item for item in evidence if self._stands(said, item)]
-        return evidence if len(kept) == len(evidence) else kept or None
+        kept = [self._unnamed(item) for item in evidence if self._stands(said, item)]
+        return evidence if kept == list(evidence) else kept or None
+
+    def _unnamed(self, item: Item) -> Item:
+        return {**item, "fields": self.people.unnamed(item["fields"])} if self.people and item.get("fields") else item
 
     def rules_out(self, said: Statement, item: Item) -> bool:
         """Whether a sentence's statement is rejected, or was found by a disabled pattern."""
@@ -124,9 +133,11 @@ class Sieve:
         The sentences are taken to be equally sure, unless the strongest is gone: then the fact is no surer than the
         best pattern that still states it.
         """
+        if len(kept) == len(fact.evidence):
+            return fact._replace(evidence=kept)
         left, whole = (1 + FURTHER_SENTENCE * (len(items) - 1) for items in (kept, fact.evidence))
         confidence = 1 - (1 - fact.confidence) ** (left / whole)
-        if kept[0] != fact.evidence[0]:
+        if kept[0] != self._unnamed(fact.evidence[0]):
             confidence = min(confidence, max(self._precisions.get((fact.relation, e["pattern"]), 1) for e in kept))
             fact = fact._replace(phrase=fact.object)
         return _supported(fact, kept)._replace(confidence=round(confidence, 3))

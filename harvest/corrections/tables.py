@@ -3,25 +3,30 @@
 Arrow picks the few rows that a correction could touch, and only those are judged one by one.
 """
 
-from collections.abc import Collection, Iterable, Iterator
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
+import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from harvest.corrections.people import People, Person
 from harvest.corrections.sieve import Sieve
 from harvest.corrections.statements import Statement, document_mark, handles, mark, words_of
+from harvest.facts.columns import whole, with_columns
 from harvest.facts.names import name_key
 
 _COLUMNS = ("subject", "qualifier", "entity", "relation", "object", "object_entity", "phrase", "pattern")
 _COLUMNS_OF_ITEM = ("document", "digest", "url", "title", "sentence")
 ROWS_AT_ONCE = 10_000
+_SENTENCE = re.compile(r".+?(?:(?<![A-Z])[.!?]\s+|\n|\Z)", re.DOTALL)  # roughly; an initial ends none
 
 
-def _having(table: pa.Table, columns: Iterable[str], words: Collection[str]) -> np.ndarray:
+def having(table: pa.Table, columns: Iterable[str], words: Collection[str]) -> np.ndarray:
     """The rows that have one of these folded words in one of the columns."""
     found = np.zeros(len(table), bool)
     rough = "|".join([r"[^\x00-\x7f]", *(word for word in words if word.isascii())])  # accents are folded one by one
@@ -62,8 +67,7 @@ class Sightings:
 def forgotten_rows(table: pa.Table, people: People, seen: Sightings) -> np.ndarray:
     """Which rows are in a sentence about a forgotten person. It adds to what has been `seen`."""
     documents, sentences = seen.documents, seen.sentences
-    words = {word for person in people.all for word in person.last_words}
-    chosen = _having(table, ("subject", "object", "sentence", "title"), words)
+    chosen = having(table, ("subject", "object", "sentence", "title"), people.last_words)
     for name in {"entity", "object_entity"}.intersection(table.column_names):
         ids = pa.array([entity for person in people.all for entity in person.entities], pa.string())
         chosen |= pc.is_in(table[name].cast(pa.string()), ids).to_numpy()
@@ -87,6 +91,32 @@ def forgotten_rows(table: pa.Table, people: People, seen: Sightings) -> np.ndarr
     return hidden
 
 
+def _rewritten(table: pa.Table, name: str, people: People, rewrite: Callable[[str], str]) -> pa.Table:
+    """With new texts in one column, where it may speak of forgotten people."""
+    if not (chosen := having(table, [name], people.last_words)).any():
+        return table
+    column = whole(table[name].cast(pa.string()))
+    texts = pa.array(list(map(cache(rewrite), column.filter(chosen).to_pylist())), pa.string())
+    return with_columns(table, **{name: pc.replace_with_mask(column, chosen, texts).cast(table[name].type)})
+
+
+def erase_rows(table: pa.Table, people: People, seen: Sightings) -> pa.Table:
+    """Without the sentences about forgotten people, or their names in the fields of other documents."""
+
+    def unnamed(fields: str) -> str:
+        seen.people.update(person for person in people.suspects([fields]) if person.is_named(fields))
+        return orjson.dumps(people.unnamed(orjson.loads(fields))).decode()
+
+    return _rewritten(table.filter(~forgotten_rows(table, people, seen)), "fields", people, unnamed)
+
+
+def _unspoken(text: str, people: People) -> str:
+    """A document that gives someone's own name loses the sentences that have any of their names."""
+    if not (named := [person for person in people.suspects([text]) if person.is_named(text)]):
+        return text
+    return "".join(part for part in _SENTENCE.findall(text) if not any(person.may_be_named(part) for person in named))
+
+
 def _withdrawn(table: pa.Table, sieve: Sieve) -> np.ndarray:
     names = ("document" if "document" in table.column_names else "id", "url", "digest")
     columns = [
@@ -98,7 +128,7 @@ def _withdrawn(table: pa.Table, sieve: Sieve) -> np.ndarray:
 
 
 def _may_be_rejected(table: pa.Table, sieve: Sieve) -> np.ndarray:
-    return _having(table, ("subject", "object", "entity", "object_entity"), sieve.rejections.last_words())
+    return having(table, ("subject", "object", "entity", "object_entity"), sieve.rejections.last_words())
 
 
 def rejected_sentences(table: pa.Table, sieve: Sieve) -> Iterator[tuple[str, str]]:
@@ -119,4 +149,4 @@ def sift_table(table: pa.Table, sieve: Sieve) -> pa.Table:
     for number, row in _rows(table, chosen & ~hidden):
         said = _statement(row, row["relation"] in sieve.relations, True)
         hidden[number] = sieve.rules_out(said, row)
-    return table.filter(pa.array(~hidden))
+    return _rewritten(table.filter(pa.array(~hidden)), "text", sieve.people, partial(_unspoken, people=sieve.people))

@@ -6,11 +6,10 @@ Such a line was typed by hand, came from a review, or was written by the first r
 from collections.abc import Sequence
 from functools import partial
 
-from harvest.corrections.notation import NOTE, REJECT, Correction, repin
+from harvest.corrections.notation import REJECT, Correction
 from harvest.corrections.sieve import Sieve
 from harvest.corrections.tables import rejected_sentences
 from harvest.gate.following import Map
-from harvest.kb.notes import Notes
 from harvest.kb.receipts import receipts_of
 from harvest.kb.sifting import read_source
 from harvest.kb.version import Version
@@ -22,17 +21,14 @@ def _rejected(version: Version, sieve: Sieve, name: str) -> set[tuple[str, str]]
     return {pair for table in read_source(version, name) for pair in rejected_sentences(table, sieve)}
 
 
-def pin_rejections(notes: Notes, old: Version, corrections: Sequence[Correction], run: Map) -> list[Correction]:
-    """The corrections, with what `old` says of them. The file gets that too. Each line is looked for once."""
+def pin_rejections(old: Version, corrections: Sequence[Correction], run: Map) -> dict[str, Correction]:
+    """By their ids, the lines that `old` has sentences for. Each line is looked for once."""
     bare = [line for line in corrections if line.action == REJECT and not line.pins]
     applied = old.manifest().get("corrections", ()) if bare else ()
     if not (lines := {line.id: line for line in bare if line.id not in applied}):
-        return list(corrections)
+        return {}
     search = partial(_rejected, Version(old.path), Sieve(list(lines.values()), old.relations()))
     marks: dict[str, list[str]] = {}
     for line_id, mark in sorted(set().union(*run(search, [receipt.name for receipt in receipts_of(old)]))):
         marks.setdefault(line_id, []).append(mark)
-    pinned = {key: lines[key].with_pins(sentences=" ".join(found[:MOST_PINNED])) for key, found in marks.items()}
-    if pinned:
-        notes.change(NOTE, partial(repin, pinned=pinned))
-    return [pinned.get(line.id, line) for line in corrections]
+    return {key: lines[key].with_pins(sentences=" ".join(found[:MOST_PINNED])) for key, found in marks.items()}

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from harvest.corrections.notation import NOTE, parse_corrections
+from harvest.corrections.notation import NOTE, keep_pins, parse_corrections
 from harvest.gate.following import follow
 from harvest.kb.folder import KnowledgeBase
 from harvest.kb.notes import Notes
@@ -16,7 +16,8 @@ def _roll_back_folder(kb: KnowledgeBase) -> str:
     notes = Notes(kb.path)
     with kb.rolling_back() as (current, previous):
         with suppress(DamagedVersion):  # a damaged version is a reason to go back
-            follow(notes, current, previous, parse_corrections(notes.read(NOTE)), map)
+            corrections = parse_corrections(notes.read(NOTE))
+            keep_pins(notes.change, corrections, follow(current, previous, corrections, map))
         if current.has_index and not previous.has_index:
             index_version(previous)
     return previous.path.name

@@ -40,7 +40,7 @@ class View:
 
     @cached_property
     def catalogue(self) -> Catalogue:
-        relations = [without_traces(relation, self.sieve, False) for relation in self._stored().relations]
+        relations = [without_traces(relation, self.sieve) for relation in self._stored().relations]
         return Catalogue(relations, self._stored().manifest)
 
     @cached_property

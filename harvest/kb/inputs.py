@@ -3,6 +3,7 @@
 import fnmatch
 import hashlib
 import os
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
@@ -14,6 +15,8 @@ from harvest.errors import HarvestError
 from harvest.kb.places import Place, S3Path, place
 
 MARKED_BYTES = 1 << 16  # of each end of a file
+STAGED = "documents"  # the folder of a knowledge base that holds documents from memory while a run reads them
+_STAGED_NAME = re.compile(r"[0-9a-f]{12}|\d{8}T[\d.]+-[0-9a-f]{4}")  # a digest, or a fresh name
 
 
 @dataclass(frozen=True)
@@ -74,7 +77,7 @@ def _mark(file: Input) -> str | None:
 def _outside(files: Iterable[Input], kb: Place) -> list[Input]:
     """A knowledge base may lie inside its corpus, but is no part of it. A table that was saved in it is."""
     real = os.path.realpath if isinstance(kb, Path) else str
-    inside, saved = f"{real(str(kb))}/", f"{real(str(kb))}/documents/"
+    inside, saved = f"{real(str(kb))}/", f"{real(str(kb))}/{STAGED}/"
     return [file for file in files if not (path := real(file.path)).startswith(inside) or path.startswith(saved)]
 
 
@@ -110,6 +113,12 @@ class Inputs:
         paths, marks = {file.path for file in later.files}, {file.mark for file in later.files if file.mark}
         return sum(file.path not in paths and file.mark not in marks for file in self.files)
 
+    def left_behind_in(self, kb: Place) -> list[Place]:
+        """The folders of documents that a program saved for a run, and did not live to remove."""
+        staged = (folder for folder in (kb / STAGED).glob("*") if _STAGED_NAME.fullmatch(folder.name))
+        paths = [file.path for file in self.files if not file.is_gone]
+        return [folder for folder in staged if not any(lies_in(path, absolute(folder)) for path in paths)]
+
     def after(self, sources: Sequence[str], given: ReadOptions, add: bool, kb: Place) -> "Inputs":
         """The inputs of a run that names these sources.
 
@@ -122,13 +131,16 @@ class Inputs:
         named, chosen = [absolute(source) for source in sources], chosen_options(given)
         known, paths = {file.path: file for file in self.files}, {file.path for file in found}
         others = [_as_now(file) for file in self.files if file.path not in paths]
-        missing = {(file.size, file.mark): file for file in others if file.is_gone and file.mark}
+        # Release 0.1 took no marks, and a move keeps a file's time.
+        missing = {(file.size, file.mark or file.modified): file for file in others if file.is_gone}
         files, moved = [], set[str]()
         for file in found:
             before = known.get(file.path)
             is_same = before and before.mark and (before.size, before.modified) == (file.size, file.modified)
             mark = before.mark if before and is_same else _mark(file)
-            if not before and (before := missing.pop((file.size, mark or ""), None)):
+            signs = [(file.size, sign) for sign in (mark, file.modified) if mark and (file.size, sign) in missing]
+            if not before and signs:
+                before = missing.pop(signs[0])
                 moved.add(before.path)
             options = before.options if before else self._options_for(file, named)
             if not (add and before) or file.path in named:

@@ -2,7 +2,6 @@
 
 import sqlite3
 from collections.abc import Callable
-from contextlib import closing
 from functools import partial
 
 import pyarrow as pa
@@ -11,15 +10,9 @@ from harvest.corrections.notation import NOTE, parse_corrections
 from harvest.errors import HarvestError
 from harvest.kb.folder import KnowledgeBase
 from harvest.kb.notes import Notes
-from harvest.kb.places import Place, sizes_under
+from harvest.kb.places import sizes_under
 from harvest.kb.tables import verify_file
 from harvest.kb.version import DamagedVersion, Version
-
-
-def _read_sqlite(file: Place) -> None:
-    with closing(sqlite3.connect(file)) as index:  # type: ignore[arg-type]
-        if (finding := index.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-            raise HarvestError(finding)
 
 
 def _trouble(read: Callable[[], object], what: str = "") -> list[str]:
@@ -36,8 +29,7 @@ def _version_faults(version: Version) -> list[str]:
     if faults := _trouble(version.manifest) or version.faults():
         return faults
     for name in sizes_under(version.path):
-        read = _read_sqlite if name.endswith(".sqlite") else verify_file
-        faults += _trouble(partial(read, version.path / name), name)
+        faults += _trouble(partial(verify_file, version.path / name), name)
     return faults + _trouble(version.relations)
 
 

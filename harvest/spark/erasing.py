@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from harvest.corrections.notation import FORGET, Correction
 from harvest.corrections.people import People
-from harvest.corrections.tables import Sightings, forgotten_rows
+from harvest.corrections.tables import Sightings, erase_rows
 from harvest.kb.receipts import Receipt, receipts_of
 from harvest.kb.sifting import sift_source
 from harvest.kb.version import Version
@@ -18,7 +18,7 @@ def forgotten_by(corrections: Sequence[Correction]) -> dict[str, Correction]:
 
 def _erase(version: Version, receipt: Receipt, lines: dict[str, Correction]) -> int:
     people, seen = People(lines.values()), Sightings()
-    left = sift_source(version, receipt.name, lambda table: table.filter(~forgotten_rows(table, people, seen)))
+    left = sift_source(version, receipt.name, lambda table: erase_rows(table, people, seen))
     found = {person.key for person in seen.people}
     searched = {key: key in found or receipt.forgotten.get(key, False) for key in lines}
     replace(receipt, matches=left, forgotten=searched).write(version)

@@ -10,17 +10,19 @@ from pathlib import Path
 from typing import Any
 
 from harvest.corpus import Tally
-from harvest.corrections.notation import NOTE, Correction, parse_corrections
+from harvest.corrections.notation import NOTE, Correction, keep_pins, parse_corrections
 from harvest.corrections.patterns import correct_relations
 from harvest.corrections.sieve import Sieve
+from harvest.corrections.taught import erase_relation, erase_terms
 from harvest.corrections.traces import without_traces
 from harvest.errors import HarvestError
-from harvest.gate.following import follow
+from harvest.gate.following import Map, follow
 from harvest.gate.pinning import pin_rejections
 from harvest.kb.extras import TRIPLES
 from harvest.kb.folder import KnowledgeBase
 from harvest.kb.memory import Memory, recall
 from harvest.kb.notes import Notes
+from harvest.kb.places import remove_folder
 from harvest.kb.receipts import fingerprint, keep_learned, recall_learned, recipe_of, take_over
 from harvest.kb.tables import index_version
 from harvest.kb.version import DamagedVersion, Version
@@ -85,14 +87,21 @@ class _Run:
     def forgetting(self) -> Sieve:
         return Sieve(list(forgotten_by(self.corrections).values()), ())
 
-    def cleared(self, relations: Sequence[Relation], is_taught: bool) -> list[Relation]:
-        return [without_traces(relation, self.forgetting, is_taught) for relation in relations]
+    def cleared(self, taught: Sequence[Relation]) -> list[Relation]:
+        return [erase_relation(relation, self.forgetting) for relation in taught]
+
+    def clear_memory(self) -> None:
+        terms = self.memory.terms
+        if terms and forgotten_by(self.corrections):
+            terms, pinned = erase_terms(terms, self.corrections)
+            self.corrections = keep_pins(Notes(self.kb.path).change, self.corrections, pinned)
+        self.memory = replace(self.memory, taught=self.cleared(self.memory.taught), terms=terms)
 
     def learn(self, spark: Spark, lessons: Sequence[Lesson]) -> list[Relation]:
         terms, lessons = self.memory.terms, list(map(self.forgetting.lesson, lessons))
         key = fingerprint(lessons, self.job.learning, self.corpus.inputs, terms, sorted(forgotten_by(self.corrections)))
         learned = recall_learned(self.earlier, key) or learn_lessons(spark, self.corpus, lessons, self.job, terms)
-        keep_learned(self.version, key, self.cleared(learned, is_taught=True))
+        keep_learned(self.version, key, self.cleared(learned))
         # Read back, so that a first run and a resumed one apply the very same numbers.
         return with_patterns(recall_learned([self.version], key) or [], self.job)
 
@@ -104,11 +113,11 @@ class _Run:
         recipe = recipe_of(relations, self.job.task_bytes, terms, triples)
         receipts = take_over(self.earlier, self.version, recipe, self.corpus.inputs, forgotten_by(self.corrections))
         left = replace(self.corpus, done={piece for receipt in receipts for piece in receipt.pieces})
-        if gone := [file for file in files if file.is_gone]:
-            receipts += keep_gone(spark, self.kb.current(), self.version, gone, [r.name for r in relations])
         tally, matches = Tally(), 0
         if left.tasks:
             tally, matches = write_matches(spark, left, relations, self.version, recipe, terms=terms, triples=triples)
+        if gone := [file for file in files if file.is_gone]:
+            receipts += keep_gone(spark, self.kb.current(), self.version, gone, [r.name for r in relations])
         for receipt in receipts:
             tally.merge(receipt.tally)
         check_reading(tally, self.job.keep_going)
@@ -120,35 +129,47 @@ class _Run:
             - erase(spark, self.version, self.corrections),
         }
 
-    def pin_corrections(self, spark: Spark) -> None:
+    def pinned(self, corrections: Sequence[Correction], run: Map) -> Sequence[Correction]:
         """Carry what corrections meant in the current version over to this one."""
-        notes, run = Notes(self.kb.path), partial(run_tasks, spark, "Following corrections")
+        change = Notes(self.kb.path).change
         for old in self.kb.published()[:1]:
             with suppress(DamagedVersion):  # then the lines stay as they are
-                self.corrections = pin_rejections(notes, old, self.corrections, run)
-                self.corrections = follow(notes, old, self.version, self.corrections, run)
+                corrections = keep_pins(change, corrections, pin_rejections(old, corrections, run))
+                corrections = keep_pins(change, corrections, follow(old, self.version, corrections, run))
+        return corrections
 
-    def clear_notes(self) -> None:
-        notes = Notes(self.kb.path)
-        for name in set(notes.names()) - {NOTE} if self.forgetting else ():
-            notes.change(name, lambda text: self.forgetting.note(text or ""))
+    def pin_latecomers(self) -> None:
+        """The corrections that were made on the current version while this one was being built."""
+        with suppress(HarvestError):  # a mistake in the file must not cost the whole run
+            now = parse_corrections(Notes(self.kb.path).read(NOTE))
+            self.pinned([line for line in now if line not in self.corrections], map)
+
+    def clear_folder(self) -> None:
+        """Of forgotten people, outside its versions."""
+        if self.forgetting:
+            notes = Notes(self.kb.path)
+            self.forgetting.clear_notes(notes.names(), notes.change)
+            for folder in self.memory.inputs.left_behind_in(self.kb.path):
+                remove_folder(folder)
 
     def harvest(self, spark: Spark, lessons: Sequence[Lesson]) -> dict[str, Any]:
         """Fill the version, except for its index. Gives its manifest."""
         from harvest.spark.knowledge import build_knowledge
 
-        version, memory = self.version, replace(self.memory, taught=self.cleared(self.memory.taught, is_taught=True))
+        self.clear_memory()
+        version, memory = self.version, self.memory
         if lessons:
             with self.timed("learning"):
                 memory = memory.with_relations(self.learn(spark, lessons))
-        by_name = {relation.name: relation for relation in (*self.cleared(shipped_relations(), False), *memory.taught)}
+        shipped = (without_traces(relation, self.forgetting) for relation in shipped_relations())
+        by_name = {relation.name: relation for relation in (*shipped, *memory.taught)}
         relations = correct_relations((by_name[name] for name in sorted(by_name)), self.corrections)
         version.write_relations(relations)
         manifest = memory.write(version)
         with self.timed("matching"):
             manifest |= self.match(spark, relations)
-            self.pin_corrections(spark)
-        self.clear_notes()
+            self.corrections = self.pinned(self.corrections, partial(run_tasks, spark, "Following corrections"))
+        self.clear_folder()
         sieve = Sieve(self.corrections, relations)
         manifest["corrections"] = {line.id: line.key for line in self.corrections}
         manifest["forgotten"] = sorted(forgotten_by(self.corrections))
@@ -192,6 +213,7 @@ def run(job: Job, index: bool = True) -> dict[str, Any]:
                 with this.timed("indexing"):
                     index_version(version)
                 version.write_manifest(manifest)
+            this.pin_latecomers()
         if job.to:
             announce("loading")
             load_version(spark, kb, version, address)

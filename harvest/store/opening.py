@@ -24,12 +24,6 @@ def open_store(location: str | Path) -> CorrectedStore:
     return CorrectedStore(open_embedded(KnowledgeBase(location)))
 
 
-def roll_back(location: str) -> str:
-    from harvest.gate.rolling_back import roll_back
-
-    return roll_back(location)
-
-
 def relations_at(location: str | None) -> Sequence[Relation]:
     """The relations of a store or of a folder of patterns; by default the shipped ones."""
     if location is None:
@@ -40,5 +34,5 @@ def relations_at(location: str | None) -> Sequence[Relation]:
         from harvest.gate.scanning import sieve_of  # PyArrow is slow to import
 
         version, sieve = KnowledgeBase(location).current(), sieve_of(KnowledgeBase(location))
-        return [without_traces(r, sieve, False) for r in version.relations()]
+        return [without_traces(r, sieve) for r in version.relations()]
     return read_relations(Path(location))

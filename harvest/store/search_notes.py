@@ -3,17 +3,18 @@
 import random
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from elasticsearch import ConflictError, Elasticsearch, NotFoundError
 
-from harvest.corrections.notation import NOTE, parse_corrections
+from harvest.corrections.notation import NOTE, Correction, edit_corrections, parse_corrections
 from harvest.kb.notes import Notes, checked_name
 from harvest.store.protocol import StoreUnavailable
 from harvest.store.search_server import Address, explained
 
 TRIES, LONGEST_PAUSE, TIMEOUT = 30, 0.2, 60.0  # seconds
+MOST_NOTES = 1000
 
 
 def notes_index(alias: str) -> str:
@@ -28,6 +29,19 @@ def merge_lines(base: str, served: str, loaded: str) -> str:
     kept = [line for line in served.splitlines() if line in after or line not in before]
     known = before.union(kept)
     return "".join(f"{line}\n" for line in [*kept, *(line for line in loaded.splitlines() if line not in known)])
+
+
+def merge_corrections(base: str, served: str, loaded: str) -> str:
+    """A line that got pins on one side is still the line that the other side has undone, or has pinned too."""
+    merged = merge_lines(base, served, loaded)
+    if base in (served, loaded):
+        return merged
+    before, *sides = ({line.id for line in parse_corrections(text)} for text in (base, served, loaded))
+    undone, lines, joined = before - set.intersection(*sides), parse_corrections(merged), dict[str, Correction]()
+    for line in (line for line in lines if line.id not in undone):
+        joined[line.id] = replace(line, pins=tuple(dict.fromkeys(joined.get(line.id, line).pins + line.pins)))
+    stale = [line for line in lines if line != joined.get(line.id)]
+    return edit_corrections(merged, joined.values(), stale) if stale else merged
 
 
 @dataclass(frozen=True)
@@ -55,6 +69,11 @@ class ServerNotes:
                 time.sleep(random.uniform(0, LONGEST_PAUSE))
         raise StoreUnavailable(f"Too many others are changing {key}.")
 
+    def names(self) -> list[str]:
+        self.client.indices.refresh(index=(index := notes_index(self.alias)))
+        hits = self.client.search(index=index, source=False, size=MOST_NOTES)["hits"]["hits"]
+        return sorted(hit["_id"] for hit in hits if hit["_id"].endswith(".txt"))
+
     def read(self, name: str) -> str | None:
         return self._get(checked_name(name))[0]
 
@@ -69,7 +88,8 @@ class ServerNotes:
         """
         left_by, _, loaded = (self._get(copy := f"{checked_name(name)}.loaded")[0] or "").partition("\n")
         base = loaded if left_by == origin else ""
-        self._change(name, lambda served: text if served is None else merge_lines(base, served, text))
+        merge = merge_corrections if name == NOTE else merge_lines
+        self._change(name, lambda served: text if served is None else merge(base, served, text))
         self._change(copy, lambda _: f"{origin}\n{text}")
 
 
@@ -86,5 +106,5 @@ def share_corrections(address: Address, notes: Notes, origin: str) -> None:
         if (joined := server.read(NOTE)) is None or joined == own:
             return
         parse_corrections(joined, f"{NOTE} at {address}")
-        notes.change(NOTE, lambda now: merge_lines(own or "", now or "", joined))
+        notes.change(NOTE, lambda now: merge_corrections(own or "", now or "", joined))
         server.take(NOTE, joined, origin)

@@ -1,15 +1,18 @@
 """Corrections hold through later runs, whatever happens to the corpus."""
 
 import json
+from functools import partial
 
 import pytest
 from fastapi.testclient import TestClient
 from harvest_api.app import create_app
 
-from harvest.corrections.notation import NOTE
+from harvest.corrections.notation import NOTE, make_correction
 from harvest.kb.folder import KnowledgeBase
+from harvest.spark import pipeline
 from harvest.store import corrected
 from harvest.store.opening import open_store
+from harvest.workbench.correcting import correct
 from tests.safety.sites import LED
 from tests.safety.traces import files_with
 
@@ -153,3 +156,19 @@ def test_a_service_outlasts_a_mistake_in_the_file_with_the_earlier_corrections(s
             assert "Quill" not in client.get(path).raise_for_status().text
         assert f"{NOTE}:3" in json.dumps(client.get("/corrections").json()["trouble"])
     assert "The earlier corrections stay in force" in caplog.text
+
+
+def test_a_rollback_does_not_show_a_withdrawn_document_as_it_was_before_an_edit(site):
+    site.run(site.write("corpus/a.jsonl", ACME, CORVUS))
+    site.run(site.write("corpus/a.jsonl", VARN, ACME, CORVUS + " It is a small firm."))
+    site.correct("withdraw", "a.jsonl:3")
+    site.harvest("rollback", site.store)
+    assert site.facts() == [ACME_FACT]
+
+
+def test_a_withdrawal_that_is_made_during_a_run_follows_its_document_into_that_run(site, monkeypatch):
+    site.run(site.write("corpus/a.jsonl", ACME, CORVUS))
+    withdraw = partial(correct, open_store(site.store), make_correction("withdraw", ["a.jsonl:2"]))
+    monkeypatch.setattr(pipeline, "announce", lambda stage: stage == "grouping" and withdraw())
+    site.run(site.write("corpus/a.jsonl", VARN, ACME, CORVUS + " It is a small firm."))
+    assert site.facts() == [ACME_FACT, VARN_FACT]

@@ -44,12 +44,12 @@ def test_a_rejection_spares_a_namesake(kb, command):
 
 def test_a_withdrawal_takes_its_sentences_and_lowers_what_they_supported(kb, command):
     [before] = harvest.open(kb).ask("Who leads Acme Films?")["answers"]
+    assert "Near matches: two.example.net" in command("correct", kb, "withdraw", "tow.example.net", status=1)
     assert "Facts: 1, triples: 0, sentences: 2, documents: 1." in command("correct", kb, "withdraw", "two.example.net")
     [after] = harvest.open(kb).ask("Who leads Acme Films?")["answers"]
     assert [[item["document"] for item in answer["evidence"]] for answer in (before, after)] == [["a", "b"], ["a"]]
     assert 0.8 < after["confidence"] < before["confidence"]
     assert answers(kb, "Who leads Corvus Press?") == ["Nora Quill"]
-    assert "Near matches: two.example.net" in command("correct", kb, "withdraw", "tow.example.net", status=1)
 
 
 def test_a_forgotten_person_appears_in_no_reply_or_export(kb, command, service, tmp_path):
