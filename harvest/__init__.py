@@ -11,29 +11,35 @@ from harvest.errors import HarvestError
 
 if TYPE_CHECKING:
     from harvest import spark
-    from harvest.python.building import learn, run, teach
+    from harvest.python.building import check_seeds, learn, run, teach
     from harvest.python.extracting import extract
     from harvest.python.opening import Harvested, open
+    from harvest.python.patterns import compare_patterns, patterns, try_patterns
     from harvest.python.tending import inspect, load, rollback, verify
 
 __all__ = [
     "HarvestError",
     "Harvested",
+    "check_seeds",
+    "compare_patterns",
     "extract",
     "inspect",
     "learn",
     "load",
     "open",
+    "patterns",
     "rollback",
     "run",
     "spark",
     "teach",
+    "try_patterns",
     "verify",
 ]
 _MODULES = {
-    "building": ("learn", "run", "teach"),
+    "building": ("check_seeds", "learn", "run", "teach"),
     "extracting": ("extract",),
     "opening": ("Harvested", "open"),
+    "patterns": ("compare_patterns", "patterns", "try_patterns"),
     "tending": ("inspect", "load", "rollback", "verify"),
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}

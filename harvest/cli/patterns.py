@@ -3,33 +3,15 @@
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
+import harvest
 from harvest.cli.arguments import Commands, add_command, at_least
 from harvest.cli.printing import Record, print_facts, print_json, print_table, say, span
 from harvest.errors import HarvestError
 
-if TYPE_CHECKING:
-    from harvest.relations.relation import Relation
-    from harvest.store.protocol import Store
-
 SORTS = ("precision", "support", "yield")
 SOURCE = "a store, or a folder that `learn` wrote"
-
-
-def _open(source: str | None, name: str | None = None) -> "tuple[Sequence[Relation], Store | None]":
-    """The relations at a place, or only the one named, and the store if the place is one."""
-    from harvest.store.opening import open_store, relations_at
-    from harvest.workbench.correcting import relation_named
-
-    if source == "shipped" and not Path(source).exists():
-        source = None
-    relations, store = relations_at(source), None
-    with suppress(HarvestError):  # a folder of patterns, or a knowledge base that has no index
-        store = open_store(source) if source else None
-    return [relation_named(relations, name)] if name else relations, store
 
 
 def _print_patterns(patterns: Sequence[Record]) -> None:
@@ -56,10 +38,7 @@ def _unicode(argument: str) -> str:
 
 def list_patterns(args: Namespace) -> None:
     """List the patterns of a store, of a folder that `learn` wrote, or of the shipped library."""
-    from harvest.workbench.inspection import describe_patterns
-
-    relations, store = _open(args.source, args.relation)
-    patterns = [{"relation": r.name, **pattern} for r in relations for pattern in describe_patterns(store, r)]
+    patterns = harvest.patterns(args.source, args.relation)
     if args.sort:
         patterns.sort(key=lambda pattern: -(pattern[args.sort] or 0))
     (print_json if args.json else _print_patterns)(patterns)
@@ -94,9 +73,10 @@ def _print_pattern(inspected: Record) -> None:
 
 def show(args: Namespace) -> None:
     """Show a relation's seeds, rounds and patterns, or one pattern's examples and facts."""
+    from harvest.python.patterns import open_source
     from harvest.workbench.inspection import describe_relation, inspect_pattern
 
-    [relation], store = _open(args.source, args.relation)
+    [relation], store = open_source(args.source, args.relation)
     if args.pattern is None:
         (print_json if args.json else _print_relation)(describe_relation(store, relation))
     elif store is None:
@@ -110,21 +90,12 @@ def try_patterns(args: Namespace) -> None:
     from harvest.relations.pattern import parse_pattern
 
     if args.pattern is not None:
-        parse_pattern(args.pattern)
-        if args.source or args.relation:
-            raise HarvestError("Give a pattern, or --source and --relation, but not both.")
+        parse_pattern(args.pattern)  # before waiting for the text
     text = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if args.text is None else args.text
     if not text.strip():
         raise HarvestError("There is no text. Give it with --text or on standard input.")
-    from harvest.given.relations import given_terms
-    from harvest.workbench.trial import Trial
-
-    if args.pattern:
-        trial = Trial.of_pattern(args.pattern, given_terms(args.terms))
-    else:
-        relations, store = _open(args.source, args.relation)
-        trial = Trial.of_library(relations, store, given_terms(args.terms))
-    result: dict[str, Any] = trial.run(text, args.title)
+    options = {name: getattr(args, name) for name in ("source", "relation", "title", "terms")}
+    result = harvest.try_patterns(text, args.pattern, **options)
     if args.json:
         print_json(result)
         return
@@ -136,9 +107,7 @@ def try_patterns(args: Namespace) -> None:
 
 def compare(args: Namespace) -> None:
     """Show how two sets of patterns differ."""
-    from harvest.workbench.comparison import compare
-
-    for d in compare(_open(args.before, args.relation)[0], _open(args.after, args.relation)[0]):
+    for d in harvest.compare_patterns(args.before, args.after, args.relation):
         if not (d.same or d.changed) and not (d.removed and d.added):
             say(f"{d.relation}: only in {args.before if d.removed else args.after}")
             continue

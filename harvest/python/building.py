@@ -156,6 +156,23 @@ def learn(
     return relations
 
 
+def check_seeds(
+    corpus: "FilePath | Sequence[FilePath] | Texts",
+    seeds: Seeds,
+    *,
+    name: str | None = None,
+    terms: FilePath | None = None,
+    text_field: str | None = None,
+) -> dict[str, list[dict[str, Any]]]:
+    """For each relation, its seeds, with the number of `lines` that state each or else the `finding` why none does."""
+    from harvest.spark import lessons
+    from harvest.spark.job import Job
+
+    with _scratch() as scratch, _as_files(corpus, scratch / STAGED, ReadOptions(text_field=text_field)) as given:
+        job = Job(given[0], seeds=seed_files(seeds, name, scratch), reading=given[1], **_where(corpus, None, None))
+        return lessons.check_seeds(replace(job, terms=Path(terms) if terms else None))
+
+
 def teach(
     corpus: "FilePath | Sequence[FilePath] | Texts",
     seeds: "Seeds | None" = None,

@@ -1,17 +1,20 @@
 """harvest.open"""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from harvest.corrections.notation import make_correction
+from harvest.errors import HarvestError
 from harvest.exports.choices import Format, What
+from harvest.gate.changes import every_row
 from harvest.python.notebook import Shown
 from harvest.questions.answering import Answerer
 from harvest.relations.relation import THRESHOLD
 from harvest.store.corrected import fact_counts
 from harvest.store.opening import open_store
+from harvest.store.queries import Facts
 from harvest.workbench import correcting
 
 if TYPE_CHECKING:
@@ -59,11 +62,52 @@ class Harvested(Answerer):
 
         return describe_relation(self.store, correcting.relation_named(self.catalogue.relations, name))
 
+    def pattern(self, relation: str, text: str, after: str | None = None, limit: int = 10) -> dict[str, Any]:
+        """One pattern's figures, its `right` and `wrong` examples, and a page of its `facts`."""
+        from harvest.workbench.inspection import inspect_pattern
+
+        named = correcting.relation_named(self.catalogue.relations, relation)
+        return inspect_pattern(self.store, named, text, after, limit)
+
     def sample(self, relations: Sequence[str] = (), size: int = 20, draw: int = 0) -> list[dict[str, Any]]:
         """The random facts that `harvest review` asks about: `size` of each relation. Another `draw` gives others."""
         from harvest.workbench.review import draw_sample
 
         return [fact.public() for fact in draw_sample(self._kb, relations, size, THRESHOLD, draw)]
+
+    def label(self, fact: Mapping[str, Any], right: bool, reviewer: str) -> None:
+        """Record a reviewer's verdict on a fact of the `sample`."""
+        from harvest.workbench.labels import add_label
+        from harvest.workbench.review import label_of
+
+        known = every_row(
+            self.store, Facts(entities=[fact["entity"]], relations=[fact["relation"]], least_confidence=0)
+        )
+        if not (found := next((each for each in known if each.id == fact["id"]), None)):
+            raise HarvestError("The store no longer has that fact.")
+        add_label(self.store, label_of(found, reviewer, "yes" if right else "no"))
+
+    def review(self, reject: bool = False, feed: "FilePath | None" = None) -> dict[str, Any]:
+        """The precision of each of the `relations` by the labels so far, and the reviewers' `agreement`.
+
+        `reject` rejects the facts that were labelled wrong. `feed` is a folder for seed files that include the labels.
+        """
+        from harvest.workbench.feedback import feed_back, reject_wrong
+        from harvest.workbench.labels import labels_of, summarise
+
+        labels = labels_of(self._opened)
+        if reject:
+            reject_wrong(self._opened, labels)
+        if feed and labels:
+            feed_back(self._opened, labels, (), Path(feed).expanduser())
+        return summarise(labels)
+
+    def set_synonyms(self, file: "FilePath") -> None:
+        """Replace the store's synonyms with those of a CSV or TSV file, which has a set of them to a line."""
+        from harvest.taxonomy.synonyms import NOTE, read_synonyms
+
+        note = read_synonyms(Path(file).expanduser())
+        self.store.change_note(NOTE, lambda _: note)
 
     def evaluate(
         self, questions: "FilePath", answer_patterns: "FilePath | None" = None, regex: bool = False

@@ -22,11 +22,18 @@ def inspect(corpus: FilePath | Sequence[FilePath], **reading: Any) -> list[dict[
     return [asdict(kind) for kind in inspect_corpus(find_inputs(paths, options), options)]
 
 
-def load(kb: FilePath, to: str, master: str | None = None, conf: Mapping[str, str] | None = None) -> int:
-    """Load a knowledge base into the search server at the URL `to`. Gives the number of rows that it now serves."""
-    from harvest.spark.load import load
+def load(kb: FilePath, to: str | None = None, master: str | None = None, conf: Mapping[str, str] | None = None) -> int:
+    """Index a knowledge base again, or load it into the search server at the URL `to`. Gives its number of facts."""
+    version = KnowledgeBase(os.fspath(kb)).current()
+    if to:
+        from harvest.spark.load import load
 
-    return load(os.fspath(kb), to, master, conf or {})
+        load(os.fspath(kb), to, master, conf or {})
+    else:
+        from harvest.kb.tables import index_version
+
+        index_version(version)
+    return sum(version.manifest()["facts"].values())
 
 
 def rollback(store: FilePath) -> str:

@@ -83,14 +83,14 @@ def test_a_folder_of_other_things_is_neither_overwritten_nor_asked(harvest, tmp_
 def test_missing_java_is_one_line_with_the_fix(harvest, monkeypatch, tmp_path, variable):
     monkeypatch.delenv("JAVA_HOME", raising=False)
     monkeypatch.setenv(variable, str(tmp_path))
-    [line] = harvest("run", CORPUS, "--out", "kb", fails=True).splitlines()
+    [line] = harvest("run", CORPUS, "--out", "kb", "--master", "local[1]", fails=True).splitlines()
     assert "Java 17" in line
     assert "install" in line
 
 
 def test_workers_use_the_drivers_python(harvest, monkeypatch):
     monkeypatch.setenv("PYSPARK_PYTHON", "/no/such/python")
-    assert "facts" in harvest("extract", CORPUS, "--out", "kb")
+    assert "facts" in harvest("extract", CORPUS, "--out", "kb", "--master", "local[1]")
 
 
 @pytest.mark.parametrize("arguments", [["--help"], ["ask", "{kb}", "Who is Ada Lovelace?"]])

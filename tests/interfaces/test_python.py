@@ -107,6 +107,29 @@ def test_the_commands_that_look_after_a_knowledge_base_are_functions(kb_copy):
         assert kb.preview("withdraw", "po")["hides"]["facts"] and not kb.corrections()
     assert harvest.run(TEXTS, kb_copy, add=True).ask("Who is Yara Mensah?")["answers"]
     assert harvest.rollback(kb_copy) == first
+    assert harvest.load(kb_copy) == len(harvest.open(kb_copy).to_arrow())
+
+
+def test_a_sample_is_labelled_and_its_wrong_facts_are_rejected(kb_copy, tmp_path):
+    with harvest.open(kb_copy) as kb:
+        right, wrong = kb.sample(["is_a"], 2)
+        kb.label(right, True, "ann")
+        kb.label(wrong, False, "ann")
+        [row] = kb.review(reject=True, feed=tmp_path / "fed")["relations"]
+        assert (row["relation"], row["facts"], row["precision"]) == ("is_a", 2, 0.5)
+        assert (tmp_path / "fed" / "is_a.csv").exists()
+        with pytest.raises(harvest.HarvestError, match="no longer"):
+            kb.label(wrong, True, "ann")
+
+
+def test_patterns_are_listed_tried_and_compared(demo_kb, answerer):
+    best = max(harvest.patterns(demo_kb, "mouth"), key=lambda pattern: pattern["yield"])
+    assert answerer.pattern("mouth", best["text"])["facts"]
+    [match] = harvest.try_patterns("Jo Park met Ida Holm.", "<NAME> met <ANSWER>")["matches"]
+    assert (match["subject"], match["object"]) == ("Jo Park", "Ida Holm")
+    assert [each.relation for each in harvest.compare_patterns("shipped", demo_kb) if each.added] == ["mouth"]
+    found = harvest.check_seeds(CORPUS, {"mouth": [("Danube", "Black Sea"), ("Varn", "Barents Sea")]})["mouth"]
+    assert [seed["finding"] for seed in found] == ["stated", "the subject is not in the corpus"]
 
 
 def test_asking_imports_neither_numba_nor_spark(demo_kb):
