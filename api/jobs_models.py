@@ -53,6 +53,7 @@ class JobRequest(Strict):
     inputs: Paths = []
     seeds: Paths = []
     patterns: Paths = []
+    terms: FilePath | None = None
     options: JobOptions = JobOptions()
 
 
@@ -101,7 +102,14 @@ class SessionRequest(Strict):
     inputs: Paths = Field(min_length=1)
     seeds: list[Seed] = Field(default=[], max_length=2000)
     seed_file: FilePath | None = None
+    terms: FilePath | None = None
     question: Text | None = None
+
+
+class IdleSeed(BaseModel):
+    subject: str
+    object: str
+    finding: str = Field(description="Why it taught nothing.")
 
 
 class Estimate(BaseModel):
@@ -116,7 +124,9 @@ class Session(Estimate):
     error: str | None
     inputs: list[str]
     question: str | None
+    terms: str | None
     seeds: int
+    idle: list[IdleSeed]
     history: list[Estimate]
     saved: str | None = Field(description="The path to give as a job's `patterns`.")
 

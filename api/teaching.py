@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query, Request, Response
 
 from harvest.jobs import runs, teaching
 
@@ -32,9 +32,15 @@ def session(desk: Guarded, name: str) -> Response:
 
 
 @router.get("/teaching/{name}/doubts", response_model=models.Doubts)
-def doubts(desk: Guarded, name: str, limit: Annotated[int, Query(ge=1, le=100)] = 10) -> Response:
+def doubts(request: Request, desk: Guarded, name: str, limit: Annotated[int, Query(ge=1, le=100)] = 10) -> Response:
     """The matches that await a verdict. New ones replace those that get one, once it has been learned."""
-    return reply({"doubts": teaching.doubts(teaching.find_session(desk.sessions.read(), name))[:limit]})
+    found, answerer = teaching.doubts(teaching.find_session(desk.sessions.read(), name)), request.app.state.answerer
+    if sieve := answerer and answerer.store.sieve():  # a session reads the files, which still name forgotten people
+        hidden = [d for d in found if sieve.names_forgotten(d["sentence"], d["title"], d["subject"], d["object"])]
+        if hidden:
+            teaching.judge(desk, name, [models.Verdict(id=d["id"], right=None).model_dump() for d in hidden])
+        found = [doubt for doubt in found if doubt not in hidden]
+    return reply({"doubts": found[:limit]})
 
 
 @router.post("/teaching/{name}/verdicts", response_model=models.Session, status_code=202)
@@ -54,7 +60,9 @@ def apply(desk: Guarded, name: str) -> Response:
     """Save the relation, and queue a job that finds it in the session's inputs and the knowledge base's own."""
     saved = teaching.save(desk, name)
     options = models.JobOptions(keep_going=True)  # as the session did, which may have passed over a damaged file
-    request = models.JobRequest(inputs=saved["inputs"], patterns=[saved["saved"]], options=options)
+    request = models.JobRequest(
+        inputs=saved["inputs"], patterns=[saved["saved"]], terms=saved["terms"], options=options
+    )
     return reply(runs.submit(desk, request.model_dump()), 202)
 
 

@@ -60,6 +60,12 @@ class Files:
                     raise HarvestError(f"{file.relative_to(self.root)} is a list of paths, which a job cannot follow.")
         return places
 
+    def given_file(self, path: str | None) -> Path | None:
+        """Of seeds or terms."""
+        if path and not (place := self.locate([path], SEEDS)[0]).is_file():
+            raise HarvestError(f"{path} is a folder, not a file.")
+        return place if path else None
+
     def shorten(self, message: str) -> str:
         """A message with paths as requests write them."""
         return message.replace(f"{self.root}/", "")

@@ -27,6 +27,7 @@ def _job(desk: Desk, request: Record) -> pipeline.Job:
         desk.kb,
         seeds=files.locate(request["seeds"], SEEDS),
         patterns=files.locate(request["patterns"], TAUGHT),
+        terms=files.given_file(request["terms"]),
         reading=ReadOptions(**reading),
         master=desk.settings.master,
         conf=desk.settings.conf,

@@ -46,6 +46,7 @@ def _check_request(desk: Desk, request: Record) -> None:
             raise HarvestError("The knowledge base has no documents yet, so the job needs inputs.") from None
     for role, hidden in (("inputs", ""), ("seeds", SEEDS), ("patterns", TAUGHT)):
         desk.files.locate(request[role], hidden)
+    desk.files.given_file(request["terms"])
 
 
 def submit(desk: Desk, request: Record) -> Record:

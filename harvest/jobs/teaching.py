@@ -8,7 +8,7 @@ from pathlib import Path
 
 from harvest.errors import HarvestError
 from harvest.jobs.desk import Desk
-from harvest.jobs.files import SEEDS, TAUGHT
+from harvest.jobs.files import TAUGHT
 from harvest.jobs.ledger import Record
 from harvest.jobs.refusals import Conflict, Full, Missing
 from harvest.kb.places import writing
@@ -35,9 +35,9 @@ def workspace(desk: Desk, session: Record) -> Path:
     return desk.home / f"teaching-{session['key']}"
 
 
-def _keep_seeds(folder: Path, name: str, seeds: Sequence[Record], seed_files: Sequence[Path]) -> None:
+def _keep_seeds(folder: Path, name: str, seeds: Sequence[Record], seed_file: Path | None) -> None:
     folder.mkdir()
-    for seed_file in seed_files:
+    if seed_file:
         shutil.copyfile(seed_file, folder / f"{name}{seed_file.suffix}")
     if seeds:
         with (folder / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
@@ -45,21 +45,28 @@ def _keep_seeds(folder: Path, name: str, seeds: Sequence[Record], seed_files: Se
 
 
 def start(
-    desk: Desk, name: str, inputs: Sequence[str], seeds: Sequence[Record], seed_file: str | None, question: str | None
+    desk: Desk,
+    name: str,
+    inputs: Sequence[str],
+    seeds: Sequence[Record],
+    seed_file: str | None,
+    question: str | None,
+    terms: str | None,
 ) -> Record:
     if not (seeds or seed_file or question):
         raise HarvestError("Give some seeds, a seed file, or a question such as: Who leads <NAME>?")
     if seeds and seed_file:
         raise HarvestError("Give seeds or a seed file, not both.")
     desk.files.locate(inputs)
-    seed_files = desk.files.locate([seed_file] if seed_file else [], SEEDS)
-    if not all(file.is_file() and file.suffix for file in seed_files):
+    desk.files.given_file(terms)
+    if (given := desk.files.given_file(seed_file)) and not given.suffix:
         raise HarvestError(f"{seed_file} is not a seed file, such as {name}.csv.")
-    session: Record = {"name": name, "state": WORKING, "inputs": list(inputs), "question": question}
+    session: Record = {"name": name, "state": WORKING, "inputs": list(inputs), "question": question, "terms": terms}
     session |= {
         "seeds": len(seeds),
         "verdicts": 0,
         "history": [],
+        "idle": [],
         "key": secrets.token_hex(6),
         "doubts": [],
         "pending": [],
@@ -71,7 +78,7 @@ def start(
             raise Conflict(f"There is a session for {name} already. Go on with it, or delete it first.")
         if len(sessions) >= MOST_SESSIONS:
             raise Full(f"There are {MOST_SESSIONS} teaching sessions already. Delete one first.")
-        _keep_seeds(workspace(desk, session), name, seeds, seed_files)
+        _keep_seeds(workspace(desk, session), name, seeds, given)
         sessions[name] = session
     return session
 

@@ -14,24 +14,38 @@ from harvest.teaching import Teacher, teach
 POLL_SECONDS, IDLE_SECONDS = 0.1, 900
 OPEN_DOUBTS = 10  # few, so that each is chosen in the light of the latest verdicts
 TEACHERS_KEPT = 3
-Opener = Callable[[Path, str, tuple[str, ...], str | None], Teacher]
+Opener = Callable[[Path, str, tuple[str, ...], str | None, str | None], Teacher]
 
 
-def _open(desk: Desk, folder: Path, name: str, inputs: tuple[str, ...], question: str | None) -> Teacher:
+def open_teacher(
+    desk: Desk, folder: Path, name: str, inputs: tuple[str, ...], question: str | None, terms: str | None
+) -> Teacher:
     """From what the session has taught so far, or else from its seeds or its question."""
     seeds = folder / name if (folder / name).exists() else next(folder.glob(f"{name}.*"), None)
-    return teach(desk.files.locate(inputs), seeds, question=question, name=name, keep_going=True)
+    return teach(
+        desk.files.locate(inputs),
+        seeds,
+        question=question,
+        name=name,
+        terms=desk.files.given_file(terms),
+        keep_going=True,
+    )
 
 
-def _learn(desk: Desk, session: Record, open_teacher: Opener) -> tuple[Record, list[Record]]:
+def _idle_seeds(teacher: Teacher) -> list[Record]:
+    seeds = (seed for seed in teacher.relation.report["seeds"] if not seed["lines"])
+    return [{"subject": s["subject"], "object": s["answers"][0], "finding": s["finding"]} for s in seeds]
+
+
+def _learn(desk: Desk, session: Record, opener: Opener) -> tuple[Record, list[Record]]:
     """The estimate after the pending verdicts, and new doubts."""
     folder = teaching.workspace(desk, session)
-    teacher = open_teacher(folder, session["name"], tuple(session["inputs"]), session["question"])
+    teacher = opener(folder, session["name"], tuple(session["inputs"]), session["question"], session["terms"])
     for label in session["pending"]:
         teacher.label(**label)
     teacher.save(folder)
     wanted = OPEN_DOUBTS - len(session["doubts"])
-    return teacher.estimate(), teacher.doubts(wanted) if wanted > 0 else []
+    return teacher.estimate() | {"idle": _idle_seeds(teacher)}, teacher.doubts(wanted) if wanted > 0 else []
 
 
 def _record(session: Record, seen: Record, estimate: Record, doubts: list[Record]) -> None:
@@ -45,13 +59,14 @@ def _record(session: Record, seen: Record, estimate: Record, doubts: list[Record
     session |= {
         **figures,
         "seeds": estimate["seeds"],
+        "idle": estimate["idle"],
         "state": teaching.WORKING if session["pending"] or is_emptied else teaching.READY,
     }
 
 
-def step(desk: Desk, session: Record, open_teacher: Opener) -> None:
+def step(desk: Desk, session: Record, opener: Opener) -> None:
     try:
-        learned, failure = _learn(desk, session, open_teacher), None
+        learned, failure = _learn(desk, session, opener), None
     except Exception as error:
         learned, failure = None, reason(desk, error)
     with desk.sessions.editing() as sessions:
@@ -66,11 +81,11 @@ def step(desk: Desk, session: Record, open_teacher: Opener) -> None:
 
 def serve(desk: Desk) -> None:
     """Ends when it has long been idle, to free its memory. The supervisor starts another when there is work."""
-    open_teacher, last_busy = lru_cache(TEACHERS_KEPT)(partial(_open, desk)), time.monotonic()
+    opener, last_busy = lru_cache(TEACHERS_KEPT)(partial(open_teacher, desk)), time.monotonic()
     while time.monotonic() - last_busy < IDLE_SECONDS:
         for session in desk.sessions.read().values():
             if session["state"] == teaching.WORKING:
-                step(desk, session, open_teacher)
+                step(desk, session, opener)
                 last_busy = time.monotonic()
         time.sleep(POLL_SECONDS)
 

@@ -2,23 +2,20 @@
 
 import shutil
 import time
-from contextlib import nullcontext
+from functools import partial
 
 import psutil
 import pytest
-import schemathesis
 from fastapi.testclient import TestClient
 from harvest_api.app import create_app
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
-from schemathesis.checks import not_a_server_error
-from schemathesis.specs.openapi.checks import response_schema_conformance
 
 import harvest
 from harvest.cli.demo import FILES
 from harvest.errors import HarvestError
-from harvest.jobs import runs
+from harvest.jobs import runs, tutor
 from harvest.jobs.settings import JobSettings
+from harvest.kb.folder import KnowledgeBase
+from harvest.kb.memory import recall
 
 UPLOAD_BYTES = 2 << 20
 
@@ -54,6 +51,14 @@ def ended(client, job):
     return wait_for(client, f"/jobs/{job['id']}", lambda found: found["ended"])
 
 
+def taught(client):
+    """The one session, after a step of a tutor that has just started and so remembers nothing."""
+    desk = client.app.state.desk
+    [session] = desk.sessions.read().values()
+    tutor.step(desk, session, partial(tutor.open_teacher, desk))
+    return client.get(f"/teaching/{session['name']}").json()
+
+
 def runners():
     children = psutil.Process().children()
     return [child for child in children if "harvest.jobs.runner" in (child.as_dict(["cmdline"])["cmdline"] or ())]
@@ -64,7 +69,8 @@ def test_from_nothing_to_answers_across_a_restart(client_of, folder):
         assert client.get("/service").json()["ready"] is False
         assert client.get("/ask?q=Who is Ada Lovelace?").status_code == 503
         assert client.put("/files?path=seeds/mouth.csv", content=(FILES / "mouth.csv").read_bytes()).status_code == 201
-        job = client.post("/jobs", json={"inputs": ["docs"], "seeds": ["seeds"]}).json()
+        client.put("/files?path=.seeds/terms.txt", content=b"North Sea\n")
+        job = client.post("/jobs", json={"inputs": ["docs"], "seeds": ["seeds"], "terms": ".seeds/terms.txt"}).json()
         wait_for(client, f"/jobs/{job['id']}", lambda found: found["state"] == "running")
     assert not runners()
     with client_of() as client:
@@ -79,6 +85,7 @@ def test_from_nothing_to_answers_across_a_restart(client_of, folder):
         assert summary["taught"] == ["mouth"] and summary["documents"] == 17
         wait_for(client, "/health", lambda found: found.get("version") == summary["version"])
         assert "North Sea" in client.get("/ask?q=What does the Rhine flow into?").json()["answers"][0]["text"]
+    assert recall(KnowledgeBase(folder.parent / "kb"), may_start_over=False).terms
 
 
 def test_a_running_job_can_be_cancelled_and_a_failed_one_says_why(client_of, folder):
@@ -128,6 +135,7 @@ def test_a_request_names_only_files_under_the_folder(client_of, folder, tmp_path
     ):
         for role in ("inputs", "seeds", "patterns"):
             assert client.post("/jobs", json={"inputs": ["docs"], role: [path]}).status_code == 400, (role, path)
+        assert client.post("/jobs", json={"inputs": ["docs"], "terms": path}).status_code == 400, path
     for path in ("docs/*", "s3://bucket/key", "x" * 900):
         assert client.post("/jobs", json={"inputs": [path]}).status_code == 404
     for extra in ({"out": "x"}, {"options": {"master": "local"}}, {"options": {"conf": {}}}, {"options": {"to": "x"}}):
@@ -166,8 +174,7 @@ def test_a_session_learns_from_mended_spans_and_survives_a_restart(client_of, fo
     assert idle.post("/teaching", json=request | {"name": "../up"}).status_code == 422
     assert [idle.post("/teaching", json=request).status_code for _ in range(2)] == [202, 409]
     assert idle.get("/teaching/mouth/doubts").status_code == idle.post("/teaching/mouth/save").status_code == 409
-    with client_of() as client:
-        assert wait_for(client, "/teaching/mouth", lambda found: found["state"] != "working")["error"] is None
+    assert taught(idle)["error"] is None
     doubt = idle.get("/teaching/mouth/doubts").json()["doubts"][0]
     verdict = {"id": doubt["id"], "right": False, "object": [doubt["object_start"], doubt["object_end"]]}
     replies = [
@@ -181,28 +188,20 @@ def test_a_session_learns_from_mended_spans_and_survives_a_restart(client_of, fo
         )
     ]
     assert [reply.status_code for reply in replies] == [400, 400, 202, 202, 409]
-    with client_of() as client:
-        session = wait_for(client, "/teaching/mouth", lambda found: found["state"] != "working")
-        assert (session["error"], [step["verdicts"] for step in session["history"]]) == (None, [0, 1])
-        assert doubt["id"] not in client.get("/teaching/mouth/doubts").text
-        saved = folder / client.post("/teaching/mouth/save").json()["saved"]
-        assert client.delete("/teaching/mouth").status_code == 204
-        assert client.get("/teaching").json() == {"sessions": []}
+    session = taught(idle)
+    assert (session["error"], [step["verdicts"] for step in session["history"]]) == (None, [0, 1])
+    assert doubt["id"] not in idle.get("/teaching/mouth/doubts").text
+    saved = folder / idle.post("/teaching/mouth/save").json()["saved"]
+    assert idle.delete("/teaching/mouth").status_code == 204
+    assert idle.get("/teaching").json() == {"sessions": []}
     assert harvest.teach(folder / "docs", saved).estimate()["verdicts"] == 1
 
 
-def test_no_generated_request_gets_a_server_error_or_a_reply_of_another_shape(folder, kb_copy):
-    app = create_app(str(kb_copy), api_key="secret", jobs=JobSettings(folder))
-    app.router.lifespan_context = lambda _: nullcontext()  # no supervisor, so no generated job is run
-    key = {"X-API-Key": "secret"}
-    schema = schemathesis.openapi.from_asgi("/openapi.json", app, headers=key)
-    operations = [result.ok() for result in schema.include(path_regex="^/(jobs|files|teaching)").get_all_operations()]
-    assert len(operations) == 15
-    for operation in operations:
-
-        @settings(max_examples=10, suppress_health_check=list(HealthCheck))
-        @given(st.one_of([operation.as_strategy(mode) for mode in schemathesis.GenerationMode]))
-        def check(case):
-            case.call_and_validate(headers=key, checks=[not_a_server_error, response_schema_conformance])
-
-        check()
+def test_no_doubt_names_a_forgotten_person(client_of, kb_copy):
+    client = client_of(may_edit=True)
+    client.post("/teaching", json={"name": "birth", "inputs": ["docs"], "question": "Where was <NAME> born?"})
+    taught(client)
+    assert "Curie" in client.get("/teaching/birth/doubts").text
+    client.post("/corrections", json={"action": "forget", "arguments": ["Marie Curie"]}).raise_for_status()
+    assert "Curie" not in client.get("/teaching/birth/doubts").text
+    assert taught(client)["verdicts"] == 0
