@@ -112,7 +112,11 @@ def create_app(
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        with reloader.polling(), Supervisor(desk).running() if desk else nullcontext():
+        with (
+            reloader.polling(),
+            Supervisor(desk).running() if desk else nullcontext(),
+            exports.preparing_table(app.state) if desk or may_edit else nullcontext(),  # others may only be asked
+        ):
             yield
 
     if kb and not is_search_url(location):

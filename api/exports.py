@@ -1,12 +1,15 @@
 """The routes that give the knowledge base as a table to browse, and as files."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import lru_cache
-from threading import Lock
+from threading import Event, Lock, Thread
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, StringConstraints
+from starlette.datastructures import State
 
 from harvest.errors import HarvestError
 from harvest.exports.choices import Format, What
@@ -22,6 +25,7 @@ if TYPE_CHECKING:
 Short = Annotated[str, StringConstraints(max_length=300)]
 Relations = Annotated[list[Short], Query(default_factory=list, max_length=200)]
 Confidence = Annotated[float, Query(ge=0, le=1)]
+POLL_SECONDS = 0.25
 MEDIA_TYPES = {
     "jsonl": "application/x-ndjson",
     "csv": "text/csv",
@@ -60,11 +64,36 @@ def _folder(request: Request) -> str:
 
 
 @lru_cache(1)
-def _browser(folder: str, min_confidence: float, version: str) -> "Browser":
+def _built(folder: str, min_confidence: float, version: str) -> "Browser":
     """`version` is only part of the key."""
     from harvest.exports.browsing import Browser
 
     return Browser(KnowledgeBase(folder).current(), min_confidence)
+
+
+def _browser(folder: str, min_confidence: float) -> "Browser":
+    with _building:
+        return _built(folder, min_confidence, KnowledgeBase(folder).current().path.name)
+
+
+@contextmanager
+def preparing_table(state: State) -> Iterator[None]:
+    """Index the table of each version as it comes to be served, so that no request has to wait for that."""
+    stopped = Event()
+
+    def follow() -> None:
+        prepared = None
+        while not stopped.wait(POLL_SECONDS):
+            if state.kb and prepared is not (prepared := state.answerer):
+                with suppress(HarvestError, OSError):  # a request for the table will say what is wrong
+                    _browser(str(state.kb), THRESHOLD).prepare()
+
+    (thread := Thread(target=follow)).start()
+    try:
+        yield
+    finally:
+        stopped.set()
+        thread.join()
 
 
 @router.get("/table", response_model=Table)
@@ -76,15 +105,13 @@ def table(
     descending: bool = False,
     min_confidence: Confidence = THRESHOLD,
     offset: Annotated[int, Query(ge=0)] = 0,
-    limit: Annotated[int, Query(ge=1, le=500)] = 50,
+    limit: Annotated[int, Query(ge=1, le=100)] = 50,
 ) -> Response:
     """A row for each entity whose name holds `q`, and a column for each relation.
 
     `sort` is `name` or a relation. Without it, the entities that are best attested come first.
     """
-    folder, store = _folder(request), request.app.state.answerer.store
-    with _building:
-        browser = _browser(folder, min_confidence, KnowledgeBase(folder).current().path.name)
+    browser, store = _browser(_folder(request), min_confidence), request.app.state.answerer.store
     return reply(browser.page(store, relation, q, sort, descending, slice(offset, offset + limit)))
 
 

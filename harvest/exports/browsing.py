@@ -62,6 +62,13 @@ class Browser:
             self._columns[name] = column, relation.name, members
         self._sorted: dict[str, tuple[np.ndarray, np.ndarray]] = {}
 
+    def prepare(self) -> None:
+        """Work out every order now, rather than when it is first asked for."""
+        nothing_hidden = np.zeros(len(self._rows), bool)
+        for sort in (BEST_KNOWN, NAME, *self._columns):
+            self._order(sort, False, nothing_hidden)
+        pa.default_memory_pool().release_unused()
+
     @cached_property
     def _folded(self) -> pa.Array:
         is_accented = pc.invert(pc.string_is_ascii(self._names))
