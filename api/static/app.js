@@ -70,7 +70,8 @@ function failure(error) {
 
 async function build(name, parameters, isChanged) {
   await learnOfService(isChanged);
-  for (const a of document.querySelectorAll("nav a[data-needs]")) a.hidden = !run[a.dataset.needs];
+  for (const a of document.querySelectorAll("nav a"))
+    a.hidden = !a.dataset.needs.split(" ").every((offer) => run[offer]);
   if (!VIEWS.has(name)) throw new Error("There is no such page.");
   const isEmpty = !run.ready && run.jobs && !(name in WITHOUT_STORE);
   if (isEmpty) location.replace(link("documents"));

@@ -67,6 +67,7 @@ export async function check() {
     (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && asking.requestSubmit(),
   );
   if (memory.isChecked) await judge();
+  else post("check", { text: "Hello." }).catch(() => {}); // the service loads its text reader while the user pastes
   return [
     heading("Check a text", "See which of its claims your documents support, and which they contradict."),
     h("div.stack", asking, results),

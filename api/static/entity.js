@@ -47,8 +47,7 @@ export async function entityCard({ entity, facts }) {
       "dd",
       found
         .slice(0, relation === "is_a" ? 3 : 1)
-        .map((fact) => fact.object)
-        .join(", "),
+        .map((fact, i) => [i > 0 && ", ", fact.object, statusBadge(fact)]),
     ),
   ]);
   const kinds = await kindsOf(entity, 3);

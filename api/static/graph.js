@@ -4,22 +4,24 @@ import { form } from "./controls.js";
 import { go, h, link, show, spoken, svg } from "./dom.js";
 import { byRelation, entityHeading, unknown } from "./entity.js";
 import { paged, pagesOf } from "./lists.js";
-import { card, chips, entityChip, factItem, fullName, isSure, note } from "./parts.js";
+import { card, chips, entityChip, factItem, fullName, isSure, note, statusBadge } from "./parts.js";
 import { get } from "./service.js";
 
 const [PAGE, VALUES_PER_RELATION] = [20, 2];
+const LIKE_A_VERB = / (at|by|for|from|in|into|of|on|to|with)$/; // "acquired by it", but "founder of"
 
 function node({ entity, fact }) {
   const title = fact.evidence[0].sentence;
   return entity
-    ? h("a.node", { href: link("graph", { id: entity.id }), title }, fullName(entity))
-    : h("span.node.value", { title }, fact.object);
+    ? h("a.node", { href: link("graph", { id: entity.id }), title }, fullName(entity), statusBadge(fact))
+    : h("span.node.value", { title }, fact.object, statusBadge(fact));
 }
 
 /** The edges of one relation and direction. */
 function branch(edges) {
   const [{ direction, fact }] = edges;
-  const label = direction === "in" ? `${spoken(fact.relation)} of` : spoken(fact.relation);
+  const name = spoken(fact.relation);
+  const label = direction === "in" ? `${name} ${LIKE_A_VERB.test(name) ? "it" : "of"}` : name;
   return h(`div.branch.${direction}`, h("span.relation", label), h("div.leaves", edges.map(node)));
 }
 

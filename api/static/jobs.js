@@ -1,10 +1,10 @@
 // Follow runs as they go.
 
 import { button } from "./controls.js";
-import { count, h, link, number, show, spoken, sum } from "./dom.js";
+import { count, h, link, number, refresh, show, spoken, sum } from "./dom.js";
 import { fold } from "./lists.js";
-import { badge, note } from "./parts.js";
-import { get, post, remove } from "./service.js";
+import { badge } from "./parts.js";
+import { get, post, remove, run } from "./service.js";
 import { repeat, visit } from "./visit.js";
 
 const [BUSY_MS, IDLE_MS] = [400, 3000];
@@ -16,14 +16,12 @@ const STATES = {
   cancelled: ["Cancelled", ""],
   interrupted: ["Interrupted", "bad"],
 };
-const STAGES = {
-  starting: "Starting",
-  learning: "Learning from the examples",
-  matching: "Reading the documents",
-  grouping: "Gathering the facts",
-  indexing: "Getting ready for questions",
-  loading: "Loading the search server",
-};
+const STEPS = [
+  ["Starting", /starting|learning/],
+  ["Reading the documents", /matching/],
+  ["Gathering the facts", /grouping|taxonomy|concepts|triples/],
+  ["Getting ready for questions", /indexing|loading/],
+];
 const taughtBy = ({ request }) => request.patterns.map((path) => path.split("/").at(-1));
 const when = (time) => new Date(time).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
 
@@ -78,9 +76,9 @@ function jobItem(job, version, update) {
     ),
     state === "running" && [
       h("progress", progress?.done ? { max: progress.total, value: progress.done } : {}),
-      note(
-        `${STAGES[stage] ?? stage}…`,
-        progress?.done > 0 && ` ${number(progress.done)} of ${number(progress.total)}`,
+      h(
+        "ol.stages",
+        STEPS.map(([label, stages]) => h("li", { "aria-current": stages.test(stage) && "step" }, label)),
       ),
     ],
     job.error && h("p.problem", job.error),
@@ -96,6 +94,7 @@ export async function jobList(choose) {
   let [drawn, isBusy, looked] = ["", false, 0];
   element.update = async () => {
     const [{ jobs: all }, { version }] = await Promise.all([get("jobs"), get("service")]);
+    if (version && !run.ready) return refresh(); // the first harvest opens the other sections
     const jobs = choose(all);
     const isSwitching =
       jobs[0]?.summary && Date.now() - new Date(jobs[0].ended) < 60_000 && jobs[0].summary.version !== version;

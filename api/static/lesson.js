@@ -5,6 +5,7 @@ import { button, confirmed, toast } from "./controls.js";
 import { count, go, h, link, number, percent, show, spoken } from "./dom.js";
 import { doubtCard } from "./doubt.js";
 import { jobList } from "./jobs.js";
+import { fold } from "./lists.js";
 import { card, heading, note } from "./parts.js";
 import { get, post, remove } from "./service.js";
 import { repeat, visit } from "./visit.js";
@@ -16,7 +17,7 @@ function estimates({ history, precision, yield: found, verdicts, seeds, state })
   const gauge = (name, value, about, line) => h("div.gauge", h("dt", name), h("dd", value), line, note(about));
   return [
     h(
-      "dl.stack",
+      "dl.gauges",
       gauge(
         "Precision",
         precision === null ? "–" : percent(precision),
@@ -40,6 +41,12 @@ function estimates({ history, precision, yield: found, verdicts, seeds, state })
   ];
 }
 
+function idleSeeds({ idle, seeds }) {
+  const line = ({ subject, object, finding }) => h("li.note", h("strong", `${subject} → ${object}`), `: ${finding}.`);
+  const summary = h("summary", `${number(idle.length)} of your ${count(seeds, "example")} taught nothing`);
+  return idle.length > 0 && fold("idle", ".card", summary, h("ul.troubles", idle.map(line)));
+}
+
 function instead({ state, error, history }) {
   if (state === "failed")
     return [
@@ -55,12 +62,14 @@ export async function lesson({ name = "" }) {
   const { signal } = visit;
   const path = `teaching/${encodeURIComponent(name)}`;
   const [stage, figures, trouble] = [h("div.stack"), h("div.stack"), h("p.problem", { role: "alert" })];
+  const idle = h("div");
   const judged = []; // in this visit, for Undo, and so that a reply that was under way does not offer one again
-  let [session, doubts, current, isDue] = [await get(path), [], null, false];
+  let [session, doubts, current, isDue, idleCount] = [await get(path), [], null, false, 0];
   let sending = Promise.resolve();
 
   function draw() {
     show(figures, estimates(session));
+    if (idleCount !== (idleCount = session.idle.length)) show(idle, idleSeeds(session));
     apply.disabled = !session.history.length;
     if (current && current.id === doubts[0]?.id) return;
     current = doubts[0] && { id: doubts[0].id, ...doubtCard(doubts[0], name, judge, judged.length > 0 && takeBack) };
@@ -148,7 +157,11 @@ export async function lesson({ name = "" }) {
       "div.stack",
       trouble,
       jobs,
-      h("div.columns", card(null, stage), h("aside", card(null, h("div.stack", figures, apply, discard)))),
+      h(
+        "div.columns",
+        h("div.stack", card(null, stage), idle),
+        h("aside", card(null, h("div.stack", figures, apply, discard))),
+      ),
     ),
   ];
 }

@@ -46,10 +46,11 @@ function downloads(chosen) {
 
 function cell(row, texts = []) {
   const rest = texts.length - SHOWN_IN_CELL;
-  return [
-    texts.slice(0, SHOWN_IN_CELL).join(", "),
-    rest > 0 && [" ", h("a.note", { href: link("entity", { id: row.entity }) }, `+${rest} more`)],
-  ];
+  return h(
+    "ul",
+    texts.slice(0, SHOWN_IN_CELL).map((text) => h("li", text)),
+    rest > 0 && h("li", h("a.note", { href: link("entity", { id: row.entity }) }, `+${rest} more`)),
+  );
 }
 
 function firstColumns(relations) {
@@ -88,7 +89,7 @@ export async function entityTable({ relations: named = "", q = "", sort = "", of
       { name: "name", sorts: true, cell: (row) => entityLink(row.entity, row.name) },
       ...page.columns.map(({ name }) => ({
         name,
-        label: spoken(name),
+        label: spoken(chosen.has(name) ? name : name.replace(/_([a-z]+)$/, " ($1)")), // founder_planned
         sorts: true,
         cell: (row) => cell(row, row.cells[name]),
       })),

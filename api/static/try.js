@@ -64,7 +64,7 @@ export async function trial(given) {
     title: h("input", { value: given.title, maxlength: 300, placeholder: "Optional" }),
   };
   const trouble = h("div.problem", { id: "problem", role: "alert" });
-  const waiting = card(null, note("Loading the chunker. The first try on a machine can take a minute."));
+  const waiting = card(null, note("Loading the text reader. The first try on a machine can take a minute."));
   const results = h("div.stack", waiting);
   const understood = h("p.note");
   const add = button("", "Add this pattern", () => {
