@@ -24,7 +24,7 @@ def said(facts):
 
 
 def exercise(spark):
-    """In a copy of docs/tutorial. It runs the block of docs/python.md, the stages one by one, and a stream."""
+    """In a copy of docs/tutorial. It runs the block of docs/python.md and a stream; the long form, the stages too."""
     settings = spark.sql("SET").collect()
     names = {"harvest": harvest, "spark": spark}
     page = (DOCS / "python.md").read_text("utf-8")
@@ -35,9 +35,10 @@ def exercise(spark):
     assert said(names["facts"].collect()) == expected
     assert names["kb"].ask("Who conducts the Brennick Philharmonic?")["answers"][0]["text"] == "Tomas Oyelaran"
 
-    everything = [*shipped_relations(), *frames.learn_relations(frame, ["conductor.csv"])]
-    grouped = frames.group_facts(frames.find_matches(frame, everything), everything, buckets=2).collect()
-    assert {row.id for row in grouped} == set(names["kb"].to_arrow(min_confidence=0)["id"].to_pylist())
+    if "HARVEST_TEST_LONG" in os.environ:
+        everything = [*shipped_relations(), *frames.learn_relations(frame, ["conductor.csv"])]
+        grouped = frames.group_facts(frames.find_matches(frame, everything), everything, buckets=2).collect()
+        assert {row.id for row in grouped} == set(names["kb"].to_arrow(min_confidence=0)["id"].to_pylist())
 
     Path("arriving").mkdir()
     shutil.copy("corpus.jsonl", "arriving")

@@ -29,6 +29,7 @@ def test_under_spark_connect(tmp_path):
         "driver.bindAddress": servers.HOST,
         "driver.extraJavaOptions": servers.QUICK_JAVA,
         "sql.shuffle.partitions": 1,
+        "sql.codegen.wholeStage": "false",
         "ui.enabled": "false",
     }
     command = [*servers.spark_command("spark-submit"), "--master", "local[1]"]

@@ -1,16 +1,19 @@
 """Tasks give the same results on a context, on a bare session and in this process."""
 
 import operator
+import os
 
 import pytest
 from pyspark.sql import SparkSession
 
 from harvest.spark import workers
 
+LONG = pytest.mark.skipif("HARVEST_TEST_LONG" not in os.environ, reason="set HARVEST_TEST_LONG")
+
 
 @pytest.mark.parametrize(
     "as_spark",
-    [lambda context: context, SparkSession, lambda _: workers.InProcess()],
+    [lambda context: context, pytest.param(SparkSession, marks=LONG), lambda _: workers.InProcess()],
     ids=["context", "session", "process"],
 )
 def test_tasks_trees_and_shuffles(spark, as_spark):

@@ -17,7 +17,7 @@ from harvest.relations.relation import Pattern, Relation
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 PATIENCE = 30_000  # milliseconds
-PHONE = {"width": 360, "height": 700}
+DESKTOP, PHONE = {"width": 1100, "height": 700}, {"width": 360, "height": 700}
 LED, LEADS, VISITED = "<NAME> led by <ANSWER>", "<ANSWER> leads <NAME>", "<NAME> visited by <ANSWER>"
 MARKUP = "<image src=x onerror=window.hacked=1>"  # a browser takes it for <img>, and the readers leave it in the text
 FIRST_NAMES, SURNAMES = "Anna Peter Maria Hugo Clara Simon Laura", "Dahl Brandt Moreau Novak Keller Rossi Lund"
@@ -52,6 +52,10 @@ RELATIONS = [
     ),
     Relation("member", ("Who sings in <NAME>?",), many_answers=True, patterns=(Pattern("<NAME> hired <ANSWER>", 0.9),)),
 ]
+NEW_VISIT = """view => {
+    history.pushState(null, "", `#/${view}`);
+    dispatchEvent(new Event("hashchange"));
+}"""
 expect.set_options(timeout=PATIENCE)
 
 
@@ -62,24 +66,39 @@ def installed(program):
     return path
 
 
-def _harvest_into(folder):
-    documents = [dict(zip(("id", "title", "url", "text"), row, strict=True)) for row in DOCUMENTS]
-    harvest.run(documents, folder, patterns=RELATIONS, triples=True)
+@pytest.fixture(scope="module")
+def first_kb(tmp_path_factory):
+    """It is made once, although each folder that imports this fixture has one of its own."""
+    if not (folder := tmp_path_factory.getbasetemp() / "page-kb").exists():
+        documents = [dict(zip(("id", "title", "url", "text"), row, strict=True)) for row in DOCUMENTS]
+        harvest.run(documents, folder, patterns=RELATIONS, triples=True)
+    return folder
 
 
 @pytest.fixture
-def kb(tmp_path_factory, tmp_path):
-    """A copy. The first is made once, although each folder that imports this fixture has one of its own."""
-    if not (first := tmp_path_factory.getbasetemp() / "page-kb").exists():
-        _harvest_into(first)
-    return shutil.copytree(first, tmp_path / "kb", symlinks=True)
+def kb(first_kb, tmp_path):
+    return shutil.copytree(first_kb, tmp_path / "kb", symlinks=True)
+
+
+@pytest.fixture
+def store(store_of, kb):
+    return store_of(kb)
 
 
 @pytest.fixture(scope="module")
-def browser():
+def read_only(store_of, first_kb):
+    with serving(**store_of(first_kb)) as origin:
+        yield origin
+
+
+@pytest.fixture(scope="module")
+def tab():
+    """One for all tests, since opening another takes longer than most of them."""
     path = installed(os.environ.get("HARVEST_TEST_BROWSER") or "chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        tab = playwright.chromium.launch(executable_path=path, args=[*QUIET, "--disable-gpu"]).new_page()
+        tab.set_default_timeout(PATIENCE)
+        yield tab
 
 
 @contextmanager
@@ -101,34 +120,44 @@ def settled(page):
 
 
 @pytest.fixture
-def page(browser):
+def page(tab):
     """Afterwards, the page must have raised no error and asked no other host."""
-    with browser.new_context() as context:
-        page, errors, asked = context.new_page(), [], []
-        page.set_default_timeout(PATIENCE)
-        page.on("pageerror", lambda error: errors.append(error))
-        page.on("console", lambda message: "Content Security" in message.text and errors.append(message.text))
-        page.on("request", lambda request: asked.append(request.url))
-        yield page
+    errors, asked = [], []
+    listeners = {
+        "pageerror": lambda error: errors.append(error),
+        "console": lambda message: "Content Security" in message.text and errors.append(message.text),
+        "request": lambda request: asked.append(request.url),
+    }
+    for event, listener in listeners.items():
+        tab.on(event, listener)
+    tab.set_viewport_size(DESKTOP)
+    tab.emulate_media(color_scheme="light")
+    yield tab
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
     assert not errors
     assert all(url.startswith("http://127.0.0.1:") for url in asked)
 
 
 @pytest.fixture
-def visit(page, store):
-    """Opens a view afresh. The first call starts the service, with the given settings."""
+def visit(page, request):
+    """Opens a view with nothing remembered. Settings in the first call give the test its own store and service."""
     with ExitStack() as stack:
         origins = []
 
         def visit(view, **settings):
-            if not origins:
-                origins.append(stack.enter_context(serving(**store | settings)))
-            page.goto("about:blank")
-            page.goto(f"{origins[0]}#/{view}")
+            if settings and not origins:
+                origins.append(stack.enter_context(serving(**request.getfixturevalue("store") | settings)))
+            elif not origins:
+                origins.append(request.getfixturevalue("read_only"))
+            if page.url.startswith(origins[0]):
+                page.evaluate(NEW_VISIT, view)
+            else:
+                page.goto(f"{origins[0]}#/{view}")
             return settled(page)
 
         yield visit
-        page.goto("about:blank")
+        page.evaluate("localStorage.clear(), sessionStorage.clear()")
 
 
 def show_all(holder, total):

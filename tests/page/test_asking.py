@@ -36,7 +36,7 @@ def test_a_question_is_completed_and_asked_from_the_keyboard_and_its_address_can
     for key in ("ArrowDown", "Enter", "Enter"):
         page.keyboard.press(key)
     expect(page.locator(".answer h2")).to_have_text("Ida Holm")
-    page = visit(page.evaluate("location.hash.slice(2)"))
+    page.reload()
     expect(page.locator(".answer mark")).to_have_text(["It", "Ida Holm", "Ida Holm", "Acme Films"])
     expect(page.locator(".answer .source a").first).to_have_attribute("href", "https://one.example.org/a")
     expect(page.locator(".correct")).to_have_count(0)
@@ -59,8 +59,7 @@ def test_markup_in_a_sentence_a_title_and_a_url_stays_text(visit):
 def test_every_view_fits_a_phone_and_runs_nothing_from_the_corpus(visit):
     (page := visit("run", may_edit=True)).set_viewport_size(PHONE)
     for view in VIEWS:
-        page.evaluate("view => new Promise(done => { onhashchange = done; location.hash = `/${view}`; })", view)
-        settled(page)
+        visit(view)
         page.wait_for_selector(".view" if view.startswith("try") else "h1", state="attached")
         assert "cannot be shown" not in page.title(), view
         assert page.evaluate("[document.documentElement.scrollWidth, window.hacked]") == [360, None], view
@@ -161,7 +160,7 @@ def test_the_table_sorts_filters_pages_and_downloads(visit):
         page.get_by_role("button", name="birth date").click()
         expect(page.locator(names).first).to_have_text(first)
     page.get_by_label("Find a name").fill("holm")
-    expect(page.locator("tbody td")).to_have_text(["Ida Holm", "4 May 1902", "Danish producer"])
+    expect(page.locator("tbody td")).to_have_text(["Ida Holm", "Danish producer", "4 May 1902"])
     expect(visit(page.evaluate("location.hash.slice(2)")).locator(names)).to_have_text(["Ida Holm"])
 
     def downloaded(label):
@@ -210,4 +209,5 @@ def test_the_theme_follows_the_system_until_it_is_switched(visit):
     page.emulate_media(color_scheme="dark")
     assert is_dark(page)
     page.get_by_role("button", name="Switch between").click()
-    assert not is_dark(visit(""))
+    page.reload()
+    assert not is_dark(settled(page))

@@ -54,13 +54,16 @@ def test_documents_are_added_harvested_taught_and_corrected(page, jobs, tmp_path
         page.get_by_label("API key").fill("secret")
         page.keyboard.press("Enter")
         expect(page.locator("h1")).to_have_text("Start with your documents")
+        expect(page.locator("nav a:visible")).to_have_text(["Documents", "Teach"])
         page.get_by_label("Choose a folder").set_input_files(chosen)
         expect(page.locator("main")).to_contain_text("Added 2 files.")
         expect(page.locator("main")).to_contain_text("orchestras/huge.txt: It has 2 MB, and the limit is 2 MB.")
         page.get_by_role("button", name="Harvest the documents").click()
         expect(page.locator(".job")).to_contain_text("Running")
+        expect(page.locator(".stages [aria-current]")).to_have_count(1)
         page.get_by_role("link", name="Ask a question").wait_for(timeout=LONG)
         expect(page.locator(".job")).to_contain_text("orchestras/broken.pdf")
+        expect(page.locator("nav").get_by_role("link", name="Table")).to_be_visible()
 
         page.goto(f"{address}#/ask?q=Who is the conductor of the Kestrin Philharmonic?")
         page.get_by_role("link", name="Teach “conductor”").click()
@@ -71,10 +74,14 @@ def test_documents_are_added_harvested_taught_and_corrected(page, jobs, tmp_path
                 clipboardData.setData("text", text);
                 box.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
             }""",
-            cells,
+            cells + "\nNowhere Ensemble\tJo Bloggs",
         )
         page.get_by_role("button", name="Start teaching").click()
         page.locator(".doubt").wait_for(timeout=LONG)
+        page.get_by_text(f"1 of your {len(seeds) + 1} examples taught nothing").click()
+        expect(page.locator(".troubles")).to_have_text(
+            "Nowhere Ensemble → Jo Bloggs: the subject is not in the corpus."
+        )
         first = page.locator(".doubt blockquote").text_content()
         page.keyboard.press("y")
         page.keyboard.press("u")
@@ -84,7 +91,7 @@ def test_documents_are_added_harvested_taught_and_corrected(page, jobs, tmp_path
         page.keyboard.press("a")
         expect(page.locator(".claimed .object")).to_have_text(answer.split()[-1])
         page.keyboard.press("n")
-        expect(page.locator(".taught")).to_have_text(f"{len(seeds)} examples, 1 verdict")
+        expect(page.locator(".taught")).to_have_text(f"{len(seeds) + 1} examples, 1 verdict")
         expect(page.locator(".gauge dd").last).not_to_have_text("–")
         page.set_viewport_size(PHONE)
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]

@@ -2,11 +2,11 @@
 
 import pytest
 
-from tests.page.browsing import browser, kb, page, visit  # noqa: F401
+from tests.page.browsing import first_kb, kb, page, read_only, store, tab, visit  # noqa: F401
 from tests.page.test_asking import *  # noqa: F403
 from tests.page.test_editing import *  # noqa: F403
 
 
-@pytest.fixture
-def store(kb, load, address):  # noqa: F811
-    return {"location": load(kb, address), "kb": str(kb)}
+@pytest.fixture(scope="module")
+def store_of(load, new_address):
+    return lambda folder: {"location": load(folder, new_address()), "kb": str(folder)}
