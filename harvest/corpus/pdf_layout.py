@@ -25,6 +25,7 @@ NEIGHBOURS = 50
 
 _PAGE_NUMBER = re.compile(r"(?i)[-–— \[(]*(?:(?:page|p\.) ?)?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:of|/) ?\d+)?[-–— \])]*")
 _CLAUSE = re.compile(r" (?:[a-z]{4}|(?:is|was|are|has|had)\b)")
+_NOTE_NUMBER = re.compile(r"\d{1,3}(?=[A-Z][a-z])")
 _NUMBERS = re.compile(r"\d+")
 
 
@@ -52,7 +53,7 @@ class Line:
         return self.is_below(other) or is_next_column or self.cell != other.cell
 
 
-def lines_of(runs: Iterable[Run], page: int) -> list[Line]:
+def lines_of(runs: Sequence[Run], page: int) -> list[Line]:
     """Join the runs that follow one another on a line."""
     lines: list[Line] = []
     line, is_split = None, False
@@ -65,8 +66,10 @@ def lines_of(runs: Iterable[Run], page: int) -> list[Line]:
             is_split = True
         lines.append(line := Line(left, right, base, size, text, page, cell))
     lines = _close_gaps(lines) if is_split else lines
+    marks = {run[4].strip() for run in runs}
     for line in lines:
-        line.text = line.text.strip()
+        number = _NOTE_NUMBER.match(line.text)  # a footnote's, if its mark stands alone on the page
+        line.text = line.text[number.end() if number and number[0] in marks else 0 :].strip()
     return [line for line in lines if line.text]
 
 

@@ -114,7 +114,7 @@ def lay_out(data: bytes) -> None:
     from harvest.corpus import hyphens, pdf_layout, pdf_paragraphs
 
     parts = [data[at : at + 8] for at in range(0, len(data) - 7, 8)]
-    runs = [(x, x + width, y, 1 + size % 20, bytes(text).decode("latin-1")) for x, width, y, size, *text in parts]
+    runs = [(x, x + w, y, 1 + size % 20, bytes(text).decode("latin-1"), None) for x, w, y, size, *text in parts]
     if lines := pdf_layout.lines_of([run for run in runs if run[4].strip()], 1):
         (margins := pdf_layout.Margins()).note(lines)
         body = margins.body(lines)

@@ -84,6 +84,11 @@ def test_a_line_through_a_word_strikes_it_out(read, height, place, turned):
     assert read("a.pdf", pdf(page, turned=turned)).texts == [f"She was born in {place} and went to sea."]
 
 
+def test_a_footnote_loses_a_number_that_touches_its_text(read):
+    page = [(50, 700, "3Com was in Ely."), (146, 704, "1", 6), (50, 100, "1Eva Lind says so.", 8)]
+    assert read("a.pdf", pdf(page)).texts == ["3Com was in Ely.\nEva Lind says so."]
+
+
 def test_a_strike_out_annotation(read):
     note = "/Annots[<</Subtype/StrikeOut/Rect[146 698 176 708]/QuadPoints[146 708 176 708 146 698 176 698]>>]/Contents"
     content = pdf(column(["She was born in Ghent Hull."])).replace("/Contents", note)
