@@ -93,7 +93,9 @@ def load(args: Namespace) -> None:
         text = args.file.read_text("utf-8-sig")
     except UnicodeDecodeError as error:
         raise HarvestError(f"{args.file} is not in UTF-8.") from error
-    corrections = replace_corrections(open_store(args.store), text, str(args.file), args.force)
+    corrections, dropped = replace_corrections(open_store(args.store), text, str(args.file), args.force)
+    if dropped["undone"]:
+        _say_undone(dropped)
     say(f"{len(corrections):,} corrections are in force.")
 
 

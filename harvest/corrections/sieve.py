@@ -85,10 +85,17 @@ class Sieve:
         return replace(lesson, seeds=seeds, labels=judged, verdicts=verdicts)
 
     def note(self, text: str) -> str:
-        """A table such as that of the reviews, without the lines about forgotten people."""
+        """A table such as that of the reviews, without the lines about forgotten people or withdrawn documents."""
         entities = {entity for person in self.people.all for entity in person.entities}
-        lines = ((line, line.rstrip().split("\t")) for line in text.splitlines(keepends=True))
-        return "".join(line for line, cells in lines if entities.isdisjoint(cells) and not self.names_forgotten(*cells))
+        lines = [(line, line.rstrip().split("\t")) for line in text.splitlines(keepends=True)]
+        heading = next((cells for _, cells in lines if len(cells) > 1), [])
+
+        def stays(cells: list[str]) -> bool:
+            document = dict(zip(heading, cells, strict=False)).get("document")
+            is_withdrawn = document and cells is not heading and self.sources.hold(document, None)
+            return entities.isdisjoint(cells) and not (is_withdrawn or self.names_forgotten(*cells))
+
+        return "".join(line for line, cells in lines if stays(cells))
 
     def clear_notes(self, names: Iterable[str], change: Change) -> None:
         for name in set(names) - {NOTE} if self.people else ():

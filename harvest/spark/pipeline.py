@@ -52,6 +52,19 @@ def _plan(job: Job, kb: KnowledgeBase) -> Memory:
     return replace(memory, inputs=inputs, extras=extras, terms=terms)
 
 
+def _corrections(kb: KnowledgeBase) -> list[Correction]:
+    """A file that was lost is not taken for an undo of all its lines."""
+    text, applied = Notes(kb.path).read(NOTE), 0
+    with suppress(DamagedVersion):
+        applied = sum(len(version.manifest().get("corrections", ())) for version in kb.published()[:1])
+    if text is None and applied:
+        raise HarvestError(
+            f"{kb.path / NOTE} is missing, and a run would bring back what its {applied:,} corrections hid. "
+            "Put it back, or make an empty one to undo them all."
+        )
+    return parse_corrections(text)
+
+
 @dataclass
 class _Run:
     """One run, from the moment that it has a version to fill."""
@@ -203,7 +216,7 @@ def run(job: Job, index: bool = True) -> dict[str, Any]:
                 memory = _plan(job, kb)
             if job.to:
                 share_corrections(address, Notes(kb.path), memory.origin)
-            this = _Run(job, kb, version, memory, parse_corrections(Notes(kb.path).read(NOTE)))
+            this = _Run(job, kb, version, memory, _corrections(kb))
             spark = stack.enter_context(job.spark(kb.spark_log, is_small=this.is_small))
             version.write_manifest(manifest := this.harvest(spark, lessons))
             was_indexed = any(current.has_index for current in kb.published()[:1])

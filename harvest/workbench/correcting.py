@@ -160,6 +160,11 @@ def preview(store: Store, typed: Correction, entity: str | None = None, force: b
     return correct(store, typed, entity, force, lambda _: False)
 
 
+def _undone(store: Store, lines: Sequence[Correction]) -> Reply:
+    undone = _public(store, lines) if lines else []
+    return {"undone": undone, "needs_run": any(line["is_applied"] for line in undone)}
+
+
 def undo(store: Store, which: Correction | str) -> Reply:
     """By its arguments, or by its id. An id that is not there is no error, so that a request can be repeated."""
     if isinstance(which, str):
@@ -171,8 +176,7 @@ def undo(store: Store, which: Correction | str) -> Reply:
         raise HarvestError(f"Several corrections read so. Take one back with `harvest correct STORE undo ID`:{choices}")
     if lines:
         store.change_note(NOTE, lambda text: edit_corrections(text, remove=lines))
-    undone = _public(store, lines)
-    return {"undone": undone, "needs_run": any(line["is_applied"] for line in undone)}
+    return _undone(store, lines)
 
 
 def listed(store: Store) -> Reply:
@@ -180,20 +184,22 @@ def listed(store: Store) -> Reply:
     return {"corrections": lines, "trouble": cast(CorrectedStore, store).trouble or None}
 
 
-def replace_corrections(store: Store, text: str, name: str, force: bool = False) -> list[Correction]:
-    """Put a whole file, such as one from version control, in the place of the store's.
+def replace_corrections(store: Store, text: str, name: str, force: bool = False) -> tuple[list[Correction], Reply]:
+    """Put a whole file, such as one from version control, in the place of the store's. Also says what that undid.
 
     A new line without pins was typed by hand, so it must match something, unless `force` keeps it for text to come.
     """
     corrections = parse_corrections(text, name)
     try:
-        known = {*store.catalogue().manifest.get("corrections", ()), *(line.id for line in corrections_of(store))}
+        before = corrections_of(store)
+        known = {*store.catalogue().manifest.get("corrections", ()), *(line.id for line in before)}
     except HarvestError:  # the store's own file has a mistake, which this one mends
-        known = {line.id for line in corrections}
+        before, known = [], {line.id for line in corrections}
     for line in (line for line in corrections if not (force or line.pins or line.id in known or line.action == ADD)):
         try:
             _RESOLVERS[line.action](cast(CorrectedStore, store), _as_spelt(store, line), None)
         except NothingMatches as error:
             raise NothingMatches(f"{name}: {line}: {error.reason}", error.near) from None
     store.change_note(NOTE, lambda _: text)
-    return corrections
+    kept = {line.id for line in corrections}
+    return corrections, _undone(store, [line for line in before if line.id not in kept])

@@ -172,3 +172,15 @@ def test_a_withdrawal_that_is_made_during_a_run_follows_its_document_into_that_r
     monkeypatch.setattr(pipeline, "announce", lambda stage: stage == "grouping" and withdraw())
     site.run(site.write("corpus/a.jsonl", VARN, ACME, CORVUS + " It is a small firm."))
     assert site.facts() == [ACME_FACT, VARN_FACT]
+
+
+def test_a_lost_or_older_file_of_corrections_brings_nothing_back_unsaid(site):
+    site.run(site.write("corpus/a.jsonl", ACME, VARN))
+    site.correct("forget", "Nora Quill")
+    site.run("--add")
+    (site.kb / NOTE).unlink()
+    assert ("is missing" in site.run("--add", status=not site.url)) == (not site.url)  # a server has its own copy
+    assert site.facts() == [ACME_FACT]
+    (site.kb / NOTE).write_text('forget "Nora Quill"\n')
+    (older := site.folder / "older.txt").write_text("format 2\n")
+    assert 'Undone: forget "Nora Quill"' in site.correct("load", older)
