@@ -13,7 +13,7 @@ class Declarations:
         self.relations = {relation.name: relation for relation in catalogue.relations}
         self.taught = frozenset(catalogue.manifest["taught"])
         learned = (r for r in catalogue.relations if r.name in self.taught and r.weights and r.report.get("seeds"))
-        self.expected = {relation.name: Expectation(relation) for relation in learned}
+        self.expected = {relation.name: Expectation(relation, self.having("begins_life")) for relation in learned}
         self.built: dict[str, Any] = catalogue.manifest.get("knowledge", {})
         self.profiled = [relation for relation in catalogue.relations if relation.profile]
         self._opposites = {relation.name: self._find_opposites(relation) for relation in catalogue.relations}

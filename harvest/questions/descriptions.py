@@ -1,15 +1,18 @@
 """From an entity's `is_a` facts to who or what it is, and to a line about it."""
 
+import re
 from collections.abc import Sequence
+from itertools import islice
 
 from harvest.facts.dates import year_of
 from harvest.facts.forms import VAGUE
-from harvest.questions.entities import PERSON
 from harvest.questions.ranking import Answer, answer
 from harvest.records import Entity, Fact
 from harvest.relations.relation import LEAST_ANSWER, THRESHOLD, Relation
 
 SHORT_DESCRIPTION = 40  # characters, after which a second one is not added
+MOST_JOINED, AS_TELLING = 3, 2000  # descriptions; a difference of rank
+_PROPER = re.compile(r"(?:[A-Z][\w-]+ )+(?=[a-z])")
 SURE_ENOUGH_TO_ADD = (THRESHOLD + LEAST_ANSWER) / 2
 
 
@@ -33,22 +36,49 @@ def _plainly(fact: Fact) -> str:
     return f"{stem} {fact.head}".strip() if is_plural and " of " not in fact.phrase else fact.phrase
 
 
-def describe(entity: Entity, facts: Sequence[Fact], limit: int) -> list[Answer]:
-    """A person is never merely a "friend", and a short description of one takes a second beside it."""
-    is_person = entity.kind == PERSON
+def _telling(facts: Sequence[Fact], is_person: bool, limit: int) -> list[Fact]:
+    """A person is never merely a "friend", and a bare "player" gives way to a sure "tennis player"."""
     telling: list[Fact] = []
     for fact in facts:
-        is_empty = is_person and fact.head in VAGUE and not fact.role
-        if not is_empty and not any(_repeats(fact, better) for better in telling):
-            telling.append(fact)
-            if len(telling) > max(limit, 2):
-                break
-    groups = [[fact] for fact in telling]
-    if is_person and len(telling) > 1 and len((first := telling[0]).phrase) < SHORT_DESCRIPTION:
-        adding = (f for f in telling[1:3] if f.head != first.head and f.confidence >= SURE_ENOUGH_TO_ADD)
-        if " and " not in first.phrase and (second := next(adding, None)):
-            groups = [[first, second], *([fact] for fact in telling[1:] if fact is not second)]
-    return [answer(" and ".join(map(_plainly, group)), group) for group in groups[:limit]]
+        if is_person and fact.head in VAGUE and not fact.role:
+            continue
+        at = next((at for at, better in enumerate(telling) if _repeats(fact, better)), None)
+        if at is None:
+            telling += [fact] if len(telling) < limit else []
+        elif " " not in telling[at].phrase and fact.head == telling[at].head and fact.confidence >= THRESHOLD:
+            telling[at] = fact if fact.object.count(" ") in (1, 2) else telling[at]
+    return telling
+
+
+def _leading(telling: Sequence[Fact]) -> list[Fact]:
+    """The descriptions that say together who someone is. A long one is led by a short one that is as telling."""
+    first, *others = telling[: MOST_JOINED + 1]
+    others = [fact for fact in others if fact.head != first.head and fact.confidence >= SURE_ENOUGH_TO_ADD]
+    if len(first.phrase) >= SHORT_DESCRIPTION:
+        short = (
+            fact for fact in others if len(fact.phrase) < SHORT_DESCRIPTION and fact.rank - first.rank < AS_TELLING
+        )
+        return [first] if " and " in first.phrase else [*islice(short, 1), first]
+    group = [first]
+    for fact in others[: 0 if " and " in first.phrase else MOST_JOINED - 1]:
+        if len(group) == 1 or (len(_together(group)) < SHORT_DESCRIPTION and fact.confidence >= THRESHOLD):
+            group.append(fact)
+    return group
+
+
+def _together(group: Sequence[Fact]) -> str:
+    """A word such as "Irish" is not said again: "Irish poet and Irish senator" -> "Irish poet and senator"."""
+    first, *others = map(_plainly, group)
+    if opening := _PROPER.match(first) if others else None:
+        others = [text.removeprefix(opening[0]) for text in others]
+    return f"{', '.join([first, *others[:-1]])} and {others[-1]}" if others else first
+
+
+def describe(facts: Sequence[Fact], is_person: bool, limit: int) -> list[Answer]:
+    telling = _telling(facts, is_person, max(limit, MOST_JOINED) + 1)
+    group = _leading(telling) if is_person and len(telling) > 1 else telling[:1]
+    groups = [group, *([fact] for fact in telling if not any(fact is each for each in group))]
+    return [answer(_together(group), group) for group in groups[:limit] if group]
 
 
 def profile(entity: Entity, description: str, relations: Sequence[Relation], facts: Sequence[Fact]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from harvest.facts.forms import singular_keys, stem
-from harvest.facts.names import COMPANY_FORMS, STYLES, name_key, shorter_keys
+from harvest.facts.names import COMPANY_FORMS, NUMERALS, STYLES, name_key, shorter_keys
 from harvest.questions.plans import Plan, run
 from harvest.records import Entity, Fact
 from harvest.relations.relation import IS_A, LEAST_ANSWER
@@ -51,6 +51,8 @@ def _other_keys(name: str, key: str) -> dict[str, str]:
     elif len(words) > 2 and NOT_IN_NAMES.isdisjoint(words) and not name.startswith("the "):
         generation = words[-1] if words[-1] in GENERATIONS else ""
         others |= {form: PERSON for form in shorter_keys(name, True) if form.endswith(generation)}
+        if " of " in key:  # many realms have had a Peter II
+            others = {form: kind for form, kind in others.items() if form.rpartition(" ")[2] not in NUMERALS}
     others.pop(key, None)
     return others
 

@@ -18,10 +18,14 @@ MOST_FACTS, MOST_NAMESAKES = 60, 12
 WELL_KNOWN = 12  # the weight from which an entity has too many descriptions to fetch them all
 
 
+def _asks_for_person(question: str) -> bool | None:
+    return {"who": True, "wha": False}.get(question.lstrip()[:3].lower())
+
+
 def _expects_person(relation: Relation, reading: Reading, question: str) -> bool | None:
     if relation.name != IS_A:
         return is_of_people(relation.subject_kinds)
-    return None if " " in reading.name else {"who": True, "wha": False}.get(question.lstrip()[:3].lower())
+    return None if " " in reading.name else _asks_for_person(question)
 
 
 def facts_of(declared: Declarations, relation: str, bearers: Sequence[Bearer], least: float) -> Plan[list[list[Fact]]]:
@@ -60,10 +64,13 @@ def _described(declared: Declarations, asked: Asked, reading: Reading, bearers: 
         ]
         facts = [*descriptions, *others]
     sure = [fact for fact in facts if fact.confidence >= LEAST_ANSWER]
-    if answers := describe(entity, [fact for fact in sure if fact.relation == IS_A], asked.limit):
+    asks, descriptions = _asks_for_person(asked.question), [fact for fact in sure if fact.relation == IS_A]
+    is_person = bool(asks) or entity.kind == PERSON  # the store may have mistaken the kind, either way
+    answers = describe(descriptions, is_person, asked.limit)
+    if answers := answers or (describe(descriptions, False, asked.limit) if asks is False else []):
         line = profile(entity, answers[0]["text"], declared.profiled, sure)
         return Finding(reading, answers, bearers=bearers, more={"profile": line})
-    return _unanswered(reading, bearers, describe(entity, [f for f in facts if f.relation == IS_A], asked.limit))
+    return _unanswered(reading, bearers, describe([f for f in facts if f.relation == IS_A], is_person, asked.limit))
 
 
 def _may_stand_in(relation: Relation, first: Bearer, other: Bearer) -> bool:
@@ -81,6 +88,8 @@ def about(declared: Declarations, asked: Asked, reading: Reading, bearers: Seque
         return (yield from _described(declared, asked, reading, bearers))
     relation = declared.relations[reading.relation]
     facts, *others = yield from facts_of(declared, relation.name, bearers[:MOST_NAMESAKES], 0)
+    if "names" in relation.traits:
+        facts = [fact for fact in facts if fact.object_key not in (bearers[0].entity.key, reading.name)]
     sure = [fact for fact in facts if fact.confidence >= LEAST_ANSWER]
     if expected := declared.expected.get(relation.name):
         sure.sort(key=expected.is_like_an_answer, reverse=True)

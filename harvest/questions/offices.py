@@ -79,8 +79,8 @@ def holders(asked: Asked, reading: Reading) -> Plan[Finding | None]:
     if not (key := name_key(title)):
         return None
     head, wanted = key.split()[-1], _words(title) - _IDLE
-    # Only an owner that is a name makes an office, which has a key of its own.
-    heads = [head] if as_typed(owner, asked.question).islower() else []
+    # Only an owner that is a name makes an office, which has a key of its own. "God of the Sea" has a noun for one.
+    heads = [head] if as_typed(owner, asked.question).islower() or f" of the {owner[4:]}" in reading.name else []
     offices, others = yield [
         Facts(roles=[role_key(head, owner)], relations=[IS_A], least_confidence=LEAST_ANSWER, limit=MOST_FACTS),
         Facts(heads=heads, words=[head, "of", *name_key(owner).split()[:-1]], relations=[IS_A], limit=MOST_FACTS),

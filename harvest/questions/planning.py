@@ -62,6 +62,14 @@ def _runs_on(asked: Asked, reading: Reading) -> bool:
     return last[1:].isalpha() and " " in last and last in asked.question and not asked.question[1:].islower()
 
 
+def _without_holder(asked: Asked, office: Way) -> Way:
+    """What an office is does not say who holds it."""
+    if (found := (yield from office)) and found.answers:
+        reason = f'No source describes anyone as "{as_typed(found.reading.name, asked.question)}".'
+        return Finding(found.reading, (), NO_FACT, reason, found.bearers)
+    return found
+
+
 def _with_near(found: Finding | None) -> Way:
     if found and found.why == UNKNOWN_NAME and found.near is None:
         found.near = yield from near_entities(found.reading.name)
@@ -114,10 +122,13 @@ class Planner:
         if short := abbreviation_in(plain(asked.question)):
             return [long_forms(asked, short), self._spelt_out(asked, reading, short, steps)]
         ways = [own]
-        if reading.relation == IS_A and not reading.backward and not asked.entity and split_owner(reading.name):
+        owned = reading.relation == IS_A and not (reading.backward or asked.entity) and split_owner(reading.name)
+        if owned and reading.name.startswith("the ") and asked.question.lstrip()[:3].lower() == "who":
             # "Who is the president of France?" wants a holder, and "What is the President of France?" the office.
-            is_who = reading.name.startswith("the ") and asked.question.lstrip()[:3].lower() == "who"
-            ways.insert(0 if is_who else 1, holders(asked, reading))
+            is_office = as_typed(owned[0], asked.question).islower() and not asked.question.islower()
+            ways = [holders(asked, reading), _without_holder(asked, own) if is_office else own]
+        elif owned:
+            ways.append(holders(asked, reading))
         return [*class_plans(asked), *ways]
 
     def _further_ways(self, asked: Asked, readings: Sequence[Reading], found: Finding, steps: int) -> Iterator[Way]:
@@ -133,6 +144,12 @@ class Planner:
                 yield self._by_relation(asked, other, steps)
         if is_unknown and first.relation == IS_A and first.name.startswith("the ") and not split_owner(first.name):
             yield holders(asked, first)
+        if (
+            first.relation == IS_A
+            and not (first.backward or asked.entity)
+            and as_typed(first.name, asked.question).isupper()
+        ):
+            yield long_forms(asked, first.name)
         if is_unknown and not is_taught:
             yield from circumstances(declared, self._interpreter, asked, plain(asked.question))
         if TRIPLES in declared.built and not is_taught:

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from harvest.facts.names import name_key
-from harvest.facts.offices import COUNTRIES
+from harvest.questions.whereabouts import address, joined
 from harvest.records import STATED, Evidence, Fact
 from harvest.relations.relation import Relation
 
 Answer = dict[str, Any]
 MOST_EVIDENCE = 5
-LONGEST_TOWN = 25  # characters; what has a longer name is a building, which an answer does not lead with
 
 
 def answer(text: str, facts: Sequence[Fact], entity: str | None = None) -> Answer:
@@ -68,40 +67,6 @@ def repeats(fact: Fact, better: Fact) -> bool:
     return f" {fact.object_key} " in f" {better.object_key} "
 
 
-def _completes(fact: Fact, place: list[Fact]) -> bool:
-    """Whether a place is the country of another one, by the same document."""
-    return (
-        fact.object_key in COUNTRIES
-        and not any(name_key(part) in COUNTRIES for each in place for part in each.object.split(", "))
-        and fact.evidence[0]["document"] == place[0].evidence[0]["document"]
-    )
-
-
-def _follows(fact: Fact, place: list[Fact]) -> bool:
-    """Whether a sentence gives a place straight after another, as the one that holds it: "at Elston in Sussex"."""
-    inner, outer = place[-1].evidence[0], fact.evidence[0]
-    between = inner["sentence"][inner["object_end"] : outer["object_start"]]
-    return inner["sentence"] == outer["sentence"] and between.strip(" ,") in ("", "in", "in the") and bool(between)
-
-
-def _places(facts: list[Fact]) -> list[list[Fact]]:
-    """The best place is joined with those that a text puts it in, or in it: "Wellington, New Zealand"."""
-    best = next((fact for fact in facts if fact.object.endswith(", " + facts[0].object)), facts[0])
-    place, others = [best], []
-    for fact in (fact for fact in facts if not repeats(fact, best)):
-        if _follows(fact, place) or _completes(fact, place):
-            place.append(fact)
-        elif (
-            len(place) == 1
-            and len(fact.object) <= LONGEST_TOWN
-            and (_follows(place[0], [fact]) or _completes(place[0], [fact]))
-        ):
-            place.insert(0, fact)
-        else:
-            others.append([fact])
-    return [place, *others]
-
-
 def answers_of(relation: Relation, facts: Sequence[Fact], limit: int) -> list[Answer]:
     """`facts` are the best first. Those that only repeat part of a better one are left out."""
     elaborates = "elaborates" in relation.traits
@@ -109,7 +74,9 @@ def answers_of(relation: Relation, facts: Sequence[Fact], limit: int) -> list[An
     for fact in facts[: 4 * limit]:
         if not any(repeats(fact, other) or (elaborates and fact.object in other.phrase) for other in kept):
             kept.append(fact)
-    if len(kept) > 1 and relation.answer_kinds == ("place",):
-        groups = _places(kept[: limit + 1])[:limit]
-        return [answer(", ".join(fact.object for fact in group), group, group[0].object_entity) for group in groups]
+    if kept and relation.answer_kinds == ("place",):
+        del kept[limit + 1 :]
+        best = next((fact for fact in kept if fact.object.endswith(", " + kept[0].object)), kept[0])
+        places = joined(best, [fact for fact in kept if not repeats(fact, best)])[:limit]
+        return [answer(address(place), place, place[0].object_entity) for place in places]
     return [answer(fact.phrase if elaborates else fact.object, [fact], fact.object_entity) for fact in kept[:limit]]

@@ -5,23 +5,33 @@ subject has it, so a less sure fact is worth giving, at its own confidence, if i
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from harvest.facts.names import name_key
-from harvest.questions.plans import Plan
+from harvest.questions.entities import PERSON
+from harvest.questions.plans import Plan, together
 from harvest.questions.ranking import repeats
 from harvest.records import Entity, Fact
 from harvest.relations.relation import Relation
-from harvest.store.queries import Entities
+from harvest.store.queries import Entities, Facts
 
-LEAST_WHEN_ASKED, CLEAR_LEAD = 0.1, 1.25  # the confidence that such a fact needs; times that of any rival
+LEAST_WHEN_ASKED, CLEAR_LEAD = 0.05, 1.25  # the confidence that such a fact needs; times that of any rival
 LEAST_OF_PAIRED = 0.01  # one-slot patterns offer so many more pairs that all are less sure
-RARE_SHAPE, RARE_KIND, MOST_SEEDS = 0.1, 0.2, 100
+# What it takes if its kind tells little: a name of no known kind; a noun, a number or a person, whom any text has.
+LEAST_NAME, LEAST_OTHER = 0.3, 0.1
+MOST_COMPARED = 6
+RARE_SHAPE, RARE_KIND, MOSTLY = 0.1, 0.2, 0.7
+MOST_SEEDS, BEARERS_EACH = 100, 4
+BORN = "born"  # the kind of one whose birth is on record, which is surer than "person"
 ANY_NAME = "name"  # the kind of an entity whose kind is not known
 
 
-def _shape(text: str) -> str:
-    return "number" if any(map(str.isdigit, text)) else "noun" if text.islower() else "name"
+def _shapes(text: str) -> set[str]:
+    """ "Danish goalkeeper" and "Arno river" look alike, and may be either a noun or a name."""
+    if any(map(str.isdigit, text)):
+        return {"number"}
+    return {"noun"} if text.islower() else {"noun", "name"} if text.rpartition(" ")[2].islower() else {"name"}
 
 
 def _usual(values: Iterable[str], least_share: float) -> set[str]:
@@ -29,39 +39,72 @@ def _usual(values: Iterable[str], least_share: float) -> set[str]:
     return {value for value, count in counts.items() if count >= least_share * counts.total()}
 
 
-def _key(name: str) -> str:
-    return name_key(name.partition(",")[0])
+def _keys(name: str) -> list[str]:
+    """In "Cork, Ireland", either part tells the kind."""
+    return list(dict.fromkeys(map(name_key, (name, *name.split(", ")))))
 
 
-def _kinds(entities: Iterable[Entity]) -> set[str]:
-    return _usual((entity.kind for entity in entities if entity.kind != ANY_NAME), RARE_KIND)
+def _kinds(keys: Sequence[str], births: Sequence[str]) -> Plan[dict[str, set[str]]]:
+    """The kinds of entity that bear each key. `births` are the relations that begin a life."""
+    most = BEARERS_EACH * len(keys)
+    entities, facts = yield [Entities(keys=keys, limit=most), Facts(entities=keys, relations=births, limit=most)]
+    kinds = {fact.entity: {BORN} for fact in facts}
+    for entity in entities:
+        kinds.setdefault(entity.key, set()).update({entity.kind} - {ANY_NAME})
+    return kinds
+
+
+def _usual_kinds(keys: Sequence[str], births: Sequence[str]) -> Plan[set[str]]:
+    found = [kinds for kinds in (yield from _kinds(keys, births)).values() if kinds]
+    counts = Counter(kind for kinds in found for kind in kinds)
+    usual = {kind for kind, count in counts.items() if count >= RARE_KIND * len(found)}
+    return usual | {BORN} if counts[PERSON] >= MOSTLY * len(found) > 0 else usual
+
+
+def _fits(kinds: set[str], usual: set[str]) -> bool | None:
+    """None if that cannot be told."""
+    return bool(kinds & usual) and (BORN in usual or BORN not in kinds) if kinds and usual else None
 
 
 class Expectation:
     """`least` is the confidence that a fact needs."""
 
-    def __init__(self, relation: Relation) -> None:
+    def __init__(self, relation: Relation, births: Sequence[str]) -> None:
         seeds = relation.report["seeds"][:MOST_SEEDS]
         answers = [answer for seed in seeds for answer in seed["answers"][:1]]
         self.least = LEAST_OF_PAIRED if relation.is_paired else LEAST_WHEN_ASKED
-        self._shapes = _usual(map(_shape, answers), RARE_SHAPE)
-        self._keys = [name_key(seed["subject"]) for seed in seeds], list(map(_key, answers))
+        self._shapes = _usual((min(_shapes(answer)) for answer in answers), RARE_SHAPE)
+        self._seeds = [name_key(seed["subject"]) for seed in seeds], list(map(name_key, answers))
+        self._births = births
         self._kinds: list[set[str]] = []  # of subjects and of answers, once they have been looked up
 
     def is_like_an_answer(self, fact: Fact) -> bool:
-        return _shape(fact.object) in self._shapes and fact.object_key != name_key(fact.subject)
+        return not self._shapes.isdisjoint(_shapes(fact.object)) and fact.object_key != name_key(fact.subject)
+
+    def _needed(self, fact: Fact, kinds: Mapping[str, set[str]], usual: set[str]) -> float | None:
+        """The confidence that a fact needs for the kind of its answer. None for one that is unlike the seeds'."""
+        if "name" not in self._shapes & _shapes(fact.object):
+            return LEAST_OTHER
+        fits = _fits(next(filter(None, map(kinds.get, _keys(fact.object))), set()), usual)
+        return LEAST_NAME if fits is None else LEAST_OTHER * (PERSON in usual) if fits else None
 
     def doubtful(self, entity: Entity, facts: Sequence[Fact]) -> Plan[list[Fact]]:
         """Of an entity's facts, none of them sure, the one that may answer."""
-        best = max(facts, key=lambda fact: fact.confidence, default=None)
-        if best is None or best.confidence < self.least or not self.is_like_an_answer(best):
+        likely = [fact for fact in facts if fact.confidence >= self.least and self.is_like_an_answer(fact)]
+        if not (likely := sorted(likely, key=lambda fact: -fact.confidence)[:MOST_COMPARED]):
             return []
-        rivals = (fact for fact in facts if not (repeats(fact, best) or repeats(best, fact)))
-        if any(CLEAR_LEAD * rival.confidence > best.confidence for rival in filter(self.is_like_an_answer, rivals)):
+        plans: list[Plan[Any]] = [
+            _kinds([entity.id, *(k for fact in likely for k in _keys(fact.object))], self._births)
+        ]
+        plans += () if self._kinds else (_usual_kinds(keys, self._births) for keys in self._seeds)
+        kinds, *usual = yield from together(plans)
+        self._kinds = subjects, answers = self._kinds or usual
+        if _fits(({entity.kind} | kinds.get(entity.id, set())) - {ANY_NAME}, subjects) is False:
             return []
-        wanted = [[_key(best.object)], *(() if self._kinds else self._keys)]
-        objects, *seeds = yield [Entities(keys=keys) for keys in wanted]
-        self._kinds = self._kinds or list(map(_kinds, seeds))
-        found = _kinds([entity]), _kinds(objects)
-        is_usual = all(own & usual or not (own and usual) for own, usual in zip(found, self._kinds, strict=True))
-        return [best] if is_usual else []
+
+        needs = {fact.id: self._needed(fact, kinds, answers) for fact in likely}
+        likely = [fact for fact in likely if needs[fact.id] is not None]
+        if not (best := next((fact for fact in likely if fact.confidence >= (needs[fact.id] or 0)), None)):
+            return []
+        rivals = (fact for fact in likely if not (repeats(fact, best) or repeats(best, fact)))
+        return [best] if all(CLEAR_LEAD * rival.confidence <= best.confidence for rival in rivals) else []

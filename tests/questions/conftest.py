@@ -34,6 +34,9 @@ PAGES = {
     "The Beatniks": "The Beatniks are a rock band.",
     "Case notes": "Tarvex Forte causes deafness. Zolpatin causes deafness. Zolpatin causes nausea.",
     "Family": "Lena Ostrow was mentored by Inés Varga. Orrin Railway Bridge spans Lake Venn.",
+    "Mayor of Lisbon": "The Mayor of Lisbon is a local official.",
+    "Olav II": "Olav II was a Norwegian king.",
+    "Minutes": "The minister wrote to the National Varnometer Board (NVB) in May.",
     "Orrin Railway": "Orrin Railway is a company.",
 }
 

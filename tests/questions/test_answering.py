@@ -47,6 +47,7 @@ def texts(reply: dict) -> list[str]:
         ("What does Orrin Railway Bridge span?", "Lake Venn"),
         ("what does orrin railway bridge span", "Lake Venn"),
         ("Where was the poet Ines Varga born?", "Budapest"),
+        ("What is NVB?", "National Varnometer Board"),
         ("Who is President Dorn?", "president of Peru"),
         ("Corvus Films was founded by whom?", "Inés Varga"),
         ("Tell me where Ines Varga was born", "Budapest"),
@@ -77,6 +78,8 @@ def test_the_first_answer_and_its_evidence(answerer, pages, question, expected):
         ("Who is Hugo Lind (actor)?", "unknown_name"),
         ("Who is Peter Varga Jr.?", "unknown_name"),
         ("Who is Ida Adams?", "unknown_name"),
+        ("Who is Olav II of Aragon?", "unknown_name"),
+        ("Who is the mayor of Lisbon?", "no_fact"),
         ("who is ida adams", "unknown_name"),
         ("What causes Zolpatin?", "no_fact"),
         ("What is the budget of Corvus Films?", "unknown_relation"),
@@ -227,7 +230,9 @@ def test_a_question_about_a_name_takes_two_round_trips(answerer, question):
         ("ida adam", {"Lyon": 0.3, "4 May 1902": 0.29, "Oslo": 0.1}, ["Lyon"]),
         ("ida adam", {"Lena Ostrow": 0.3}, []),
         ("ida adam", {"Lyon": 0.3, "Oslo": 0.28}, []),
-        ("ida adam", {"Lyon": 0.05}, []),
+        ("ida adam", {"Lyon": 0.04}, []),
+        ("ida adam", {"Lisbon": 0.06, "Lena Ostrow": 0.2}, ["Lisbon"]),
+        ("ida adam", {"Quimby": 0.2}, []),
         ("ida adam", {"home": 0.4}, []),
         ("corvus films", {"Lyon": 0.3}, []),
     ],
@@ -236,7 +241,7 @@ def test_a_doubtful_fact_answers_only_if_it_is_like_the_seeds_and_has_no_rival(a
     seeds = [{"subject": "Peter Varga", "answers": ["Lisbon"]}, {"subject": "Lena Ostrow", "answers": ["Budapest"]}]
     [fact], [entity] = answerer.store.fetch([Facts(relations=["spans"]), Entities(ids=[subject])])
     facts = [fact._replace(object=o, object_key=o.lower(), object_entity=None, confidence=c) for o, c in found.items()]
-    plan = Expectation(Relation("home", report={"seeds": seeds})).doubtful(entity, facts)
+    plan = Expectation(Relation("home", report={"seeds": seeds}), ["birth_date"]).doubtful(entity, facts)
     assert [fact.object for fact in run(answerer.store, plan)] == given
 
 

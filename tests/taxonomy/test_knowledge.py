@@ -30,12 +30,15 @@ def test_modifiers_are_peeled_and_vague_classes_sink(known):
     assert texts(known.hypernyms("mango"))[0] == "fruit"
 
 
-@pytest.mark.parametrize("term", ["Zorblat", "purple zorblat", "", "~", "'s", "a" * 300])
+@pytest.mark.parametrize("term", ["Zorblat", "zorblat", "", "~", "'s", "a" * 300])
 def test_an_unknown_term_gets_empty_lists(known, term):
     assert known.hypernyms(term) == known.hyponyms(term) == known.senses(term) == known.similar(term) == []
 
 
-@pytest.mark.parametrize(("term", "guess"), [("purple fruit", "fruit"), ("Peter Zorblat", "person")])
+@pytest.mark.parametrize(
+    ("term", "guess"),
+    [("purple fruit", "fruit"), ("purple zorblat", "zorblat"), ("Peter Zorblat", "person"), ("zorblitis", "disease")],
+)
 def test_an_unknown_term_s_words_suggest_a_class_that_answers_nothing(known, world, term, guess):
     first = known.hypernyms(term)[0]
     assert (first["text"], first["inferred"], first["evidence"]) == (guess, True, [])

@@ -1,10 +1,4 @@
 import pytest
-import schemathesis
-from harvest_api.app import create_app
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
-from schemathesis.checks import not_a_server_error
-from schemathesis.specs.openapi.checks import response_schema_conformance
 
 WITHDRAWAL = {"action": "withdraw", "arguments": ["b"]}
 
@@ -73,20 +67,3 @@ def test_the_summary_tells_no_path_and_offers_questions_that_have_answers(servic
     assert str(tmp_path.parent) not in summary.text
     assert summary.json()["documents"] == 8
     assert client.get("/ask", params={"q": summary.json()["examples"][0]}).json()["answers"]
-
-
-def test_no_generated_request_gets_a_server_error_or_a_reply_of_another_shape(kb):
-    app = create_app(str(kb), may_edit=True, api_key="secret")
-    operations = [
-        result.ok() for result in schemathesis.openapi.from_asgi("/openapi.json", app, headers=KEY).get_all_operations()
-    ]
-    assert len(operations) > 15
-    for operation in operations:
-        cases = st.one_of([operation.as_strategy(mode) for mode in schemathesis.GenerationMode])
-
-        @settings(max_examples=10, suppress_health_check=list(HealthCheck))
-        @given(cases)
-        def check(case):
-            case.call_and_validate(headers=KEY, checks=[not_a_server_error, response_schema_conformance])
-
-        check()

@@ -23,6 +23,7 @@ MODIFIED = 0.15  # what is left of the rank of a class with a modifier
 SET_PHRASE = 0.25  # "video game" has this share of all games, so it counts as much as a class of one word
 OWN_HEAD, LARGE_ENOUGH = 2.0, 30  # against the best stated class; the members of a class that ends a name
 KNOWN_PERSON, VAGUE_PARENT = 5, 0.3  # what multiplies the rank of "person" for a person, and that of "thing"
+WELL_STATED = 1.0  # the rank of a class from which none is guessed beside it
 PEELED = 0.9  # how sure it is that a compound is a kind of its head
 
 
@@ -73,8 +74,8 @@ def classes_of(term: str, bearer: Bearer | None, inferred: bool, guess: bool) ->
     level = yield from _direct(term, bearer)
     if inferred and not level:
         level = yield from inferences(keys=keys)
-    if guess and not level:
-        level = yield from suggested(term)
+    if guess and all(chain.rank < WELL_STATED for chain in level):
+        level += yield from suggested(term, bearer.entity if bearer else None)
     found, ranks = {}, defaultdict[str, float](float)
     # A common noun's own links hold what no sentence about it says: that a composer is a person.
     starts = {key: Chain((key,), 1.0, max((c.rank for c in level), default=1)) for key in keys if term.islower()}
@@ -103,7 +104,7 @@ def classes_of(term: str, bearer: Bearer | None, inferred: bool, guess: bool) ->
 
 
 def hypernyms(term: str, inferred: bool = False, entity: str | None = None, guess: bool = False) -> Plan[list[Chain]]:
-    """The classes of one bearer: the entity with this id, or else the likeliest. Without any, it may `guess`."""
+    """The classes of one bearer: the entity with this id, or else the likeliest. Without good ones, it may `guess`."""
     bearer = next(iter((yield from chosen(term, entity, False if term.islower() else None))), None)
     if entity and not bearer:
         return []
