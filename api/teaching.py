@@ -5,6 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from harvest.jobs import runs, teaching
+from harvest.jobs.erasing import corrected
+from harvest.jobs.ledger import Record
 
 from . import jobs_models as models
 from .jobs import PROBLEMS, Guarded
@@ -13,46 +15,51 @@ from .replies import reply
 router = APIRouter(responses=PROBLEMS)
 
 
+def _corrected(request: Request, session: Record) -> Record:
+    answerer = request.app.state.answerer
+    return corrected(session, answerer.store.sieve()) if answerer else session
+
+
+def _shown(request: Request, session: Record) -> Record:
+    return teaching.public(_corrected(request, session))
+
+
 @router.post("/teaching", response_model=models.Session, status_code=202)
-def start(desk: Guarded, given: models.SessionRequest) -> Response:
+def start(request: Request, desk: Guarded, given: models.SessionRequest) -> Response:
     """Start to teach a relation on files under the jobs folder, from seeds or from a question."""
-    return reply(teaching.public(teaching.start(desk, **given.model_dump())), 202)
+    return reply(_shown(request, teaching.start(desk, **given.model_dump())), 202)
 
 
 @router.get("/teaching", response_model=models.Sessions)
-def list_sessions(desk: Guarded) -> Response:
+def list_sessions(request: Request, desk: Guarded) -> Response:
     """The newest first."""
-    return reply({"sessions": [teaching.public(session) for session in reversed(desk.sessions.read().values())]})
+    return reply({"sessions": [_shown(request, session) for session in reversed(desk.sessions.read().values())]})
 
 
 @router.get("/teaching/{name}", response_model=models.Session)
-def session(desk: Guarded, name: str) -> Response:
+def session(request: Request, desk: Guarded, name: str) -> Response:
     """A session's state, and its estimates of precision and yield."""
-    return reply(teaching.public(teaching.find_session(desk.sessions.read(), name)))
+    return reply(_shown(request, teaching.find_session(desk.sessions.read(), name)))
 
 
 @router.get("/teaching/{name}/doubts", response_model=models.Doubts)
 def doubts(request: Request, desk: Guarded, name: str, limit: Annotated[int, Query(ge=1, le=100)] = 10) -> Response:
     """The matches that await a verdict. New ones replace those that get one, once it has been learned."""
-    found, answerer = teaching.doubts(teaching.find_session(desk.sessions.read(), name)), request.app.state.answerer
-    if sieve := answerer and answerer.store.sieve():  # a session reads the files, which still name forgotten people
-        hidden = [d for d in found if sieve.names_forgotten(d["sentence"], d["title"], d["subject"], d["object"])]
-        if hidden:
-            teaching.judge(desk, name, [models.Verdict(id=d["id"], right=None).model_dump() for d in hidden])
-        found = [doubt for doubt in found if doubt not in hidden]
-    return reply({"doubts": found[:limit]})
+    return reply(
+        {"doubts": teaching.doubts(_corrected(request, teaching.find_session(desk.sessions.read(), name)))[:limit]}
+    )
 
 
 @router.post("/teaching/{name}/verdicts", response_model=models.Session, status_code=202)
-def judge(desk: Guarded, name: str, given: models.Verdicts) -> Response:
+def judge(request: Request, desk: Guarded, name: str, given: models.Verdicts) -> Response:
     """Say which doubts are right, and mend their spans."""
-    return reply(teaching.public(teaching.judge(desk, name, given.model_dump()["verdicts"])), 202)
+    return reply(_shown(request, teaching.judge(desk, name, given.model_dump()["verdicts"])), 202)
 
 
 @router.post("/teaching/{name}/save", response_model=models.Session)
-def save(desk: Guarded, name: str) -> Response:
+def save(request: Request, desk: Guarded, name: str) -> Response:
     """Write the relation, with its seeds and verdicts, to the folder that `saved` names."""
-    return reply(teaching.public(teaching.save(desk, name)))
+    return reply(_shown(request, teaching.save(desk, name)))
 
 
 @router.post("/teaching/{name}/apply", response_model=models.Job, status_code=202)

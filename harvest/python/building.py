@@ -16,6 +16,7 @@ from harvest.given.relations import FilePath, Patterns, given_relations, given_t
 from harvest.given.seeds import Seeds, seed_files
 from harvest.given.staging import staged_table, write_staged
 from harvest.kb.folder import KnowledgeBase, fresh_name
+from harvest.kb.inputs import STAGED
 from harvest.kb.places import Place, remove_folder
 from harvest.learning.options import LearningOptions
 from harvest.python.opening import Harvested, open
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
     from harvest.teaching import Teacher
 
 Corpus: TypeAlias = "FilePath | Sequence[FilePath] | Texts | DataFrame"
-STAGED = "documents"  # the folder of a knowledge base that holds documents from memory while a run reads them
 
 
 @contextmanager

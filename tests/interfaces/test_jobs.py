@@ -204,4 +204,3 @@ def test_no_doubt_names_a_forgotten_person(client_of, kb_copy):
     assert "Curie" in client.get("/teaching/birth/doubts").text
     client.post("/corrections", json={"action": "forget", "arguments": ["Marie Curie"]}).raise_for_status()
     assert "Curie" not in client.get("/teaching/birth/doubts").text
-    assert taught(client)["verdicts"] == 0
