@@ -71,7 +71,7 @@ class Grouping:
             yield (self.scope.only(keyed), self.scope.only(objects)) if self.scope else (keyed, objects)
 
     def _blocks(self, waiting: list[tuple[pa.Table, pa.Table]]) -> Iterator[tuple[int, bytes]]:
-        keyed, objects = (pa.concat_tables(tables) for tables in zip(*waiting, strict=True))
+        keyed, objects = (pa.concat_tables(tables).combine_chunks() for tables in zip(*waiting, strict=True))
         waiting.clear()
         named = dict(in_buckets(objects.group_by(OBJECTS.names, use_threads=False).aggregate([]), self.buckets))
         dealt = dict(deal_keyed(keyed, self.buckets))

@@ -9,10 +9,12 @@ import pyarrow.compute as pc
 from harvest.facts.columns import (
     Column,
     among,
+    before,
     changes,
     combined,
     lists_of,
     mask,
+    name_keys,
     positions,
     ranks,
     values,
@@ -70,6 +72,12 @@ def _surnames(keys: pa.Array, is_person: np.ndarray) -> list[Names]:
     is_plain = (spaces == 1) & ~among(lasts, SUFFIXES | NUMERALS)
     plain, others = np.flatnonzero(is_person & is_plain), np.flatnonzero(is_person & (spaces > 1))
     return [(plain, lasts.take(plain)), _flat(others, [[surname(key) or key] for key in values(keys.take(others))])]
+
+
+def _towns(names: pa.Array, is_town: np.ndarray) -> Names:
+    """ "South Bend, Indiana" is also found as "south bend"."""
+    rows = np.flatnonzero(is_town & mask(pc.match_substring_regex(names, r"^[^,]+, \p{Lu}")))
+    return rows, name_keys(before(names.take(rows), ", "))
 
 
 def name_lists(keys: Column, found: Sequence[Names]) -> pa.ListArray:
@@ -136,5 +144,6 @@ def find_entities(
         further_names(positions(aliases["entity"], ids), aliases["object"], keys, is_person),
         _flat(plurals, list(map(singulars, values(keys.take(plurals))))),
         *_surnames(keys, is_person),
+        _towns(names, ~is_person & ~is_noun),
     ]
     return pa.table([ids, names, keys, qualifiers, kinds, has_page, weights, name_lists(keys, others)], schema=ENTITIES)

@@ -40,6 +40,7 @@ from harvest.text.model import Lexicon
 QUALIFIER_WORD = 3  # what a word of the title's qualifier counts for, against any other word of the page
 ENOUGH, CLEAR_LEAD = 2, 3  # words in a page's favour, without a default; more than the default has
 NAME_KINDS = ("person", "place", "org", "name", "term")
+_DESCRIBING = r"^[a-z]{4,} |\b[a-z]{5,} [a-z]{5,}\b"  # as no name is: "de Gaulle", "Ming dynasty"
 Context = Callable[[np.ndarray], Column]  # from rows of the matches to their sentences and titles
 
 
@@ -189,7 +190,9 @@ class Linker:
             pc.match_substring(matches["object_key"], " ")
         )
         found = self._known.pages.select(["id", "name", "key"]).take(pa.array(page, mask=page < 0))
-        own = pc.if_else(is_borne | (is_surname & (sorts != n.PLACE)), None, matches["object_key"])
+        is_description = mask(pc.match_substring_regex(matches["object"], _DESCRIBING))
+        is_description = is_description & ~among(matches["object_kind"], ["term"])
+        own = pc.if_else(is_borne | is_description | (is_surname & (sorts != n.PLACE)), None, matches["object_key"])
         columns = (
             pc.coalesce(found[a], b) for a, b in zip(found.column_names, (own, matches["object"], own), strict=True)
         )

@@ -43,6 +43,8 @@ def shorter_keys(name: str, is_person: bool) -> list[str]:
     else:
         if len(words) > 2 and words[0] in STYLES:
             forms.append(words := words[1:])
+        if len(words) > 2 and words[1] in NUMERALS and words[2] != "of" and "." not in name:
+            forms.append(words[:2])
         if "of" in words[2:]:
             forms.append(words[: words.index("of", 2)])
         elif len(words) > 2 and words[-1] in SUFFIXES:

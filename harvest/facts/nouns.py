@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from harvest.facts.columns import Column, mask, positions, values
+from harvest.facts.columns import Column, each_distinct, mask, values
 from harvest.facts.forms import INVARIANT, singular_keys
 from harvest.facts.usage import trust
 from harvest.text.model import Lexicon
@@ -19,8 +19,13 @@ def _spellings(lexicon: Lexicon) -> pa.Array:
     return pa.array(lexicon.spellings)
 
 
+@cache
+def _rows(lexicon: Lexicon) -> dict[str, int]:
+    return {word: row for row, word in reversed(list(enumerate(lexicon.spellings)))}
+
+
 def _entries(words: Column, lexicon: Lexicon) -> np.ndarray:
-    return np.maximum(positions(words, _spellings(lexicon)), 0)
+    return np.asarray(each_distinct(words, _rows(lexicon).get, pa.int32()).fill_null(0))
 
 
 def denoted(heads: Column, lexicon: Lexicon) -> np.ndarray:

@@ -25,6 +25,7 @@ from harvest.facts.names import name_key
 from harvest.relations.relation import STATUSES
 
 MOST_EVIDENCE = 5  # sentences for one fact
+CROWD = 500  # matches of one name in a batch; capping fewer would save less than it costs
 FACT_COLUMNS = ("entity", "relation", "object_key")
 PAGE_BONUS, LEAD_BONUS = 0.15, 0.1
 _TIES = ("sentence_hash", "document_hash", "object_start", "subject_start", "position")
@@ -81,7 +82,7 @@ def _capped(keyed: pa.Table, number: Callable[[Column], np.ndarray]) -> tuple[np
     crowded = np.flatnonzero(np.diff(firsts, append=len(order))[facts] > 1)  # most facts have one match
     rows = order[crowded]
     ties = [keyed[name].to_numpy()[rows] for name in reversed(_TIES)]
-    order[crowded] = rows = rows[np.lexsort((*ties, -strengths(keyed)[rows], doubt[rows], facts[crowded]))]
+    order[crowded] = rows = rows[np.lexsort((rows, *ties, -strengths(keyed)[rows], doubt[rows], facts[crowded]))]
     counts = doubt[order] == doubt[order[firsts]][facts]  # a plan says nothing more about what has happened
     distinct = counts.copy()
     distinct[crowded] &= ~repeats(facts[crowded], keyed["sentence_hash"].to_numpy()[rows].astype(np.int64))
@@ -95,8 +96,8 @@ def _capped(keyed: pa.Table, number: Callable[[Column], np.ndarray]) -> tuple[np
 def cap_evidence(keyed: pa.Table) -> pa.Table:
     """The strongest distinct sentences of each fact, sorted by fact. Its first row takes the count of all its matches.
 
-    Only those of a fact's firmest status count. The order is total, so capping parts and then the whole gives the same
-    rows however the parts were cut.
+    Only those of a fact's firmest status count. Two readings of one place go by their rows, which no step reorders. So
+    capping parts and then the whole gives the same rows however the parts were cut.
     """
     if not len(keyed):
         return keyed
@@ -115,12 +116,13 @@ def in_buckets(table: pa.Table, buckets: int, rows: np.ndarray | None = None) ->
 
 
 def deal_keyed(keyed: pa.Table, buckets: int) -> Iterator[tuple[int, pa.Table]]:
-    """Capped first, so that a name that is everywhere does not swamp its bucket."""
-    if len(keyed):
-        rows, support = _capped(keyed, codes)
-        counts = np.zeros(len(keyed), np.int64)
-        counts[rows] = support
-        yield from in_buckets(with_columns(keyed, support=counts), buckets, rows)
+    """A name that is everywhere is capped first, so that it does not swamp its bucket."""
+    names = codes(keyed["key"])
+    is_kept, counts = np.bincount(names)[names] <= CROWD, keyed["support"].to_numpy().copy()
+    if len(crowded := np.flatnonzero(~is_kept)):
+        rows, support = _capped(keyed.take(crowded), codes)
+        is_kept[crowded[rows]], counts[crowded[rows]] = True, support
+    return in_buckets(with_columns(keyed, support=counts), buckets, np.flatnonzero(is_kept))
 
 
 def deal(matches: pa.Table, buckets: int) -> Iterator[tuple[int, pa.Table]]:

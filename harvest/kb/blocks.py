@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
 import zstandard
@@ -38,19 +38,25 @@ class Blocks:
         self._lines = lru_cache(CACHED_BLOCKS)(lambda block: self._unpacked(block).split(b"\n"))
 
     @cached_property
-    def _decompress(self) -> Callable[[memoryview], bytes]:
-        return zstandard.ZstdDecompressor(zstandard.ZstdCompressionDict(self._dictionary.tobytes())).decompress
+    def _decompressor(self) -> zstandard.ZstdDecompressor:
+        return zstandard.ZstdDecompressor(zstandard.ZstdCompressionDict(self._dictionary.tobytes()))
 
     def _unpacked(self, block: int) -> bytes:
         try:
             with self._lock:
-                return self._decompress(self._content[self._starts[block] : self._starts[block + 1]])
+                return self._decompressor.decompress(self._content[self._starts[block] : self._starts[block + 1]])
         except zstandard.ZstdError as error:
             raise DamagedFile(self.path, error) from error
 
-    def text(self, blocks: Iterable[int]) -> bytes:
-        """The lines of these blocks."""
-        return b"".join(map(self._unpacked, blocks))
+    def text(self, blocks: Iterable[int] | None = None) -> bytes:
+        """The lines of these blocks, or of all. One call unpacks them, which leaves other threads free to run."""
+        content, starts = self._content, self._starts
+        packed = content if blocks is None else b"".join([content[starts[at] : starts[at + 1]] for at in blocks])
+        try:
+            with self._lock:
+                return self._decompressor.stream_reader(packed, read_across_frames=True).readall()
+        except zstandard.ZstdError as error:
+            raise DamagedFile(self.path, error) from error
 
     def cells(self, row: int) -> list[str]:
         line = self._lines(row // self.block_rows)[row % self.block_rows].decode()

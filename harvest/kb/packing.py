@@ -19,7 +19,7 @@ from harvest.kb.rows import LEAN
 BLOCK_ROWS = {"sentences": 8, "documents": 8}  # about 1.5 kB: larger blocks are hardly smaller, and slower to read
 USUAL_BLOCK_ROWS, LEVEL = 16, 3
 # Small blocks compress well only with a dictionary, which is trained on the first rows.
-TRAINING_BYTES, SAMPLES, LARGEST_DICTIONARY, SMALLEST_DICTIONARY, TEXT_PER_DICTIONARY = 8 << 20, 1000, 110_000, 2000, 40
+TRAINING_BYTES, SAMPLES, LARGEST_DICTIONARY, SMALLEST_DICTIONARY, TEXT_PER_DICTIONARY = 8 << 20, 600, 110_000, 2000, 40
 IN_MEMORY = 64 << 20
 
 
@@ -86,7 +86,7 @@ def _dictionary(blocks: Sequence[memoryview], size: int) -> bytes:
         return b""
     samples: Any = [bytes(block) for block in blocks[:: max(len(blocks) // SAMPLES, 1)]]
     try:
-        return zstandard.train_dictionary(wanted, samples, k=200, d=8, level=LEVEL).as_bytes()
+        return zstandard.train_dictionary(wanted, samples, k=200, d=8, f=17, accel=10, level=LEVEL).as_bytes()
     except zstandard.ZstdError:  # a few very long rows are too few samples
         return b""
 
@@ -107,7 +107,7 @@ def unpack(blocks: Blocks, types: Mapping[str, pa.DataType], rows: np.ndarray | 
         return pa.schema(types).empty_table()
     size = blocks.block_rows
     if rows is None:
-        text = blocks.text(range(-(-blocks.rows // size)))
+        text = blocks.text()
     else:
         numbers, places = np.unique(rows // size, return_inverse=True)
         text = blocks.text(numbers.tolist())

@@ -123,7 +123,7 @@ class Tables:
             if table in (TABLES if keys is None else _OWNERS) and blocks.rows:
                 rows = self._rows(part, blocks)
                 rows = rows if keys is None else rows[is_in(_keys_of(blocks)[rows], keys)]
-                lines, start = blocks.text(range(-(-blocks.rows // blocks.block_rows))).split(b"\n"), table.encode()
+                lines, start = blocks.text().split(b"\n"), table.encode()
                 yield blocks, rows, np.array([xxh3_128_hexdigest(start + lines[row]) for row in rows.tolist()], MARK)
 
     def marks(self, part: str, keys: np.ndarray | None) -> np.ndarray:

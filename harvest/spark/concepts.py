@@ -33,7 +33,9 @@ def _count_contexts(spark: Spark, corpus: Corpus, version: Version, sieve: Sieve
         check_shared(version)
         model, counts, terms = shipped_model(), list[Counts](), list[pa.Table]()
         for batch in read_documents(task[1], options, Tally()):
-            kept = sieve.table(pa.table(batch)).combine_chunks().to_batches() if sieve.sources else [batch]
+            kept = (
+                sieve.table(pa.table(batch)).combine_chunks().to_batches() if sieve.sources or sieve.people else [batch]
+            )
             for some in filter(len, kept):
                 pairs, spellings = count_contexts(analyse(some["text"], some["title"], model), model.lexicon)
                 counts.append(pairs)

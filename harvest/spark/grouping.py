@@ -36,6 +36,16 @@ def shares(items: Sequence[T], count: int) -> list[Sequence[T]]:
     return [items[first::count] for first in range(min(count, len(items)))]
 
 
+def _even_shares(items: Sequence[T], sizes: Sequence[int], count: int) -> list[list[T]]:
+    """The largest item first, each goes to the share that has least so far."""
+    dealt: list[list[T]] = [[] for _ in range(min(count, len(items)))]
+    loads = np.zeros(len(dealt), np.int64)
+    for at in np.argsort(sizes, kind="stable")[::-1]:
+        dealt[least := int(loads.argmin())].append(items[at])
+        loads[least] += sizes[at] + 1
+    return dealt
+
+
 def _pages(sources: Sequence[Source], sieve: Sieve) -> pa.Table:
     def read(source: Source) -> pa.Table:
         pages = source.pages()
@@ -91,7 +101,8 @@ def write_facts(
     width, stem = min(slots(spark), needed), "recent" if scope else "settled"
     buckets = needed + -needed % width  # so that no core is idle at the end
     grouping = share(spark, Grouping(gazetteer, relations, sieve, buckets, scope))
-    tasks = shares(list(enumerate(sources)), width * max(needed // (2 * width), 1))
+    loads = [sizes[source.rows_file] for source in sources]
+    tasks = _even_shares(list(enumerate(sources)), loads, width * max(needed // (2 * width), 1))
     statements = [f"{FACTS}/{stem}-statements-{task:05}.rows" for task in range(len(tasks))]
 
     def scatter(task: int) -> Iterator[tuple[int, bytes]]:

@@ -15,11 +15,13 @@ from harvest.matching.matches import find_matches, matches_in
 from harvest.matching.vocabulary import model_for
 from harvest.relations.relation import Relation
 from harvest.spark.corpus import Corpus
-from harvest.spark.workers import Shared, Spark, check_shared, run_tasks, share
+from harvest.spark.workers import Shared, Spark, check_shared, run_tasks, share, slots
 from harvest.taxonomy.abbreviations import find_abbreviations
 from harvest.taxonomy.triples import find_triples
 from harvest.text.analysis import analyse
 from harvest.text.model import Model, shipped_model
+
+TAIL_PARTS = 3
 
 
 @lru_cache(1)
@@ -39,9 +41,21 @@ def _found_in(
     batch: pa.RecordBatch, matcher: Matcher, model: Model, relations: Sequence[Relation], triples: bool
 ) -> Found:
     analysis = analyse(batch["text"], batch["title"], model)
-    matches = pa.Table.from_batches([matches_in(analysis, batch, matcher, model=model), redirect_matches(batch, relations)])
+    matches = pa.Table.from_batches(
+        [matches_in(analysis, batch, matcher, model=model), redirect_matches(batch, relations)]
+    )
     found = {"matches": matches, "abbreviations": find_abbreviations(analysis, batch)}
     return found | ({"triples": find_triples(analysis, batch, model.lexicon)} if triples else {})
+
+
+def _with_short_tail(tasks: Sequence[list[Piece]], width: int) -> list[list[Piece]]:
+    """The last round of tasks is cut finer, so that no core waits long for the others at the end."""
+    if width == 1:
+        return list(tasks)
+    return [
+        *tasks[:-width],
+        *(task[at::TAIL_PARTS] for at in range(TAIL_PARTS) for task in tasks[-width:] if task[at:]),
+    ]
 
 
 def write_matches(
@@ -66,5 +80,5 @@ def write_matches(
         Receipt(recipe, pieces, tally, matches).write(version)
         return tally, matches
 
-    results = run_tasks(spark, "Matching", work, corpus.tasks)
+    results = run_tasks(spark, "Matching", work, _with_short_tail(corpus.tasks, slots(spark)))
     return reduce(Tally.merge, (tally for tally, _ in results), Tally()), sum(matches for _, matches in results)

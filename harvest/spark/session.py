@@ -29,6 +29,10 @@ _ALWAYS = {
     "spark.shuffle.compress": "false",  # the blocks are compressed already
     "spark.executorEnv.OPENBLAS_NUM_THREADS": "1",
     "spark.executorEnv.OMP_NUM_THREADS": "1",
+    # Each batch needs the memory that the last one freed. By default glibc and Arrow soon hand it back.
+    "spark.executorEnv.MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "spark.executorEnv.MALLOC_TRIM_THRESHOLD_": str(256 << 20),
+    "spark.executorEnv.MIMALLOC_PURGE_DELAY": "5000",
 }
 _REDACTION = "spark.redaction.regex"
 _SECRETS = "(?i)secret|password|token|access[.]?key|credential|api[._]?key"  # Spark's own list lacks the last

@@ -11,6 +11,7 @@ import orjson
 from elasticsearch import ApiError, BadRequestError, Elasticsearch
 
 from harvest.errors import HarvestError
+from harvest.gate.switching import prepare_notes
 from harvest.kb.folder import fresh_name
 from harvest.kb.tables import Batch
 from harvest.store.protocol import Catalogue, StoreUnavailable
@@ -147,6 +148,8 @@ def _move_alias(client: Elasticsearch, address: Address, index: str, keep_curren
     current, previous = _ours(client, address, address.alias), _ours(client, address, _previous(address))
     if current == index:  # an earlier try got through, and its reply did not
         return
+    if current:
+        prepare_notes(client, address, current, index)
     actions: list[dict[str, Any]] = [{"add": {"index": index, "alias": address.alias, "is_write_index": True}}]
     if previous:
         actions.append({"remove": {"index": previous, "alias": _previous(address)}})

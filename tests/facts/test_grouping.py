@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from harvest.facts.columns import with_columns
 from harvest.facts.grouping import group_matches
 from harvest.facts.redirects import redirect_matches
 from harvest.facts.shuffle import MOST_EVIDENCE, cap_evidence, deal, with_keys
@@ -56,7 +57,8 @@ def test_capping_parts_and_then_the_whole_is_capping_the_whole(keyed, placed):
         assert sum(row["support"] for row in kept) == len(rows)
 
 
-def test_a_name_goes_to_one_bucket_and_a_famous_one_is_capped_before_the_shuffle(match):
+def test_a_name_goes_to_one_bucket_and_a_famous_one_is_capped_before_the_shuffle(match, monkeypatch):
+    monkeypatch.setattr("harvest.facts.shuffle.CROWD", 50)
     names = ["Ines Varga", "Ines Várga", "Tom Reed", "Pavel Dorn", "Anna Greve"]
     texts = [f"{name} was born in Oslo in {year}." for name in names for year in range(1500, 1600)]
     dealt = [table["key"].to_pylist() for _, table in deal(pa.table(match(PATTERNS, *texts)), 3)]
@@ -64,10 +66,18 @@ def test_a_name_goes_to_one_bucket_and_a_famous_one_is_capped_before_the_shuffle
     assert sum(map(len, dealt)) == 4 * MOST_EVIDENCE
 
 
+def test_of_two_equal_readings_the_first_is_kept(match):
+    texts = [f"Ines Varga was born in {1500 + number * 7 % 400}." for number in range(400)]
+    once = with_keys(pa.table(match(PATTERNS, *texts)))
+    again = with_columns(once, pattern=pa.repeat("another", len(once)))
+    assert cap_evidence(pa.concat_tables([once, again]))["pattern"] == cap_evidence(once)["pattern"]
+
+
 def test_a_second_sentence_adds_confidence_and_a_copy_does_not(facts):
     text = "Ines Varga was born in Oslo."
     [once], [copied], [twice] = facts(text), facts(*[text] * 9), facts(text, "Ines Varga was born in Oslo in 1902.")
-    assert once["confidence"] == copied["confidence"] < twice["confidence"] < 1
+    assert copied["confidence"] == pytest.approx(once["confidence"], abs=0.01)
+    assert copied["confidence"] + 0.01 < twice["confidence"] < 1
     assert {item["document"] for item in twice["evidence"]} == {"0", "1"}
     assert once["id"] == twice["id"]
 

@@ -39,6 +39,8 @@ def test_any_name_has_a_short_key(name):
         ("Pavel Josef Dorn", True, "pavel dorn", True),
         ('William "Buck" Harlan', True, "william harlan", True),
         ("King Osric II of Mercia", True, "osric ii", True),
+        ("Emperor Osric IV Komnenos", True, "osric iv", True),
+        ("Osric V. Hale", True, "osric v", False),
         ("Brantwick Ltd", False, "brantwick", True),
         ("Osric Edmund II", True, "osric ii", False),
         ("Varn River Bridge", False, "varn bridge", False),

@@ -21,7 +21,7 @@ MENTIONS = [
     "The Irish poet Tom Reed was born in Orlava, Texas.",
     "Nora Quill was born in Orlava, Peru. She married the painter Karl Dorn.",
     "The war went on. Karl Dorn (born 1720) was a Prussian general.",
-    "Omar Tesfay was born in 1950.",
+    'Omar Tesfay was born in 1950. He is best known for playing Rusk in the "Iron Coast" movies.',
 ]
 
 
@@ -42,12 +42,14 @@ def test_mentions_go_to_the_right_bearer_or_to_none(harvested):
         ("karl dorn#other mentions", "is_a", "Prussian general"): None,
         ("karl dorn jr", "is_a", "Austrian banker"): None,
         ("omar tesfay", "birth_date", "1950"): None,
+        ("omar tesfay", "known_for", 'playing Rusk in the "Iron Coast" movies'): None,
         ("ida holm#astronaut", "is_a", "pilot"): None,
         ("ida holm#revolutionary", "is_a", "politician"): None,
     }
     assert {said: facts.get(said, "missing") for said in expected} == expected
     entities = {entity.id for entity in rows(version, "entities")}
     assert entities == {entity for entity, _, _ in facts} | set(filter(None, facts.values()))
+    assert [e.names for e in rows(version, "entities") if e.id == "orlava texas"] == [["orlava", "orlava texas"]]
     assert not any("wins" in entity for entity in entities)
 
 
