@@ -11,7 +11,7 @@ from itertools import chain, groupby
 
 import numpy as np
 
-from harvest.matching.runs import OTHER, Runs
+from harvest.matching.runs import CODE_BITS, OTHER, Runs
 from harvest.relations import pattern as language
 from harvest.relations.pattern import LONGEST_GAP, Term
 from harvest.text import notation as n
@@ -24,9 +24,11 @@ ANY_WORD, GAP = 0, 31
 SUBJECT_SPAN, ANSWER_SPAN = n.BOUNDARY + 1, n.BOUNDARY + 2  # the kinds of the slots in the line of a route
 KIND_CODES = {name: code for code, name in enumerate(n.KINDS)} | {"": ANY_WORD, "*": GAP, "|": n.BOUNDARY}
 FIRST_WORD = 32  # a code point; chunks and boundaries have their kinds as theirs
+AS_WORD = (1 << CODE_BITS) - 1  # the bits of the alphabet's values for a word's code; the rest are for a head's
 WINDOW, BESIDE = 3, 0x80000  # code points for a head; what is added to those of its neighbours
 COMMONEST = (",", "of", "in", "is", "a", "to", "and", "'s", "(", ")", "for", "as", "by", "on", "with")
 SURROGATES = range(0xD800, 0xE000)
+SPARSE = 16  # slots for each word, so that a look-up seldom has to try a second
 AHEAD = 8  # runs
 SUBJECT_SLOT, ANSWER_SLOT = 1, 2
 SLOT_CODES = {"": 0, language.SUBJECT_SLOT: SUBJECT_SLOT, language.ANSWER_SLOT: ANSWER_SLOT}
@@ -44,19 +46,19 @@ def family(kind: int) -> int:
 
 
 @kernel
-def _encode(view: Array, alphabet: Array, heads: Array, nouns: Array, codes: Array, places: Array) -> int:
+def _encode(view: Array, alphabet: Array, nouns: Array, codes: Array, places: Array) -> int:
     """The view's codes, and then each head that a pattern asks for, between the codes of its neighbours."""
     count, at = 0, len(view)
     for i, element in enumerate(view):
         prefetch(view, i + 16 * AHEAD)
-        code = max(np.int64(look_up(alphabet, element.word)), OTHER)
-        codes[i] = family(element.kind) if element.kind >= n.NUMBER else code
-        is_asked = (look_up(heads, element.word) != 0) | (element.other != element.word)
+        both = np.int64(look_up(alphabet, element.word))
+        codes[i] = family(element.kind) if element.kind >= n.NUMBER else max(both & AS_WORD, OTHER)
+        is_asked = (both > AS_WORD) | (element.other != element.word)
         nouns[count] = i
         count += (element.kind == n.NP) & is_asked
     for i in nouns[:count]:
         for member in range(1 + (view[i].other != view[i].word) if 0 < i < len(view) - 1 else 0):
-            code = np.int64(look_up(heads, view[i].other if member else view[i].word))
+            code = np.int64(look_up(alphabet, view[i].other if member else view[i].word)) >> CODE_BITS
             if code:
                 codes[at], codes[at + 1], codes[at + 2] = BESIDE + codes[i - 1], code, BESIDE + codes[i + 1]
                 for offset in range(WINDOW):
@@ -161,14 +163,15 @@ class Automaton:
                 rows.append((word, _kind_code(term), SLOT_CODES[term.slot]))
         common = [n.NP, n.NAME, n.BOUNDARY, *(alphabet.get(lexicon.lemma(word), OTHER) for word in COMMONEST)]
         self._runs = Runs(groups, (*common, *(BESIDE + point for point in (OTHER, *common))))
-        self._alphabet, self._heads, self._terms = make_table(alphabet), make_table(heads), np.array(rows, TERM)
+        both = {word: alphabet.get(word, 0) | heads.get(word, 0) << CODE_BITS for word in (*alphabet, *heads)}
+        self._alphabet, self._terms = make_table(both, SPARSE), np.array(rows, TERM)
         self._entries = np.array(list(chain.from_iterable(groups.values())), ENTRY)
         self._groups = np.cumsum([0, *map(len, groups.values())])
 
     def find(self, view: np.ndarray) -> np.ndarray:
         """All hits, in the order of the lines."""
         nouns, codes, places = (scratch((1 + 2 * WINDOW) * len(view), np.dtype(np.int32)) for _ in range(3))
-        runs = self._runs.find(codes[: _encode(view, self._alphabet, self._heads, nouns, codes, places)])
+        runs = self._runs.find(codes[: _encode(view, self._alphabet, nouns, codes, places)])
         appended = runs[np.searchsorted(runs[:, 0], len(view)) :, 0]
         appended[:] = places[appended - len(view)]
         runs = runs.take(np.argsort(runs[:, 0], kind="stable"), axis=0)

@@ -8,7 +8,7 @@ from harvest.errors import HarvestError
 from harvest.matching.features import ABSENT, COLUMNS, COUNT, MEASURES, PATTERN, STRENGTH_FLOOR, WORD
 from harvest.relations.relation import Relation
 from harvest.text import notation as n
-from harvest.text.kernel import Array, kernel, prefetch
+from harvest.text.kernel import Array, kernel
 from harvest.text.table import look_up, make_table, prefetch_value
 
 NAMES = [name for name, _ in COLUMNS]
@@ -46,25 +46,18 @@ def _key(feature: str, patterns: Mapping[str, int]) -> int | None:
 
 
 @kernel
-def _tabulate_small(table: Array, column_keys: Array, small: Array) -> None:
-    for relation in range(len(small)):
-        for c in range(len(column_keys)):
-            for value in range(SMALL):
-                small[relation, c, value - ABSENT] = look_up(table, relation << RELATION_SHIFT | column_keys[c] | value)
-
-
-@kernel
 def _sum(
     table: Array, small: Array, relations: Array, column_keys: Array, columns: Array, keys: Array, totals: Array
 ) -> None:
     """Most values are small numbers, whose weights are in an array. The keys of the rest are gathered and looked up."""
     for p in range(len(columns)):
         relation, values, count, total = np.int64(relations[p]), columns[p], 0, 0.0
+        own = small[relation]
         for c in range(len(column_keys)):
-            prefetch(values, c + 2 * len(column_keys))
-            total += small[relation, c, np.uint64(min(values[c], SMALL) - ABSENT)]
-            keys[count] = relation << RELATION_SHIFT | column_keys[c] | values[c]
-            count += values[c] >= SMALL
+            value = values[np.uint64(c)]
+            total += own[np.uint64(c * (SMALL + 2) + min(value, SMALL) - ABSENT)]
+            keys[np.uint64(count)] = relation << RELATION_SHIFT | column_keys[np.uint64(c)] | value
+            count += value >= SMALL
         for key in keys[:count]:
             prefetch_value(table, key)
         for key in keys[:count]:
@@ -78,6 +71,7 @@ class Weights:
     def __init__(self, relations: Sequence[Relation]) -> None:
         values, first = {}, 0
         self._measures = np.zeros((len(relations), len(MEASURES)), np.float32)
+        small = np.zeros((len(relations), len(NAME_NUMBERS) + 1, SMALL + 2))
         for number, relation in enumerate(relations):
             patterns = {pattern.text: first + i for i, pattern in enumerate(relation.patterns)}
             first += len(relation.patterns)
@@ -85,12 +79,14 @@ class Weights:
                 try:
                     if feature in MEASURES:
                         self._measures[number, MEASURES.index(feature)] = weight
-                    elif key := _key(feature, patterns):
+                    elif (key := _key(feature, patterns)) and key & n.HASH_MASK < SMALL:
+                        small[number, key >> NAME_SHIFT, (key & n.HASH_MASK) - ABSENT] = weight
+                    elif key:
                         values[number << RELATION_SHIFT | key] = weight
                 except (KeyError, ValueError):
                     raise HarvestError(f"The weights of {relation.name} name an unknown feature: {feature}") from None
-        self._table, self._small = make_table(values), np.zeros((len(relations), len(NAMES), SMALL + 2))
-        _tabulate_small(self._table, COLUMN_KEYS, self._small)
+        self._table = make_table(values)
+        self._small = small.take(COLUMN_KEYS >> NAME_SHIFT, axis=1).reshape(len(relations), len(NAMES) * (SMALL + 2))
 
     def log_odds(self, relations: np.ndarray, columns: np.ndarray, measures: np.ndarray) -> np.ndarray:
         totals = np.einsum("ij,ij->i", measures, self._measures.take(relations, axis=0)).astype(np.float64)

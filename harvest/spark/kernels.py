@@ -18,6 +18,7 @@ from harvest.matching.matches import find_matches, matches_in
 from harvest.relations.lesson import Seed
 from harvest.relations.relation import Pattern, Relation, shipped_relations
 from harvest.text.analysis import STAGES, Analysis, blank, run_stages
+from harvest.text.interpreter import stop_interpreting
 from harvest.text.kernel_cache import is_compiled
 from harvest.text.model import shipped_model
 from harvest.text.names import mend_names
@@ -42,6 +43,7 @@ def _compile_backwards() -> None:
 
 
 def warm_kernels() -> None:
+    stop_interpreting()
     if is_compiled(mend_names) or os.cpu_count() == 1:
         return _compile_forwards()
     with subprocess.Popen([sys.executable, "-P", "-m", __name__], stderr=subprocess.DEVNULL):
@@ -49,4 +51,5 @@ def warm_kernels() -> None:
 
 
 if __name__ == "__main__":
+    stop_interpreting()
     _compile_backwards()

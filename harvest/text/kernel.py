@@ -1,42 +1,70 @@
 """How kernels are compiled, and how they ask for memory ahead of need."""
 
+import weakref
+from collections import defaultdict, deque
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 from llvmlite import ir
-from numba import njit, types
+from numba import types
 from numba.core import cgutils
+from numba.core.registry import CPUDispatcher
 from numba.extending import intrinsic
 
 from harvest.text.compiler import KernelCompiler, Step, StepCompiler
-from harvest.text.kernel_cache import KernelCache
+from harvest.text.interpreter import interpret, may_interpret, stop_interpreting
+from harvest.text.kernel_cache import KernelCache, is_compiled
 
 # Inside a kernel, a record's fields are attributes and all integers mix, which a type checker cannot follow.
 Array: TypeAlias = Any
 Record: TypeAlias = Any
 Compiled: TypeAlias = Callable[..., Any]
 Int: TypeAlias = Any
-_OPTIONS: Any = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_OPTIONS: Any = {"nopython": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _SPREAD = 0x2545F4914F6CDD1D
+_SPARE_ROOMS: dict[int, deque[pa.Buffer]] = defaultdict(partial(deque, maxlen=4))  # by size
+
+
+class _Kernel(CPUDispatcher):
+    def _compile_for_args(self, *arguments: Any) -> Any:
+        """Numba asks for this when it has no machine code loaded for a call."""
+        if may_interpret() and not is_compiled(self):
+            return self._interpret
+        return super()._compile_for_args(*arguments)
+
+    def _interpret(self, *arguments: Any) -> Any:
+        with suppress(Exception):  # too much work, or what only compiled code can do, such as dividing by zero
+            return interpret(self.py_func, arguments)
+        stop_interpreting()
+        return self(*arguments)
 
 
 def kernel(function: Compiled) -> Compiled:
     """Compile a function that allocates nothing. Without reference counts, calls between kernels cost nothing."""
-    compiled = njit(**_OPTIONS, pipeline_class=KernelCompiler)(function)
+    compiled = _Kernel(function, targetoptions=dict(_OPTIONS), pipeline_class=KernelCompiler)
     compiled._cache = KernelCache(function)
     return compiled
 
 
 def scratch(length: int, record: np.dtype) -> np.ndarray:
-    """Room for a kernel's output. Arrow's pool keeps its pages, where NumPy would fault in new ones for each batch."""
-    return np.frombuffer(pa.allocate_buffer(length * record.itemsize), record)
+    """Room for a kernel's output. It is used again once nothing refers to it, since new pages cost a fault each."""
+    size = 1 << (int(length) * record.itemsize).bit_length()
+    try:
+        room = _SPARE_ROOMS[size].pop()
+    except IndexError:
+        room = pa.allocate_buffer(size)
+    array = np.frombuffer(room, record, length)
+    weakref.finalize(array, _SPARE_ROOMS[size].append, room)
+    return array
 
 
 def step(function: Compiled) -> Compiled:
     """Compile a part of a kernel, which only kernels can call, into its callers."""
-    options = _OPTIONS | {"nopython": True, "forceinline": True, "no_cpython_wrapper": True}
+    options = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
     return Step(function, targetoptions=options, pipeline_class=StepCompiler)
 
 
@@ -46,6 +74,13 @@ def row_of(feature: int, position: int, rows: int) -> Int:
     # Unsigned, because the compiler may assume that signed numbers never overflow.
     mixed = (np.uint64(feature) * np.uint64(32) + np.uint64(position)) * np.uint64(_SPREAD)
     return np.int64(mixed >> np.uint64(40)) & (rows - 1)
+
+
+def instruction(definition: Compiled, plain: Compiled) -> Compiled:
+    """Machine code for kernels to call, with a `plain` function that stands in for it when they are interpreted."""
+    compiled = intrinsic(definition)
+    compiled.py_func = plain
+    return compiled  # type: ignore[no-any-return]
 
 
 def emit_prefetch(builder: Any, pointer: Any) -> None:
@@ -65,4 +100,4 @@ def _prefetch(context: Any, array: Any, index: Any) -> Any:
     return types.void(array, types.int64), generate
 
 
-prefetch: Compiled = intrinsic(_prefetch)
+prefetch = instruction(_prefetch, lambda array, index: None)

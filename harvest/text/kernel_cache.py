@@ -35,13 +35,18 @@ def _content(file: Path) -> bytes:
 
 
 @cache
+def _word_lists(folder: Path) -> list[Path]:
+    return list(folder.glob("**/*.txt"))
+
+
+@cache
 def _digest(file: Path, root: Path) -> str:
     sources, pending = {file}, [file]
     while pending:
         fresh = set(_imports(pending.pop(), root)) - sources
         sources |= fresh
         pending += fresh
-    word_lists = {path for folder in {source.parent for source in sources} for path in folder.glob("**/*.txt")}
+    word_lists = {path for folder in {source.parent for source in sources} for path in _word_lists(folder)}
     settings = f"{config.BOUNDSCHECK} {config.OPT}".encode()  # type: ignore[attr-defined]
     return hashlib.sha256(settings + b"".join(map(_content, sorted(sources | word_lists)))).hexdigest()[:16]
 

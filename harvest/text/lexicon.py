@@ -38,18 +38,17 @@ def look_up_words(tokens: Array, slots: Array, entries: Array) -> None:
         token.cluster, token.usual, token.capital = entry.cluster, entry.usual, entry.capital
 
 
-@kernel
-def _fill_slots(slots: Array, entries: Array) -> None:
-    for row in range(1, len(entries)):
-        slot = entries[row].word & (SLOTS - 1)
-        while slots[slot]:
-            slot = (slot + 1) & (SLOTS - 1)
-        slots[slot] = row
-
-
-@kernel
-def _entry(slots: Array, entries: Array, word: int) -> int:
-    return find_entry(slots, entries, word)
+def _fill_slots(words: np.ndarray) -> np.ndarray:
+    """In each round, the commonest word that wants a free slot gets it, and the others move on by one."""
+    slots, rows = np.zeros(SLOTS, np.int32), np.arange(len(words) - 1, 0, -1)
+    wanted = words[rows].astype(np.int64)
+    while len(rows):
+        wanted &= SLOTS - 1
+        is_free = slots[wanted] == 0
+        slots[wanted[is_free]] = rows[is_free]
+        is_left = slots[wanted] != rows
+        rows, wanted = rows[is_left], wanted[is_left] + 1
+    return slots
 
 
 class Lexicon:
@@ -57,8 +56,7 @@ class Lexicon:
 
     def __init__(self, spellings: list[str], entries: np.ndarray, vectors: np.ndarray) -> None:
         self.spellings, self.entries, self.vectors = spellings, entries, vectors
-        self.slots = np.zeros(SLOTS, np.int32)
-        _fill_slots(self.slots, entries)
+        self._words, self.slots = entries["word"], _fill_slots(entries["word"])
         entries["flags"] = 0
         for name, flag in FLAGS.items():
             entries["flags"][[self.entry(word) for word in word_lists()[name]]] |= flag
@@ -72,7 +70,10 @@ class Lexicon:
         entries["flags"][is_noun & (entries["denotes"] == PERSON)] |= OFFICE
 
     def entry(self, word: str) -> int:
-        return _entry(self.slots, self.entries, word_hash(word))
+        slot = wanted = word_hash(word)
+        while (row := self.slots.item(slot % SLOTS)) and self._words.item(row) != wanted:
+            slot += 1
+        return int(row)
 
     def lemma(self, word: str) -> int:
         """The hash that all forms of this word share."""
@@ -102,7 +103,8 @@ class Lexicon:
 def with_listed_words(spellings: list[str], entries: np.ndarray, vectors: np.ndarray) -> Lexicon:
     """A word that was put in a list after training gets a row too, so that it can carry its flags."""
     listed = {word_hash(word): word for words in word_lists().values() for word in words}
-    added = np.zeros(len(hashes := np.setdiff1d(list(listed), entries["word"])), ENTRY)
+    hashes = np.array(sorted(listed.keys() - entries["word"].tolist()), np.uint32)
+    added = np.zeros(len(hashes), ENTRY)
     added["word"], added["lemma"], added["base"] = hashes, hashes, len(entries) + np.arange(len(added))
     spellings += [listed[word] for word in hashes.tolist()]
     return Lexicon(spellings, np.concatenate([entries, added]), np.pad(vectors, ((0, len(added)), (0, 0))))

@@ -10,9 +10,8 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
 
-from harvest.text.kernel import Compiled, emit_prefetch, row_of
+from harvest.text.kernel import emit_prefetch, instruction, row_of
 
 LABELS = 16  # a row of weights is one 16-byte vector
 LANES = 6
@@ -65,5 +64,15 @@ def _best_label(context: Any, weights: Any, rows: Any) -> Any:
     return types.UniTuple(types.int64, 2)(weights, rows), generate
 
 
-fetch_rows: Compiled = intrinsic(_fetch_rows)
-best_label: Compiled = intrinsic(_best_label)
+def _plain_fetch_rows(weights: Any, features: tuple[int, ...], rows: Any) -> None:
+    for position, feature in enumerate(features):
+        rows[position] = row_of(feature, position, len(weights)) * LABELS
+
+
+def _plain_best_label(weights: Any, rows: Any) -> tuple[int, int]:
+    ranked = weights.cells[rows.cells // LABELS].sum(0) * LABELS + range(LABELS)
+    second, best = sorted(ranked.tolist())[-2:]
+    return best % LABELS, (best - second) // LABELS
+
+
+fetch_rows, best_label = instruction(_fetch_rows, _plain_fetch_rows), instruction(_best_label, _plain_best_label)

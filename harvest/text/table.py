@@ -44,7 +44,7 @@ def empty_table(most_keys: int) -> np.ndarray:
     return np.zeros(2 << most_keys.bit_length(), SLOT)
 
 
-def make_table(values: Mapping[int, float]) -> np.ndarray:
-    table = empty_table(2 * len(values))
+def make_table(values: Mapping[int, float], slots_per_key: int = 4) -> np.ndarray:
+    table = empty_table(slots_per_key // 2 * len(values))
     _fill(table, np.fromiter(values, np.int64), np.fromiter(values.values(), np.float64))
     return table

@@ -3,7 +3,7 @@
 from harvest.text import notation as n
 from harvest.text.kernel import Array, Record, step
 
-LONGEST_STAGE_NAME, LONGEST_NAMELIKE_TITLE, LONGEST_TITLE = 2, 7, 24  # tokens
+LONGEST_NAMELIKE_TITLE, LONGEST_TITLE = 7, 24  # tokens
 BAR = n.word_hash("|")
 
 
@@ -74,7 +74,7 @@ def _opens_biography(tokens: Array, name: Record, lead: Record) -> bool:
         at += 1
     if name.first > lead.first + 1 or at + 1 >= lead.end or tokens[at].word != n.OPEN:
         return False
-    is_dated = tokens[at + 1].flags & n.MONTH != 0 or tokens[at + 1].shape == n.SHORT_NUMBER
+    is_dated = tokens[at + 1].flags & n.MONTH != 0 or tokens[at + 1].shape in (n.SHORT_NUMBER, n.YEAR)
     return tokens[at + 1].flags & n.BIRTH != 0 or (is_dated and name.kind == n.PERSON)
 
 
@@ -88,12 +88,12 @@ def _leads(symbols: Array, tokens: Array, i: int, title: Record, last: int, name
         return True
     if not defined or (after.word != n.IS and is_headline(tokens, title.first, last)):
         return False
-    if last - title.first < LONGEST_STAGE_NAME and title.kind != n.PLACE and _opens_biography(tokens, name, lead):
-        return tokens[last].shape != n.LOWER or last == title.first
-    if _shared(tokens, title.first, last, lead.first, lead.end - 1) == last - title.first + 1:
-        return shared > 0 or name.kind == title.kind or (namelike and name.kind == n.PERSON)
     # A page under a stage name opens with the real one.
-    return namelike and name.kind == n.PERSON == title.kind and name.first == lead.first and after.word != n.COMMA
+    has_life = _opens_biography(tokens, name, lead)
+    if _shared(tokens, title.first, last, lead.first, lead.end - 1) <= last - title.first:
+        return has_life and namelike and title.kind == n.PERSON
+    is_alike = name.kind == title.kind or (namelike and name.kind == n.PERSON)
+    return shared > 0 or (has_life and namelike) or (is_alike and symbols[i + 2].word != n.BORN)
 
 
 @step

@@ -2,6 +2,9 @@ import pytest
 
 from harvest.text import notation as n
 from harvest.text.analysis import analyse
+from harvest.text.interpreter import stop_interpreting
+
+stop_interpreting()  # so that the tests are of compiled kernels, even on a new machine
 
 
 @pytest.fixture(scope="session")

@@ -13,7 +13,12 @@ FILES = {
     "@kernel\ndef whole():\n    return part()",
     "unrelated.py": "A = 1",
 }
-CALL = "from toy.whole import whole; print(whole(), len(whole.stats.cache_hits))"
+CALL = """
+from harvest.text.interpreter import stop_interpreting
+from toy.whole import whole
+stop_interpreting()
+print(whole(), len(whole.stats.cache_hits))
+"""
 
 
 def test_a_kernel_is_compiled_again_only_when_something_under_it_changes(tmp_path):

@@ -88,11 +88,24 @@ def test_offices_honours_and_classes_are_no_names(chunks, text, expected):
         ("Road bicycle", "The term road bicycle describes a fast bicycle.", "road bicycle"),
         ("David Vale", "David Jon Vale CBE (born 6 March 1946) is a guitarist.", "David Jon Vale"),
         ("Maurice Dorn", "Maurice Polydore Marie Dorn, a poet, died.", "Maurice Polydore Marie Dorn"),
-        ("Triple Q", "Paul Michael Dorn (born July 27, 1969) is a wrestler.", "Paul Michael Dorn"),
+        ("Triple Q", "Paul Michael Dorn (born 1969), known as Triple Q, is a wrestler.", "Paul Michael Dorn"),
     ],
 )
 def test_the_lead_may_spell_its_title_otherwise(chunks, title, text, subject):
     assert next(chunk["means"] for chunk in chunks(text, title) if chunk["text"] == subject) == title
+
+
+@pytest.mark.parametrize(
+    ("title", "text"),
+    [
+        ("Ida Holm", "Una Moss was born in Ely."),
+        ("Ida Holm", "Una Moss is a poet."),
+        ("Ida Holm", "Una Moss was born to Ida Holm."),
+        ("Slide 3", "Una Moss (born 1950) is a poet."),
+    ],
+)
+def test_another_name_does_not_stand_for_the_title(chunks, title, text):
+    assert chunks(text, title)[0]["means"] == "Una Moss"
 
 
 @pytest.mark.parametrize("places", ["Trieste and Turin,", "Trieste and in Turin"])
