@@ -2,11 +2,12 @@
 
 Each copy of the corpus spells the rarer names differently, so that distinct facts grow with the text. After each run,
 1% more text is added with --add. --check compares the result with a full run on the same text, and --to loads both the
-run and the addition into a search server.
+run and the addition into a search server. The spaCy pipeline is timed on a sample of the corpus just before each run.
 """
 
 import argparse
 import json
+import os
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -19,6 +20,7 @@ import harvest
 from benchmarks.asking import milliseconds_each, questions_about
 from benchmarks.corpora import tasks_of, thin, write_json_lines
 from benchmarks.faults import digest_of, served_digest
+from benchmarks.setting import Setting
 from benchmarks.timing import HARVEST, MB, in_turn, print_header, print_row, run_command
 from harvest.cli.arguments import at_least
 from harvest.corpus import DOCUMENTS
@@ -31,6 +33,7 @@ from harvest.text.model import shipped_model
 LETTERS = 26
 FAMOUS_PER_FILE = 250_000
 ADDED = 0.01
+SAMPLE_MB = 5
 
 
 def respell(texts: pa.Array, copy: int) -> pa.Array:
@@ -101,6 +104,12 @@ def task_figures(events: Path) -> dict[str, float]:
 def measure_addition(inputs: list[Path], kb: Path, full: float, args: argparse.Namespace) -> dict[str, float]:
     usage = run_command(*HARVEST, "run", inputs[-1], "--add", "--out", kb, *run_options(args))
     figures = {"adding 1%, s": usage.seconds, "adding 1%, in % of the full run": 100 * usage.seconds / full}
+    version = KnowledgeBase(kb).current()
+    figures |= {f"adding 1%, {stage}, s": seconds for stage, seconds in version.manifest()["seconds"].items()}
+    sizes = [
+        sum(file.stat().st_size for file in version.path.glob(f"facts/{stem}-*")) for stem in ("recent", "settled")
+    ]
+    figures["adding 1%, facts written again, in %"] = 100 * sizes[0] / sizes[1]
     if args.check:
         run_command(*HARVEST, "run", *inputs, "--out", (again := kb.with_name("full")), "--master", args.master)
         facts = served_digest(args.to) if args.to else digest_of(kb)
@@ -116,6 +125,7 @@ def measure(inputs: list[Path], folder: Path, args: argparse.Namespace) -> dict[
     (events := folder / "events").mkdir(parents=True)
     log = {"enabled": "true", "dir": events.as_uri(), "compress": "false", "rolling.enabled": "false"}
     conf = (f"--conf=spark.eventLog.{name}={value}" for name, value in log.items())
+    _, peer, _ = Setting(args.corpus, None, None, SAMPLE_MB, args.repeats, args.cores, False, folder).rates
     usage = run_command(*HARVEST, "run", *inputs[:-1], "--out", folder / "kb", *run_options(args), *conf)
     version = KnowledgeBase(folder / "kb").current()
     manifest = version.manifest()
@@ -127,6 +137,8 @@ def measure(inputs: list[Path], folder: Path, args: argparse.Namespace) -> dict[
         "matches": manifest["matches"],
         "facts": sum(manifest["facts"].values()),
         "start to finish, s": usage.seconds,
+        "the spaCy pipeline, kB/s": 1000 * float(np.median(peer)),
+        "times spaCy, per core": text / MB / usage.seconds / args.cores / float(np.median(peer)),
         **{f"{stage}, s": seconds for stage, seconds in manifest["seconds"].items()},
         "driver's Python, MB": usage.own_memory / MB,
         "JVM, MB": usage.jvm_memory / MB,
@@ -149,11 +161,14 @@ def main() -> None:
     parser.add_argument("--copies", type=at_least(1), default=10)
     parser.add_argument("--famous", type=at_least(0), default=1_000_000, help="sentences about one name (%(default)s)")
     parser.add_argument("--master", default="local[*]")
+    parser.add_argument("--cores", type=at_least(1), default=os.cpu_count(), help="that the master has (%(default)s)")
+    parser.add_argument("--repeats", type=at_least(1), default=3, help="of the spaCy pipeline (%(default)s)")
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="a new one, for the corpora and knowledge bases")
     parser.add_argument("--check", action="store_true")
     parser.add_argument("--to", metavar="URL")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="harvest-scale-") as name:
-        folder = Path(name)
+        (folder := (args.keep or Path(name)).absolute()).mkdir(parents=True, exist_ok=True)
         runs = write_corpora(args.corpus, args.copies, args.famous, folder)
         run_command(*HARVEST, "demo", "--out", folder / "demo")  # compiles the kernels
         first, *others = (measure(paths, folder / str(i), args) for i, paths in enumerate(runs.values()))

@@ -10,10 +10,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from harvest.facts.columns import is_in, short_hashes, shortened
+from harvest.facts.columns import hashes, is_in, short_hashes
 from harvest.facts.directory import build_directory
-from harvest.facts.gazetteer import Gazetteer
+from harvest.facts.entities import flattened
+from harvest.facts.gazetteer import Gazetteer, names_of
 from harvest.kb.layout import MATCHES, Layout
 from harvest.kb.sources import Source
 from harvest.kb.version import Version
@@ -48,11 +50,37 @@ def regrouped_between(old: Version, new: Version) -> np.ndarray | None:
     return None
 
 
-def unsettled_names(old_pages: pa.Table, new_pages: pa.Table) -> np.ndarray:
-    """The names whose candidates the new pages change."""
-    rivals = old_pages.filter(is_in(short_hashes(old_pages["key"]), short_hashes(new_pages["key"])))
-    states = (Gazetteer.of(build_directory(pages)) for pages in (rivals, pa.concat_tables([rivals, new_pages])))
-    return union(*(shortened(known.names) for known in states), short_hashes(new_pages["key"]))
+@dataclass(frozen=True)
+class Unsettled:
+    """The `names` that new pages bear, and those of them that as `objects` may now mean something else."""
+
+    names: np.ndarray
+    objects: np.ndarray
+
+    @classmethod
+    def by(cls, new_pages: pa.Table, old_pages: pa.Table, known: Gazetteer) -> "Unsettled":
+        """A second page on France changes no "born in France", unless that name has rivals to be told from."""
+        rivals = old_pages.filter(is_in(short_hashes(old_pages["key"]), short_hashes(new_pages["key"])))
+        (names, old), (new_names, new) = (
+            _claims(build_directory(pages), known) for pages in (rivals, pa.concat_tables([rivals, new_pages]))
+        )
+        changed = union(names[~is_in(old, new)], new_names[~is_in(new, old)])
+        return cls(union(names, new_names, short_hashes(new_pages["key"])), changed)
+
+
+def _claims(directory: pa.Table, known: Gazetteer) -> tuple[np.ndarray, np.ndarray]:
+    """Each name that a page bears, and a hash of all that linking an object of that name reads of the page."""
+    borne, (owners, cues) = names_of(directory), flattened(directory["cues"])
+    pages, words = borne["page"].to_numpy(), np.bincount(owners, cues, len(directory)).astype(np.int64)
+    rows, _, is_default = known.candidates(borne["name"])
+    is_contested = np.bincount(rows, ~is_default, len(borne)) > 0
+    read = (
+        *borne.select(["name", "standing"]).columns,
+        *directory.select(["id", "name", "qualifier", "sort"]).take(pages).columns,
+        pa.array(np.where(is_contested, words[pages], words[pages] > 0)),
+    )
+    said = pc.binary_join_element_wise(*(column.cast(pa.string()) for column in read), "\n", null_handling="replace")
+    return short_hashes(borne["name"]), hashes(said)
 
 
 @dataclass(frozen=True)
@@ -81,10 +109,10 @@ def _has(matches: pa.Table, column: str, names: np.ndarray) -> np.ndarray:
     return is_in(matches[column].to_numpy(), names)
 
 
-def touched_in(source: Source, is_new: bool, unsettled: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def touched_in(source: Source, is_new: bool, unsettled: Unsettled) -> tuple[np.ndarray, np.ndarray]:
     """The subjects whose facts may change, and the objects that may be new entities."""
     matches = pa.concat_tables(source.read("matches", HASHES))
     if is_new:
         return union(matches["key_hash"].to_numpy()), union(matches["object_hash"].to_numpy())
-    is_open = _has(matches, "object_hash", unsettled) | _has(matches, "town_hash", unsettled)
+    is_open = _has(matches, "object_hash", unsettled.objects) | _has(matches, "town_hash", unsettled.names)
     return union(matches["key_hash"].to_numpy()[is_open]), union()

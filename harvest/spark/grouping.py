@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 import pyarrow as pa
 
-from harvest.building.additions import Scope, layout_to_extend, touched_in, union, unsettled_names
+from harvest.building.additions import Scope, Unsettled, layout_to_extend, touched_in, union
 from harvest.building.buckets import Grouping, summary_path
 from harvest.building.derived import write_statements
 from harvest.corrections.sieve import Sieve
@@ -55,15 +55,13 @@ def _pages(sources: Sequence[Source], sieve: Sieve) -> pa.Table:
         return pa.concat_tables([PAGES.empty_table(), *pool.map(read, sources)])
 
 
-def _scope(
-    spark: Spark, old: Sequence[Source], new: Sequence[Source], unsettled: np.ndarray, known: Gazetteer
-) -> Scope:
+def _scope(spark: Spark, old: Sequence[Source], new: Sequence[Source], unsettled: Unsettled, known: Gazetteer) -> Scope:
     def touched(some: Sequence[tuple[Source, bool]]) -> list[tuple[np.ndarray, np.ndarray]]:
         return [touched_in(source, is_new, unsettled) for source, is_new in some]
 
     both = [(source, False) for source in old] + [(source, True) for source in new]
     found = [each for some in run_tasks(spark, "Looking up", touched, shares(both, slots(spark))) for each in some]
-    return Scope.of(union(unsettled, *(subjects for subjects, _ in found)), union(*(o for _, o in found)), known)
+    return Scope.of(union(unsettled.names, *(subjects for subjects, _ in found)), union(*(o for _, o in found)), known)
 
 
 def _keep_settled(base: Version, version: Version, layout: Layout) -> None:
@@ -93,7 +91,7 @@ def write_facts(
     write_arrays(gazetteer := version.table(SCRATCH) / "gazetteer.arrays", known.arrays(), {})
     if base and earlier:
         _keep_settled(base, version, earlier)
-        scope = _scope(spark, old, new, unsettled_names(old_pages, new_pages), known)
+        scope = _scope(spark, old, new, Unsettled.by(new_pages, old_pages, known), known)
     del old_pages, new_pages, known
 
     size = min(max(matches // USUAL_BUCKETS, SMALLEST_BUCKET), LARGEST_BUCKET)

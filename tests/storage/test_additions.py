@@ -59,6 +59,13 @@ def test_additions_give_the_tables_of_a_full_run(harvested, tmp_path, seed):
     assert contents(tmp_path / "kb") == contents(tmp_path / "full")
 
 
+def test_another_page_on_a_country_leaves_those_born_there_alone(harvested):
+    births = [f"{name} was born in Norway." for name in NAMES]
+    harvested([("Norway", "Norway is a country in Europe."), *births])
+    added = harvested([("Norway", "Norway is a mountainous country with many fjords.")], add=True)
+    assert 0 < len(Layout.read(added).regrouped) < 5
+
+
 def test_a_large_addition_settles_everything_again(harvested):
     chance = random.Random(0)
     harvested(documents(chance, 20))
