@@ -6,27 +6,27 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
-from harvest.taxonomy.classes import Census, Link, taxonomy_rows
+from harvest.taxonomy.classes import Census, Example, Link, taxonomy_of
 from harvest.taxonomy.committees import TOO_SIMILAR, cluster
 from harvest.taxonomy.contexts import Counts
 from harvest.taxonomy.vectors import nearest, pmi_vectors, unit
 
+SURE = Example(0.9, 0, 0, "")
 names = st.sampled_from(["ant", "bee", "cow", "doe", "eel", "fox"])
 
 
 @given(st.dictionaries(st.tuples(names, names), st.floats(0.3, 9)))
 def test_the_taxonomy_has_no_cycle(weights):
-    links = {pair: Link(weight, 0.9, "[]") for pair, weight in weights.items()}
+    links = {pair: Link(weight, SURE) for pair, weight in weights.items()}
     graph = TopologicalSorter()
-    for row in taxonomy_rows(Census(links=links))[1].to_pylist():
-        graph.add(row["subject"], row["object"])
+    for kind, parent, *_ in taxonomy_of(Census(links=links))[1]:
+        graph.add(kind, parent)
     graph.prepare()
 
 
 def test_the_weaker_link_of_a_cycle_goes():
-    links = {("car", "vehicle"): Link(5, 0.9, "[]"), ("vehicle", "car"): Link(1, 0.9, "[]")}
-    rows = taxonomy_rows(Census(links=links))[1]
-    assert rows.select(["subject", "object"]).to_pylist() == [{"subject": "car", "object": "vehicle"}]
+    links = {("car", "vehicle"): Link(5, SURE), ("vehicle", "car"): Link(1, SURE)}
+    assert [link[:2] for link in taxonomy_of(Census(links=links))[1]] == [("car", "vehicle")]
 
 
 @given(st.lists(st.dictionaries(st.integers(0, 2**63 - 1) | st.integers(0, 5), st.integers(1, 99))))
