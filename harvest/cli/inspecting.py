@@ -13,9 +13,9 @@ if TYPE_CHECKING:
     from harvest.corpus.inspection import Kind
 
 # Rough costs of a run with the shipped relations, taken from encyclopedia text, which is rich in facts.
-STARTING_SECONDS = 15
-CORE_SECONDS_PER_MB = 0.35
-STORED_PER_BYTE = 0.7
+STARTING_SECONDS, SPARK_SECONDS = 4, 15  # one task runs without Spark
+CORE_SECONDS_PER_MB = 0.22
+STORED_PER_BYTE = 0.9
 
 
 def add_reading_options(parser: ArgumentParser) -> None:
@@ -42,12 +42,15 @@ def inspect(args: Namespace) -> None:
     """Show how a corpus would be read, from a sample of each kind of file."""
     from harvest.corpus import find_inputs
     from harvest.corpus.inspection import inspect_corpus
+    from harvest.corpus.tasks import share_out
 
     options = reading_options(args)
-    kinds = inspect_corpus(find_inputs(args.corpus, options), options)
-    text_bytes, cores = sum(kind.text_bytes for kind in kinds), os.cpu_count() or 1
+    inputs = find_inputs(args.corpus, options)
+    kinds, tasks = inspect_corpus(inputs, options), len(share_out(inputs))
+    text_bytes, cores = sum(kind.text_bytes for kind in kinds), min(os.cpu_count() or 1, tasks)
     work = sum(kind.reading_seconds for kind in kinds) + text_bytes / 1e6 * CORE_SECONDS_PER_MB
-    seconds, stored = round(STARTING_SECONDS + work / cores), round(text_bytes * STORED_PER_BYTE)
+    seconds = round(STARTING_SECONDS + SPARK_SECONDS * (tasks > 1) + work / cores)
+    stored = round(text_bytes * STORED_PER_BYTE)
     if args.json:
         estimate = {"text_bytes": text_bytes, "seconds": seconds, "cores": cores, "knowledge_base_bytes": stored}
         print(json.dumps({"kinds": list(map(asdict, kinds)), "estimate": estimate}, indent=2))
@@ -60,7 +63,7 @@ def inspect(args: Namespace) -> None:
         return
     time = f"{seconds} seconds" if seconds < 120 else f"{seconds / 60:,.0f} minutes"
     print(f"There is about {_size(text_bytes)} of text.")
-    print(f"A run would take roughly {time} on this machine's {cores} cores, and store roughly {_size(stored)}.")
+    print(f"A run would take roughly {time} on {cores} of this machine's cores, and store roughly {_size(stored)}.")
 
 
 def _describe(kind: "Kind") -> list[str]:

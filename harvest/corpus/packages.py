@@ -32,6 +32,10 @@ def stream_elements(file: IO[bytes], tags: Sequence[str]) -> Iterator[Element]:
             if previous is not None and previous.tag == element.tag and not (previous.tail or "").strip():
                 element.getparent().remove(previous)
     except etree.XMLSyntaxError as error:
+        if "XML_PARSE_HUGE" in error.msg:
+            raise HarvestError(
+                f"its XML has over 10 MB of text in one run, or nests too deeply (line {error.lineno})"
+            ) from error
         raise HarvestError(f"its XML is cut short or not well formed ({error.msg})") from error
 
 

@@ -14,6 +14,7 @@ from harvest.corpus.storage import Input
 from harvest.corpus.tally import Tally
 from harvest.errors import HarvestError
 
+TASK_BYTES = 64 << 20
 USUAL_EXPANSION = 3
 OPENING_COST = 2048  # opening a file takes about as long as harvesting this much text
 FILES_CHECKED = 10
@@ -37,9 +38,14 @@ def plan_tasks(
         alike[options_for(file, options)].append(file)
     for own_options, files in alike.items():
         _check_fields(files, own_options)
+    return share_out([file for file in inputs if file not in finished], task_bytes)
+
+
+def share_out(inputs: Sequence[Input], task_bytes: int = TASK_BYTES) -> list[list[Piece]]:
+    """The tasks, judged by the files' names and sizes alone."""
     tasks: list[list[Piece]] = []
     room = 0
-    for file in (file for file in inputs if file not in finished):
+    for file in inputs:
         expansion = USUAL_EXPANSION if file.path.lower().endswith(_PACKED) else 1
         count = min(-(-file.size * expansion // task_bytes), file.size)
         if count < 2 or not formats.may_split(file.path):

@@ -11,10 +11,10 @@ from pyspark import RDD, SparkContext
 
 from harvest.corpus import Input, Piece, ReadOptions, Tally, find_inputs, plan_tasks, read_documents
 from harvest.corpus.tally import check_reading as check_reading
+from harvest.corpus.tasks import TASK_BYTES as TASK_BYTES
 from harvest.spark.workers import spread
 
 T = TypeVar("T")
-TASK_BYTES = 64 << 20
 
 
 @dataclass(frozen=True)
