@@ -12,7 +12,7 @@ from harvest.questions.interpretation import Reading, as_typed
 from harvest.questions.plans import Plan
 from harvest.questions.ranking import Answer, answer, turned
 from harvest.records import Fact
-from harvest.relations.relation import LEAST_ANSWER
+from harvest.relations.relation import LEAST_ANSWER, THRESHOLD
 from harvest.store.queries import Facts
 
 MOST_FACTS, FACTS_PER_ANSWER = 200, 3
@@ -60,7 +60,14 @@ def backward(declared: Declarations, asked: Asked, reading: Reading) -> Plan[Fin
     if asked.context and not asked.entity and len(bearers) > 1:
         bearers = yield from in_context(bearers, asked.context)
     facts = yield from _facts_with(declared, reading, next(iter(bearers), None))
-    if groups := by_subject((attestation(fact), fact) for fact in facts)[: asked.limit]:
-        return Finding(reading, [subject_answer(group) for _, group in groups], bearers=bearers)
+    if groups := [group for _, group in by_subject((attestation(fact), fact) for fact in facts)]:
+        expected = declared.expected.get(reading.relation)
+        groups.sort(
+            key=lambda group: (
+                bool(expected and not expected.is_like_a_subject(group[0])),
+                group[0].confidence < THRESHOLD,
+            )
+        )
+        return Finding(reading, list(map(subject_answer, groups[: asked.limit])), bearers=bearers)
     reason = f'No {in_words(reading.relation)} fact has "{as_typed(reading.name, asked.question)}" as its object.'
     return Finding(reading, (), NO_FACT if bearers else UNKNOWN_NAME, reason, bearers)

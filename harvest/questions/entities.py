@@ -23,6 +23,9 @@ EXACT, VARIANT, PARTIAL = 1.0, 0.6, 0.4
 MAIN_PAGE, STRAY_SURNAME, UNEXPECTED_KIND = 50, 0.05, 0.05
 PAGE_ALIAS = 3  # it is a thing with a page, and this is another of its names
 WHOLE_NAME = 1000  # a page under a name of several words is what that name means
+_BRITISH = {"tre": "ter", "bre": "ber", "our": "or", "isation": "ization", "ogue": "og", "ence": "ense"}  # and American
+_RESPELT = _BRITISH | {american: british for british, american in _BRITISH.items()}
+_ENDINGS = tuple(_RESPELT)
 
 
 class Bearer(NamedTuple):
@@ -43,9 +46,11 @@ def full_name(entity: Entity) -> str:
 
 
 def _other_keys(name: str, key: str) -> dict[str, str]:
-    """The shorter keys that may mean the same, each with what it takes for that: a person, a noun or an "org"."""
+    """The other keys that may mean the same, each with what it takes for that: a person, a noun or an "org"."""
     words = key.split()
     others = dict.fromkeys(singular_keys(key)[1:], NOUN) if key[-1:] in "sn" or " of " in key else {}
+    if key.endswith(_ENDINGS):
+        others |= {key.removesuffix(end) + other: NOUN for end, other in _RESPELT.items() if key.endswith(end)}
     if len(words) > 1 and words[-1] in COMPANY_FORMS:
         others |= dict.fromkeys(shorter_keys(name, False), "org")
     elif len(words) > 2 and NOT_IN_NAMES.isdisjoint(words) and not name.startswith("the "):
@@ -88,7 +93,7 @@ def _odds(entity: Entity, fit: float, person: bool | None) -> float:
 
 def _is_same(stray: Entity, entity: Entity) -> bool:
     """Mentions without a page, under another full name of an entity or in its other number, are about it."""
-    if stray.has_page or entity.qualifier:
+    if stray.has_page or stray.qualifier or entity.qualifier:
         return False
     if stray.kind == NOUN and entity.kind != PERSON:
         return entity.key in stray.names or stray.key in entity.names or stray.key in singular_keys(entity.key)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from harvest.facts.forms import FUNCTION
+from harvest.facts.forms import FUNCTION, PREPOSITIONS
 from harvest.questions import wordings
 from harvest.questions.turning import further_wordings
 from harvest.relations.relation import Relation
@@ -19,12 +19,14 @@ _CLASS_FIRST = re.compile(r'(?:the )?(?:[a-z-]+ ){0,2}?(?!the )\b([a-z]+),? ["â€
 _CLASS_LAST = re.compile(r"(?:the )?([A-Z].*?) (?:[a-z]+ )?([a-z]+)")
 _TITLES = frozenset(title for name in ("honorific", "job") for title in word_lists()[name])
 _ASKS = r"(?:what|which|whom?|where|when)"
+_PARTICIPLE, _LINK = r"(?: \w+ed| born| known| famous| found| written)?", f"(?: (?:{'|'.join(PREPOSITIONS)}))"
 # Other orders of words, and the usual one: "X is famous for what", "tell me where X is", "which painter founded X".
 _REORDERINGS = tuple(
     (re.compile(order), usual)
     for order, usual in (
         (rf"(?!{_ASKS} )(.+?) (is|was|are|were) ((?:.+ )?)({_ASKS}(?: \w+)?)", r"\4 \2 \1 \3"),
-        (rf"(?:tell me )?({_ASKS}(?: \w+)??) (.+) (is|was|are|were)((?: \w+){{0,2}})", r"\1 \3 \2\4"),
+        (rf"(?:tell me )?({_ASKS}(?: \w+)??) (.+) (is|was|are|were)({_PARTICIPLE}{_LINK}?)", r"\1 \3 \2\4"),
+        (rf"(?!{_ASKS} )(.+) (\w+)({_LINK}) ((?:what|which)(?: \w+)?)", r"\4 does \1 \2\3"),
         (r"(?:what|which) (?:(?!(?:is|was|are|were|did|does|do) )\S+ ){1,3}?((?:was \w+ed|\w+ed|wrote) .+)", r"who \1"),
     )
 )
@@ -135,7 +137,9 @@ class Interpreter:
             expression, relation, backward, source = self._wordings[number]
             if relation != settled and (found := expression.fullmatch(text)) and found.lastindex:
                 name = found[found.lastindex]
-                settled = None if " of " in name else relation  # a lighter wording may yet explain the rest
+                settled = (
+                    None if " of " in name or name.endswith("'s") else relation
+                )  # a lighter wording may yet explain the rest
                 rank = len(name.removeprefix("the ")), source
                 for whole in [name] if source == SHIPPED else _whole_names(found, question):
                     readings.append((rank, len(readings), Reading(relation, whole.replace(" 's", "'s"), backward)))

@@ -13,7 +13,7 @@ from harvest.questions.backward import backward
 from harvest.questions.circumstances import circumstances
 from harvest.questions.classes.questions import class_plans, nearest_of_class
 from harvest.questions.declarations import Declarations
-from harvest.questions.entities import PARTIAL
+from harvest.questions.entities import PARTIAL, full_name
 from harvest.questions.findings import NO_FACT, NOT_UNDERSTOOD, UNKNOWN_NAME, WHYS, Asked, Finding
 from harvest.questions.forward import forward
 from harvest.questions.help import name_in, near_entities, what_is_known
@@ -68,6 +68,18 @@ def _without_holder(asked: Asked, office: Way) -> Way:
         reason = f'No source describes anyone as "{as_typed(found.reading.name, asked.question)}".'
         return Finding(found.reading, (), NO_FACT, reason, found.bearers)
     return found
+
+
+def _of_bearer(asked: Asked, found: Finding, by_name: Way) -> Way:
+    """Triples know only names. Where a name has several bearers, only the page of the one that is meant can answer."""
+    other = yield from by_name
+    if not (other and other.answers and found.bearers):
+        return other
+    meant, *namesakes = found.bearers
+    if asked.entity or any(each.fit > PARTIAL and each.entity.qualifier for each in namesakes):
+        other.answers = [each for each in other.answers if each["evidence"][0]["title"] == full_name(meant.entity)]
+    other.bearers = found.bearers
+    return other if other.answers else None
 
 
 def _with_near(found: Finding | None) -> Way:
@@ -153,7 +165,7 @@ class Planner:
         if is_unknown and not is_taught:
             yield from circumstances(declared, self._interpreter, asked, plain(asked.question))
         if TRIPLES in declared.built and not is_taught:
-            yield from_triples(declared, asked, self._synonyms(), must_answer=not readings)
+            yield _of_bearer(asked, found, from_triples(declared, asked, self._synonyms(), must_answer=not readings))
 
     def _help(self, asked: Asked, readings: Sequence[Reading]) -> Iterator[Way]:
         """For a question that may be about a known name, but asks for something that no relation gives."""

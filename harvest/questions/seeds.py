@@ -34,9 +34,9 @@ def _shapes(text: str) -> set[str]:
     return {"noun"} if text.islower() else {"noun", "name"} if text.rpartition(" ")[2].islower() else {"name"}
 
 
-def _usual(values: Iterable[str], least_share: float) -> set[str]:
-    counts = Counter(values)
-    return {value for value, count in counts.items() if count >= least_share * counts.total()}
+def _usual_shapes(texts: Iterable[str]) -> set[str]:
+    counts = Counter(min(_shapes(text)) for text in texts)
+    return {shape for shape, count in counts.items() if count >= RARE_SHAPE * counts.total()}
 
 
 def _keys(name: str) -> list[str]:
@@ -73,10 +73,13 @@ class Expectation:
         seeds = relation.report["seeds"][:MOST_SEEDS]
         answers = [answer for seed in seeds for answer in seed["answers"][:1]]
         self.least = LEAST_OF_PAIRED if relation.is_paired else LEAST_WHEN_ASKED
-        self._shapes = _usual((min(_shapes(answer)) for answer in answers), RARE_SHAPE)
+        self._shapes, self._subject_shapes = _usual_shapes(answers), _usual_shapes(seed["subject"] for seed in seeds)
         self._seeds = [name_key(seed["subject"]) for seed in seeds], list(map(name_key, answers))
         self._births = births
         self._kinds: list[set[str]] = []  # of subjects and of answers, once they have been looked up
+
+    def is_like_a_subject(self, fact: Fact) -> bool:
+        return not self._subject_shapes.isdisjoint(_shapes(fact.subject))
 
     def is_like_an_answer(self, fact: Fact) -> bool:
         return not self._shapes.isdisjoint(_shapes(fact.object)) and fact.object_key != name_key(fact.subject)

@@ -14,9 +14,10 @@ _PARTS = {
     "LINK": f"({'|'.join(PREPOSITIONS)})",
     "NOUN": r"([\w-]+(?: [\w-]+){0,2})",
 }
+_ADVERBS = ("where", "when")  # if the seeds ask so, "Where is the seat of X?" does too
 _OF_A_NOUN = (
-    "(what|who) is {0} of <NAME>",
-    "(what|who) is <NAME>'s {0}",
+    "(ASKING) is (name of|) {0} of <NAME>",
+    "(ASKING) is (name of|) <NAME>'s {0}",
     "whose {0} is <ANSWER>",
     "(what|who) CLASS is <ANSWER> (a|an|) {0} of",
     "(what|who) CLASS (has|had|have) <ANSWER> as (a|an|its|his|her|their|) {0}",
@@ -46,7 +47,12 @@ _SHAPES = {
     "WH IS VERB by <name>": _WITH_SUBJECT_FIRST,
     "WH IS VERB LINK <name>": ("(what|who) CLASS is <ANSWER> {0} {1}",),
     "WH VERB LINK <name>": ("(what|who) CLASS does <ANSWER> {0} {1}",),
-    "WH VERB <name>": _WITH_SUBJECT_LAST,
+    "WH VERB <name>": (
+        *_WITH_SUBJECT_LAST,
+        "(what|who) CLASS (is|) {0} (in|at|on) <ANSWER>",
+        "(in|at|on) what CLASS (is|does) <NAME> {0}",
+        "what CLASS (is|does) <NAME> {0} (in|at|on)",
+    ),
 }
 _COMPILED = {
     re.compile(re.sub(r"[A-Z]+", lambda part: _PARTS[part[0]], shape)): made for shape, made in _SHAPES.items()
@@ -76,4 +82,7 @@ def further_wordings(relation: Relation) -> list[str]:
     # "The causes of X" are not what X causes.
     if not any(question.endswith(f"<name> {words[:end]}") for question in asked for end in (-1, -2)):
         asked.append(as_noun)
-    return list(dict.fromkeys(wording for question in asked for wording in _turned(question)))
+    asking = "|".join(
+        dict.fromkeys(("what", "who", *(word for word in _ADVERBS for each in asked if each.startswith(word))))
+    )
+    return list(dict.fromkeys(made.replace("ASKING", asking) for question in asked for made in _turned(question)))

@@ -18,6 +18,7 @@ _AROUND = re.compile(
     rf" (?:the )?(?:(?:island|coast|state|county|province|region) of )?(?P<name>{_NAME})"
     r"(?= ?[,;()]|\.(?!\w)|$| (?:in|on|near|to|at|where|after|when)\b| and [a-z])"
 )
+_WIDER = re.compile(r"\b(?:Europe|Asia|Africa|America|Oceania|Ocean|Sea|Pacific|Atlantic|Caribbean|Middle East)$")
 _LIST = re.compile(rf"(?:, {_NAME})+,? (?:and|or) (?:the )?[A-Z]")
 
 
@@ -29,6 +30,7 @@ def _completes(fact: Fact, place: Sequence[Fact]) -> bool:
     """Whether a place is the country of another one, by the same document."""
     return (
         fact.object_key in COUNTRIES
+        and not _WIDER.search(place[0].object)
         and not any(_in_country(each.object) for each in place)
         and fact.evidence[0]["document"] == place[0].evidence[0]["document"]
     )

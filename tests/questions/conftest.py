@@ -35,6 +35,7 @@ PAGES = {
     "Case notes": "Tarvex Forte causes deafness. Zolpatin causes deafness. Zolpatin causes nausea.",
     "Family": "Lena Ostrow was mentored by Inés Varga. Orrin Railway Bridge spans Lake Venn.",
     "Mayor of Lisbon": "The Mayor of Lisbon is a local official.",
+    "Orrinland": "The capital of Orrinland is Lisbon.",
     "Olav II": "Olav II was a Norwegian king.",
     "Minutes": "The minister wrote to the National Varnometer Board (NVB) in May.",
     "Orrin Railway": "Orrin Railway is a company.",

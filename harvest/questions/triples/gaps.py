@@ -111,11 +111,11 @@ def _inverted_gaps(slot: str, words: list[str], wanted: str, link: tuple[str, ..
                     yield Gap(slot, term, clause[place], passive, wanted, links, (*rest, *after))
 
 
-def _attribute_gaps(words: list[str]) -> Iterator[Gap]:
+def _attribute_gaps(words: list[str], wanted: str) -> Iterator[Gap]:
     """What | is the population of Malta; what | is Malta's population"""
     phrase = re.sub(r"^(?:the )?name of (?=.+(?: of |'s ))", "", " ".join(words[1:]))
     if words[0] in _BE and (" of " in phrase or "'s " in phrase):
-        yield Gap(OBJECT, phrase, "be")
+        yield Gap(OBJECT, phrase, "be", wanted=wanted)
         noun, _, owner = phrase.removeprefix("the ").partition(" of ")
         if not owner:
             owner, _, noun = phrase.partition("'s ")
@@ -138,7 +138,7 @@ def _gaps(question: str) -> Iterator[Gap]:
         yield from _inverted_gaps(OBJECT, words, wanted, link)
         if not link:
             yield from _subject_gaps(words, wanted)
-            yield from _attribute_gaps(words)
+            yield from _attribute_gaps(words, wanted)
     else:
         yield from _inverted_gaps(AMOUNT, words, "", ())
 
