@@ -77,11 +77,12 @@ async def in_turns(store: Store, plan: Plan[Reply]) -> Reply:
     turn_ends, rows = time.monotonic() + TURN, None
     try:
         while True:
-            queries = plan.send(rows)  # type: ignore[arg-type]
-            if time.monotonic() > turn_ends:
-                await asyncio.sleep(0)
-                turn_ends = time.monotonic() + TURN
-            rows = store.fetch(queries) if queries else []
+            queries, rows = plan.send(rows), []  # type: ignore[arg-type]
+            for query in queries or [None]:
+                if time.monotonic() > turn_ends:
+                    await asyncio.sleep(0)
+                    turn_ends = time.monotonic() + TURN
+                rows += store.fetch([query]) if query else ()
     except StopIteration as end:
         return end.value  # type: ignore[no-any-return]
 

@@ -51,7 +51,7 @@ def _telling(facts: Sequence[Fact], is_person: bool, limit: int) -> list[Fact]:
 
 
 def _leading(telling: Sequence[Fact]) -> list[Fact]:
-    """The descriptions that say together who someone is. A long one is led by a short one that is as telling."""
+    """The descriptions that make one answer. A long one is led by a short one that is as telling."""
     first, *others = telling[: MOST_JOINED + 1]
     others = [fact for fact in others if fact.head != first.head and fact.confidence >= SURE_ENOUGH_TO_ADD]
     if len(first.phrase) >= SHORT_DESCRIPTION:
@@ -76,7 +76,7 @@ def _together(group: Sequence[Fact]) -> str:
 
 def describe(facts: Sequence[Fact], is_person: bool, limit: int) -> list[Answer]:
     telling = _telling(facts, is_person, max(limit, MOST_JOINED) + 1)
-    group = _leading(telling) if is_person and len(telling) > 1 else telling[:1]
+    group = _leading(telling) if len(telling) > 1 and (is_person or " " not in telling[0].phrase) else telling[:1]
     groups = [group, *([fact] for fact in telling if not any(fact is each for each in group))]
     return [answer(_together(group), group) for group in groups[:limit] if group]
 

@@ -2,7 +2,6 @@
 
 import re
 
-from harvest.facts.forms import FUNCTION
 from harvest.facts.names import name_key
 from harvest.facts.offices import COUNTRIES, role_key
 from harvest.questions.backward import MOST_FACTS, attestation, by_subject, subject_answer
@@ -55,11 +54,6 @@ def _period(fact: Fact) -> str | None:
     return next(stated, None) or next((f"as of {item['date'][:10]}" for item in fact.evidence if item["date"]), None)
 
 
-def _owner(key: str) -> str:
-    key = " ".join(word for word in key.split() if word not in FUNCTION)
-    return COUNTRIES.get(key, key)
-
-
 def _ranked(asked: Asked, reading: Reading, groups: list[tuple[float, list[Fact]]]) -> Finding:
     whole, answers = sum(total for total, _ in groups), []
     least = LEAST_ANSWER if groups[0][0] >= LEADING_SHARE * whole else 0
@@ -79,14 +73,14 @@ def holders(asked: Asked, reading: Reading) -> Plan[Finding | None]:
     if not (key := name_key(title)):
         return None
     head, wanted = key.split()[-1], _words(title) - _IDLE
-    # Only an owner that is a name makes an office, which has a key of its own. "God of the Sea" has a noun for one.
-    heads = [head] if as_typed(owner, asked.question).islower() or f" of the {owner[4:]}" in reading.name else []
+    # Only a name makes an office, which has a key of its own. Other owners must be spelt as in the description.
+    spelt = sorted({f"{noun} of {the}{name_key(owner)}" for noun in (head, key) for the in ("", "the ")})
     offices, others = yield [
         Facts(roles=[role_key(head, owner)], relations=[IS_A], least_confidence=LEAST_ANSWER, limit=MOST_FACTS),
-        Facts(heads=heads, words=[head, "of", *name_key(owner).split()[:-1]], relations=[IS_A], limit=MOST_FACTS),
+        Facts(object_keys=spelt, relations=[IS_A], limit=MOST_FACTS),
     ]
-    owner_key = _owner(name_key(owner))
-    others = [fact for fact in others if not fact.role and _owner(fact.object_key.partition(" of ")[2]) == owner_key]
+    is_noun = as_typed(owner, asked.question).islower() or owner.startswith("the ")
+    others = [fact for fact in others if is_noun and fact.role != role_key(head, owner)]
     # "In Greek myth, he is the god of the sea" makes him the Greek one.
     scored, peoples = [], wanted & COUNTRIES.keys()
     for fact in (*offices, *others):

@@ -14,7 +14,7 @@ from harvest.questions.circumstances import circumstances
 from harvest.questions.classes.questions import class_plans, nearest_of_class
 from harvest.questions.declarations import Declarations
 from harvest.questions.entities import PARTIAL, full_name
-from harvest.questions.findings import NO_FACT, NOT_UNDERSTOOD, UNKNOWN_NAME, WHYS, Asked, Finding
+from harvest.questions.findings import NO_FACT, NOT_UNDERSTOOD, UNKNOWN_NAME, UNSURE, WHYS, Asked, Finding
 from harvest.questions.forward import forward
 from harvest.questions.help import name_in, near_entities, what_is_known
 from harvest.questions.interpretation import Interpreter, Reading, as_typed, plain, without_class
@@ -147,7 +147,12 @@ class Planner:
         """A taught relation has the last word, since its silence is what its teacher asked for."""
         declared, first = self._declared, readings[0] if readings else found.reading
         is_taught, is_unknown = first.relation in declared.taught, found.why == UNKNOWN_NAME
-        if is_unknown and readings and not first.backward and (classed := without_class(first, asked.question)):
+        if (
+            found.why != UNSURE
+            and readings
+            and not first.backward
+            and (classed := without_class(first, asked.question))
+        ):
             yield forward(declared, asked, *classed)
         for other in readings[1:MOST_READINGS]:
             is_twin = is_taught and other.relation in declared.taught and other.name == first.name
@@ -165,7 +170,7 @@ class Planner:
         if is_unknown and not is_taught:
             yield from circumstances(declared, self._interpreter, asked, plain(asked.question))
         if TRIPLES in declared.built and not is_taught:
-            yield _of_bearer(asked, found, from_triples(declared, asked, self._synonyms(), must_answer=not readings))
+            yield _of_bearer(asked, found, from_triples(declared, asked, self._synonyms, must_answer=not readings))
 
     def _help(self, asked: Asked, readings: Sequence[Reading]) -> Iterator[Way]:
         """For a question that may be about a known name, but asks for something that no relation gives."""

@@ -6,12 +6,14 @@ yields no queries now and then, which costs no round trip and lets a server turn
 """
 
 from collections.abc import Callable, Generator, Iterable, Sequence
+from dataclasses import replace
 from typing import Any, TypeAlias, TypeVar
 
 from harvest.store.protocol import Store
+from harvest.store.queries import Query
 
 T, U = TypeVar("T"), TypeVar("U")
-ROWS_AT_A_TIME = 20
+ROWS_AT_A_TIME, ROWS_IN_A_PAGE = 10, 150
 Plan: TypeAlias = Generator[Sequence[Any], Sequence[Any], T]
 
 
@@ -38,6 +40,18 @@ def together(plans: Iterable[Plan[T]]) -> Plan[list[T]]:
         fetched = iter((yield [query for _, _, queries in asking for query in queries]) if asking else ())
         waiting = [(number, plan, [next(fetched) for _ in queries]) for number, plan, queries in asking]
     return results
+
+
+def in_pages(query: Query[T], find: Callable[[T], Iterable[U]], enough: int | None = None) -> Plan[list[U]]:
+    """What is found in a query's rows, read a page at a time so that no step is long, until there is `enough`."""
+    found: list[U] = []
+    for start in range(0, query.limit, ROWS_IN_A_PAGE):
+        [rows] = yield [page := replace(query, limit=min(ROWS_IN_A_PAGE, query.limit - start))]
+        found += yield from gathered(rows, find)
+        if len(rows) < page.limit or (enough and len(found) >= enough):
+            break
+        query = replace(query, after=rows[-1].order)
+    return found
 
 
 def gathered(rows: Sequence[T], find: Callable[[T], Iterable[U]]) -> Plan[list[U]]:

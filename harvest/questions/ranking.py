@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from harvest.facts.names import name_key
-from harvest.questions.whereabouts import address, joined
+from harvest.questions.whereabouts import address, joined, leading
 from harvest.records import STATED, Evidence, Fact
 from harvest.relations.relation import Relation
 
@@ -76,7 +76,7 @@ def answers_of(relation: Relation, facts: Sequence[Fact], limit: int) -> list[An
             kept.append(fact)
     if kept and relation.answer_kinds == ("place",):
         del kept[limit + 1 :]
-        best = next((fact for fact in kept if fact.object.endswith(", " + kept[0].object)), kept[0])
+        best = leading(kept)
         places = joined(best, [fact for fact in kept if not repeats(fact, best)])[:limit]
         return [answer(address(place), place, place[0].object_entity) for place in places]
     return [answer(fact.phrase if elaborates else fact.object, [fact], fact.object_entity) for fact in kept[:limit]]

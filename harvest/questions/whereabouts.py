@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from harvest.facts.names import name_key
 from harvest.facts.offices import COUNTRIES
 from harvest.records import Fact
+from harvest.relations.relation import THRESHOLD
 from harvest.text.words import word_lists
 
 LONGEST_TOWN = 25  # characters; what has a longer name is a building, which an answer does not lead with
@@ -41,6 +42,16 @@ def _follows(fact: Fact, place: Sequence[Fact]) -> bool:
     inner, outer = place[-1].evidence[0], fact.evidence[0]
     between = inner["sentence"][inner["object_end"] : outer["object_start"]]
     return inner["sentence"] == outer["sentence"] and between.strip(" ,") in ("", "in", "in the") and bool(between)
+
+
+def leading(facts: Sequence[Fact]) -> Fact:
+    """The first place, unless another lies in it: one that says so, or any sure town where the first is a country."""
+    first = facts[0]
+    inner = [fact for fact in facts if fact.object.endswith(", " + first.object)]
+    if first.object_key in COUNTRIES:
+        towns = (fact for fact in facts if fact.object_key not in COUNTRIES and not _WIDER.search(fact.object))
+        inner += (fact for fact in towns if fact.confidence >= THRESHOLD)
+    return inner[0] if inner else first
 
 
 def joined(best: Fact, rivals: Sequence[Fact]) -> list[list[Fact]]:

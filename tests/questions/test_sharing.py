@@ -8,6 +8,7 @@ from harvest_api.app import create_app
 
 from harvest.questions import plans
 from harvest.questions.answering import Answerer
+from harvest.store.queries import Facts
 
 
 def test_a_short_question_overtakes_a_long_one(answerer, monkeypatch):
@@ -25,6 +26,13 @@ def test_a_short_question_overtakes_a_long_one(answerer, monkeypatch):
 
     asyncio.run(both())
     assert finished == ["Who is Ida Adam?", "Is Lisbon a city?"]
+
+
+def test_pages_give_the_rows_of_one_query_until_there_are_enough(answerer, monkeypatch):
+    monkeypatch.setattr(plans, "ROWS_IN_A_PAGE", 4)
+    [rows] = answerer.store.fetch([query := Facts(limit=14)])
+    read = [plans.run(answerer.store, plans.in_pages(query, lambda row: [row], enough)) for enough in (None, 5)]
+    assert read == [rows, rows[:8]]
 
 
 def test_the_rest_of_a_batch_is_dropped_when_its_client_hangs_up(people, monkeypatch):

@@ -3,7 +3,7 @@
 import pytest
 
 from harvest.questions.descriptions import describe
-from harvest.questions.whereabouts import address
+from harvest.questions.whereabouts import address, leading
 from harvest.records import Fact
 
 BLANK = Fact("ida", "Ida", "", "", "", None, "", None, None, None, None, "stated", 0.9, 0, 1, [{"qualifiers": []}])
@@ -28,6 +28,11 @@ def test_a_place_comes_with_those_that_its_sentence_puts_around_it(sentence, exp
     start, end, text = sentence.index("["), sentence.index("]") - 1, sentence.replace("[", "").replace("]", "")
     item = {"sentence": text, "object_end": end, "subject_start": text.index("Ida")}
     assert address([BLANK._replace(object=text[start:end], evidence=[item])]) == expected
+
+
+@pytest.mark.parametrize(("other", "expected"), [("Lisbon", "Lisbon"), ("Southern Europe", "Portugal")])
+def test_a_town_comes_before_its_country(other, expected):
+    assert leading([BLANK._replace(object=o, object_key=o.lower()) for o in ("Portugal", other)]).object == expected
 
 
 @pytest.mark.parametrize(

@@ -2,24 +2,25 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
+from itertools import count, pairwise
 
 from harvest.facts.forms import FUNCTION
 from harvest.facts.names import name_key
 from harvest.facts.offices import role_key
 from harvest.questions.classes.chains import Chain
 from harvest.questions.classes.members import FEW_MEMBERS, MANY_MEMBERS, by_member, described_so, hyponyms
-from harvest.questions.plans import Plan, gathered
+from harvest.questions.plans import ROWS_IN_A_PAGE, Plan, in_pages, together
 from harvest.questions.ranking import Answer, inferred_answer
 from harvest.questions.words import stems
-from harvest.records import Evidence, Fact
+from harvest.records import Evidence, Fact, Triple
 from harvest.relations.relation import LEAST_ANSWER
 from harvest.store.queries import Triples
 from harvest.taxonomy.ranking import weight_of
+from harvest.text.words import fold
 
 SLACK = 2  # words of a sentence that may stand among those of a description
-MOST_SOURCES = 3
+MOST_SOURCES, MOST_READ = 3, 50  # of one fact; facts whose sentences are read whatever their description
 _SINGLING_OUT = re.compile(r"\b(?:\w{2,}est|most|first|second|third|last|only)\b")
 _EVERYWHERE = frozenset(("world", "earth"))
 _ONE_OF = re.compile(r"\b(?:(?:one of|among) (?:the )?(?:\S+ )?|\d+(?:st|nd|rd|th)?[ -]|(?:second|third)[ -])$")
@@ -48,7 +49,7 @@ def _gist(words: list[str]) -> set[str]:
     return {"world" if word in _EVERYWHERE else word for word in stems(text.split())}
 
 
-def _says(item: Evidence, slot: str, described: list[str], rest: list[str]) -> bool:
+def _says(item: Evidence, slot: str, wanted: set[str]) -> bool:
     """Whether a sentence gives the whole description in one stretch, and does not narrow it further."""
     sentence, start, end = item["sentence"], item[f"{slot}_start"], item[f"{slot}_end"]
     if _ONE_OF.search(sentence[:start]):
@@ -58,30 +59,33 @@ def _says(item: Evidence, slot: str, described: list[str], rest: list[str]) -> b
     if own[:1] in (["its"], ["his"], ["her"]):
         own += name_key(item["title"] or "?").split()[-1:]
     after = name_key("x " + re.split(r"[,;(.]| (?:is|was|and) ", sentence[end:])[0]).split()[1:]
-    wanted = _gist(described + (rest or ["world"]))
     said = _gist([*own, *after])
     return _gist(own) <= wanted <= said and len(said - wanted) <= SLACK
 
 
 def _bearers(described: list[str], rest: list[str]) -> Plan[list[Answer]]:
     """From `is_a` facts, and from triples that say "X is the deepest lake" or "the deepest lake is X"."""
-    phrase = " ".join(described)
+    phrase, wanted = " ".join(described), _gist(described + (rest or ["world"]))
     keys = [phrase, f"{phrase} of {' '.join(word for word in rest if word not in FUNCTION)}"]
-    facts, before, after = yield [
-        described_so(phrase, FEW_MEMBERS),
-        Triples(subject_keys=keys, verbs=_BEING),
-        Triples(object_keys=keys, verbs=_BEING),
-    ]
-    rows = [(fact.subject, fact.entity, "object", fact) for fact in facts]
-    rows += [(row.object, None, "subject", row) for row in before if not row.object.islower()]
-    rows += [(row.subject, None, "object", row) for row in after if not row.subject.islower()]
 
-    def stated(number: int) -> Iterator[Answer]:
-        name, entity, slot, row = rows[number]
-        if item := next((item for item in row.evidence if _says(item, slot, described, rest)), None):
+    def stated(name: str, entity: str | None, slot: str, row: Fact | Triple) -> Iterator[Answer]:
+        items = row.evidence[:MOST_SOURCES] if entity or not name.islower() else ()
+        if item := next((item for item in items if _says(item, slot, wanted)), None):
             yield inferred_answer(name, row.confidence, [item], entity=entity, fact=row.id)
 
-    return (yield from gathered(range(len(rows)), stated))
+    def of_fact(fact: Fact) -> Iterable[Answer]:
+        """Sentences are slow to read, so a description that goes on to speak of something else is passed over."""
+        added = _gist(name_key(fact.phrase).split()) - _gist(described)
+        return () if added and wanted.isdisjoint(added) else stated(fact.subject, fact.entity, "object", fact)
+
+    found = yield from together(
+        [
+            in_pages(described_so(phrase, FEW_MEMBERS), of_fact),
+            in_pages(Triples(subject_keys=keys, verbs=_BEING), lambda row: stated(row.object, None, "subject", row)),
+            in_pages(Triples(object_keys=keys, verbs=_BEING), lambda row: stated(row.subject, None, "object", row)),
+        ]
+    )
+    return [answer for answers in found for answer in answers]
 
 
 def is_singling_out(description: str) -> bool:
@@ -103,23 +107,20 @@ def singled_out(description: str) -> Plan[list[Answer]]:
     return [found for found in answers if found["confidence"] >= LEAST_ANSWER]
 
 
-def some_members(description: str) -> Plan[list[Chain]]:
-    """A class's members. What the class itself lacks of the description must follow it in the member's sentence."""
+def some_members(description: str, enough: int) -> Plan[list[Chain]]:
+    """A class's members. What follows the class in the description must follow it in the member's sentence."""
     described, rest = _split(description)
-    if not described:
-        return []
-    if not rest and (chains := (yield from hyponyms(description, most=FEW_MEMBERS))[0]):
-        return chains
-    wanted = stems(described + rest)
-    rarest = max(wanted, key=len, default="")[:-1]
+    if not rest:
+        return (yield from hyponyms(description, most=ROWS_IN_A_PAGE))[0]
+    wanted, unread = stems(described + rest), count(MOST_READ, -1)
+    rarest = max(stems(rest), key=len, default="")[:-1]
 
     def fitting(fact: Fact) -> Iterator[Fact]:
-        for item in fact.evidence[:MOST_SOURCES]:
+        """Past the most telling members, the description itself must promise a fit."""
+        for item in fact.evidence[:MOST_SOURCES] if next(unread) > 0 or rarest in fold(fact.phrase) else ():
             said = item["sentence"][item["object_start"] :]
-            if (rarest in said.lower() or not said.isascii()) and wanted <= stems([said]):
+            if rarest in fold(said) and wanted <= stems([said]):
                 yield fact._replace(evidence=[item])
 
-    [facts] = yield [described_so(described[-1], MANY_MEMBERS)]
-    # Sentences are slow to read, so past the most telling members the description itself must promise a fit.
-    likely = [*facts[:FEW_MEMBERS], *(fact for fact in facts[FEW_MEMBERS:] if rarest in fact.phrase.lower())]
-    return sorted(by_member((yield from gathered(likely, fitting)), description), key=lambda chain: -chain.rank)
+    facts = (yield from in_pages(described_so(described[-1], MANY_MEMBERS), fitting, enough)) if described else []
+    return sorted(by_member(facts, description), key=lambda chain: -chain.rank)

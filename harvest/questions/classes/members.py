@@ -42,10 +42,10 @@ def hyponyms(term: str, inferred: bool = False, most: int = MANY_MEMBERS) -> Pla
     """A class's members and kinds, the best attested first, and then the members of those kinds."""
     keys = singular_keys(name_key(term))
     facts, links = yield [described_so(term, most), Links(parents=keys, limit=MOST_LINKS)]
-    kinds = {link.kind: link for link in links}
+    kinds, few = {link.kind: link for link in links}, min(most, FEW_MEMBERS)
     chains = by_member(facts, _class_name(term, facts))
     chains += [Chain((kind,), 1, 1).up(link) for kind, link in kinds.items()]
-    [below] = yield [Facts(relations=[IS_A], heads=sorted(kinds), least_confidence=LEAST_ANSWER, limit=FEW_MEMBERS)]
+    [below] = yield [Facts(relations=[IS_A], heads=sorted(kinds), least_confidence=LEAST_ANSWER, limit=few)]
     chains += [Chain.of(fact, fact.head, fact.confidence * STEP_UP).up(kinds[fact.head]) for fact in below]
     if inferred:
         chains += yield from inferences(parents=keys)
@@ -55,7 +55,7 @@ def hyponyms(term: str, inferred: bool = False, most: int = MANY_MEMBERS) -> Pla
         if chain.confidence >= LEAST_ANSWER:  # namesakes stay apart, but a noun and its plural are one
             key = chain.entity or name_key(chain.path[0])
             distinct.setdefault(next((form for form in singular_keys(key) if form in distinct), key), chain)
-    return list(distinct.values()), len(facts) == most or len(below) == FEW_MEMBERS
+    return list(distinct.values()), len(facts) == most or len(below) == few
 
 
 def grow(term: str, seed: str) -> Plan[Members]:

@@ -29,7 +29,7 @@ _WHICH_PLACE = re.compile(r"\b(?:what|which) (city|town|county|state|province|co
 
 
 def _members(asked: Asked, description: str) -> Plan[Finding | None]:
-    chains, reading = (yield from some_members(description)), Reading(IS_A, description, True)
+    chains, reading = (yield from some_members(description, asked.limit)), Reading(IS_A, description, True)
     if chains:
         return Finding(reading, [chain.answer() for chain in chains[: asked.limit]])
     return Finding(reading, (), NO_FACT, f'No member of "{description}" is known.')

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from harvest.facts.dates import iso_date, year_of
 from harvest.facts.forms import IDLE, singular_keys
@@ -166,11 +166,13 @@ def _introduced(answer: Answer) -> Plan[Answer]:
     return answer | {"evidence": [*answer["evidence"], naming]} if naming else answer
 
 
-def from_triples(declared: Declarations, asked: Asked, synonyms: Synonyms, must_answer: bool) -> Plan[Finding | None]:
+def from_triples(
+    declared: Declarations, asked: Asked, synonyms: Callable[[], Synonyms], must_answer: bool
+) -> Plan[Finding | None]:
     """The answers of the first reading that has any. Without any, it says so only if nothing else read the question."""
     gaps = read_gaps(asked.question)
     for gap in gaps:
-        if answers := (yield from _fill(declared, synonyms, gap))[: asked.limit]:
+        if answers := (yield from _fill(declared, synonyms(), gap))[: asked.limit]:
             return Finding(Reading(gap.relation, gap.term), (yield from together(map(_introduced, answers))))
     if not (gaps and must_answer):
         return None
