@@ -22,10 +22,11 @@ from harvest.relations.relation import Relation
 SPREAD, OFFSET_SPREADS = 0.3, 3
 # What cannot be true is rare among the labels, so its weight starts low.
 IMPOSSIBLE = {
-    "life.ends_while_alive": -4.0,
+    "life.ends_while_alive": -1.0,
+    "life.ends_elsewhere_while_alive": -5.0,
     "life.ends_while_alive_and_well_known": -2.0,
-    "life.ends_while_active": -3.0,
-    "life.impossible_span": -3.0,
+    "life.ends_while_active": -4.5,
+    "life.impossible_span": -4.5,
     "place.country_in_less": -3.0,
     "person_expected.is_thing": -5.0,
 }

@@ -43,6 +43,7 @@ _PAIR: Spellings = {
     "pattern.if_unlike": PATTERN, "pattern.if_topic": PATTERN, "answer.word.if_person": WORD,
     "answer.word.if_alone": WORD, "sentence.length": COUNT, "sentence.end": WORD, "sentence.capitals": COUNT,
     "sentence.voice": COUNT, "extent.noun": COUNT, "extent.pointer": COUNT, "extent.length": COUNT,
+    "extent.closer": WORD, "extent.last": WORD, "subject.wording": COUNT, "answer.wording": COUNT,
 }  # fmt: skip
 MOST_BETWEEN = 6
 # The name of each column of features, and how its values are spelt. Columns of one name share their weights.
@@ -186,6 +187,22 @@ def _pointer(extent: Record, tokens: Array, classes: Array) -> int:
 
 
 @step
+def _word_or_tag(token: Record, telling: int) -> int:
+    """The word of a mark, a conjunction or a token with the `telling` tag."""
+    tag = n.NP if token.tag == n.MORE_NP else token.tag
+    return token.word if tag in (n.WORD, n.CONJ, telling) else tag
+
+
+@step
+def _wording(noun: Record, tokens: Array, entries: Array, classes: Array) -> int:
+    """Which of the library's word lists hold a noun and its modifiers."""
+    found = classes[entries[noun.entry].base] & (GENERAL | DEPENDENT)
+    for token in tokens[noun.first : noun.last]:
+        found |= classes[token.entry] & (GENERAL - 1)
+    return found if noun.kind == n.NP else ABSENT
+
+
+@step
 def _describe_extent(
     row: Record, extent: Record, answer: Record, tokens: Array, entries: Array, classes: Array
 ) -> None:
@@ -194,6 +211,8 @@ def _describe_extent(
     row.extent_pointer = _pointer(extent, tokens, classes)
     row.extent_length = 10 * extent.is_one_of + min((extent.last - extent.first + 1) // 2, 6)
     row.answer_word_if_alone = answer.word if extent.last == answer.last else ABSENT
+    row.extent_last = _word_or_tag(tokens[extent.last], n.NP) if extent.last > answer.last else ABSENT
+    row.extent_closer = _word_or_tag(tokens[min(extent.last + 1, len(tokens) - 1)], n.PREP)
 
 
 @step
@@ -242,6 +261,9 @@ def _describe(
         inside = patterns[max(row.pattern, row.answer_cue, row.subject_cue)].inside
         _measure_likeness(measure, pair, alike, inside, levels)
         row.extent = row.extent_noun = row.extent_pointer = row.extent_length = row.answer_word_if_alone = ABSENT
+        row.extent_last = row.extent_closer = ABSENT
+        row.subject_wording = _wording(symbols[symbols[pair.subject].ref], tokens, entries, classes)
+        row.answer_wording = _wording(answer, tokens, entries, classes)
         if answer.kind == n.NP:
             measure_description(extents[0], pair, view[pair.answer_at].symbol, symbols, tokens, entries, classes)
             _describe_extent(row, extents[0], answer, tokens, entries, classes)

@@ -22,7 +22,7 @@ EXTENTS = ("plain", "owned", "completed", "cut", "bare", "his")
 PLAIN, OWNED, COMPLETED, CUT, BARE, HIS = range(6)
 LONGEST_CLAUSE = 22  # tokens
 USUAL_CALLING = 100  # from here on, a noun for a person needs nothing after it
-CENTURY, FOR, SUCH, WHERE = map(n.word_hash, ("century", "for", "such", "where"))
+AS, CENTURY, FOR, SUCH, WHERE = map(n.word_hash, ("as", "century", "for", "such", "where"))
 _PLURAL = re.compile(r"\D+(?<!ing)(?<!ed)")  # of the words that have a base form
 SUBORDINATORS = tuple(map(n.word_hash, ("because", "although", "though", "while", "whereas", "when", "but", "despite")))
 PLACE_LINKS = tuple(map(n.word_hash, (",", "in", "on", "of", "near", "the")))
@@ -68,7 +68,8 @@ def _ends_phrase(symbols: Array, at: int, noun: int, subject: int) -> bool:
         return at == noun + 1 or _opens_statement(symbols, at + 1)
     is_mark = symbol.kind == n.WORD and symbol.word not in (n.TO, n.GENITIVE) and not symbol.flags & n.QUOTE
     is_range = symbol.word == n.DASH and symbols[at - 1].kind == n.DATE and symbols[at + 1].kind in (n.DATE, n.NUMBER)
-    return (is_mark and not is_range) or symbol.word == SUCH or (subject > at and symbol.word in EXEMPLIFIERS)
+    opens_examples = (symbol.word == SUCH and symbols[at + 1].word == AS) or (subject > at and symbol.word in EXEMPLIFIERS)
+    return (is_mark and not is_range) or opens_examples
 
 
 @step
@@ -229,6 +230,8 @@ def measure_elaboration(extent: Record, pair: Record, symbols: Array, tokens: Ar
     end, is_whole = _clause_end(symbols, pair.answer, pair.subject)
     while not is_whole and end > pair.answer and not is_name(symbols[end].kind):
         end -= 1  # what is too long can still stop after a name
+    if end == pair.answer and symbols[end + 1].word == n.COMMA and symbols[end + 2].flags & n.QUOTE:
+        end += 3 * is_name(symbols[end + 3].kind)  # `her film, "Varn"`
     runs_on = (has_verb or answer.kind == n.NP) and not answer.next
     tail = _tail_end(symbols, pair.answer, pair.subject)
     extent.first = extent.phrase_first = symbols[before].first if has_verb else answer.first

@@ -54,8 +54,9 @@ def _life_signals(facts: Standing) -> Signals:
     is_impossible = (other >= 0) & ((age < SHORTEST_LIFE) | (age > LONGEST_LIFE))
     return {
         "life.ends_while_alive": ends & is_alive,
+        "life.ends_elsewhere_while_alive": ends & is_alive & (facts.of_entity(ends & facts.on_page) == 0),
         "life.ends_while_alive_and_well_known": (ends & is_alive) * facts.fame,
-        "life.ends_while_active": ends & ~facts.is_lead & (facts.last_active > facts.year + 1),
+        "life.ends_while_active": ends & ~facts.on_page & (facts.last_active > facts.year + 1),
         "life.impossible_span": (begins | ends) & is_impossible & (facts.score <= facts.score[other]),
     }
 
