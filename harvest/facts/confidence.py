@@ -18,6 +18,8 @@ OTHER_SITE, SAME_SITE, SAME_DOCUMENT = 0.7, 0.45, 0.25
 CEILING = 0.99
 # The most that is left to a fact that must not be listed, and to one that must not answer a question either.
 UNLISTED, UNANSWERED = 0.95 * THRESHOLD, 0.9 * LEAST_ANSWER
+# Wrong facts are commoner where slots are loose, so a relation with such a trait must be this sure before it is listed.
+LISTED_FROM = {"describes": 0.84, "elaborates": 0.88, "names": 0.88, "makes": 0.88, "contains": 0.9}
 # What raises a fact among its entity's facts.
 LEAD_DESCRIPTION, DEFINITION, VAGUE_DESCRIPTION, CALLING, LEAD_FACT = 2.0, 1.0, -3.0, 0.5, 0.3
 DEFINITION_OPENS = 40  # characters that may stand before the subject of a definition: "In linguistics, a"
@@ -32,6 +34,14 @@ def combined(matches: pa.Table, firsts: np.ndarray) -> np.ndarray:
     shares = np.select(same, [SAME_DOCUMENT, SAME_SITE], OTHER_SITE) * confidence**2
     shares[firsts] = confidence[firsts]
     return np.minimum(1 - np.multiply.reduceat(1 - shares, firsts), CEILING)
+
+
+def _cautious(confidence: np.ndarray, facts: Standing) -> np.ndarray:
+    """Stretched so that THRESHOLD falls on the bar of LISTED_FROM. What may answer a question stays as it was."""
+    for trait, bar in LISTED_FROM.items():
+        stretched = np.interp(confidence, (0, LEAST_ANSWER, bar, 1), (0, LEAST_ANSWER, THRESHOLD, 1))
+        confidence = np.where(facts.has(trait), stretched, confidence)
+    return confidence
 
 
 def _most_allowed(facts: Standing) -> np.ndarray:
@@ -63,7 +73,8 @@ def judge(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each fact's confidence and its rank among its entity's facts. `facts` holds the strongest match of each."""
     standing = Standing(facts, combined(matches, firsts), relations)
-    confidence = np.minimum(expit(logit(standing.confidence) + log_odds_shift(standing)), _most_allowed(standing))
+    confidence = _cautious(expit(logit(standing.confidence) + log_odds_shift(standing)), standing)
+    confidence = np.minimum(confidence, _most_allowed(standing))
     # Of answers that agree, the fullest comes first: a day before its year, a town with its region.
     detail = pc.utf8_length(facts["value"]).fill_null(0).to_numpy() / 100
     detail += 0.06 * mask(pc.match_substring(facts["object"], ","))

@@ -21,7 +21,7 @@ from harvest.errors import HarvestError
 
 HEADING = "# match labels, format 2"
 # A weak match is stated by its sentence but of no use alone: it must not be listed, and may just answer a question.
-VERDICTS = {"right": 1.0, "weak": 0.5, "wrong": 0.0}
+VERDICTS = {"right": 1.0, "weak": 0.35, "wrong": 0.0}
 NO_VERDICT = -1.0
 CONTEXT_WORDS, OBJECT_WORDS = 3, 8
 STEM = 3  # letters that the forms of a noun share

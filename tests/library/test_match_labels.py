@@ -49,7 +49,7 @@ def test_released_labels_are_read_and_written_beside_new_ones(tmp_path):
     path.write_text("document\tsentence\tmention\tobject\tright\n" + "\t".join(key) + "\t0\n")
     path.write_text(labels_text(MatchLabels([label_of(match(), "weak")], read_labels(path).by_sentence)))
     labels = read_labels(path)
-    assert verdicts(labels, old, match()) == [0, 0.5]
+    assert verdicts(labels, old, match()) == [0, 0.35]
     assert "Since the war" not in path.read_text()
     documents = pa.table({"id": ["wiki:7", "other", "third"], "title": [None, "Varn", "Lyra"]})
     assert labels.about(documents).tolist() == [True, True, False]

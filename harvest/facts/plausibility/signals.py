@@ -18,6 +18,7 @@ from harvest.facts.plausibility.standing import Standing
 from harvest.relations.relation import LEAST_ANSWER, library_folder
 
 WEIGHTS_FILE = "plausibility.tsv"
+SEVERAL = 8  # answers to one question
 LONGEST_LIFE, SHORTEST_LIFE = 115, 0  # years
 CONTINENT = r"^(\w+ )?(africa|america|asia|eurasia|europe|oceania)$"
 
@@ -70,6 +71,7 @@ def _attestation_signals(facts: Standing) -> Signals:
         "once_of_well_known": fame * (facts.numbers("support") == 1),
         "pronoun_of_well_known": fame * among(facts.facts["way"], ("pronoun", "unsure_pronoun")),
         "many_answers": ~facts.is_lead * np.log(answers),
+        "scattered": ~facts.on_page * np.log(np.maximum(answers / SEVERAL, 1)),
         "has_page_elsewhere": (facts.of_entity(facts.on_page) > 0) & ~facts.on_page,
         "agreement": np.log1p(np.maximum(facts.votes - facts.own_votes, 0)),
         "repeated": np.log(np.minimum(facts.numbers("support"), 8)),
