@@ -19,6 +19,7 @@ NONE = -1
 IN, ON, AT, FOR, FROM, SINCE, UNTIL, BETWEEN, AND = map(
     n.word_hash, ("in", "on", "at", "for", "from", "since", "until", "between", "and")
 )
+LONGEST_ENDING = 7  # symbols
 REACH = 12  # places of the view after the verb
 # Symbols `first` to `last`. A time is the date `opens`, or the period from that to `closes`; 0 is an open end.
 FOUND = np.dtype([(name, "i4") for name in ("pair", "kind", "first", "last", "opens", "closes")])
@@ -34,6 +35,17 @@ def _verb_of(pair: Record, view: Array) -> int:
 
 
 @step
+def _ending_date(symbols: Array, until: int) -> int:
+    """The date in `until they divorced in 1972`, or 0."""
+    for at in range(until + 1, until + LONGEST_ENDING):
+        if symbols[at].kind in (n.BOUNDARY, n.CONJ) or symbols[at].word == n.COMMA:
+            break
+        if symbols[at].kind == n.DATE and symbols[at - 1].word in (IN, ON):
+            return at
+    return 0
+
+
+@step
 def _read_time(found: Record, symbols: Array, i: int) -> bool:
     """Whether the date at symbol `i` says when: `in 1990`, `since 1990`, `from 1990 to 1995`, `born 4 May 1990`."""
     before, link = symbols[i - 1], symbols[i + 1].word
@@ -42,6 +54,10 @@ def _read_time(found: Record, symbols: Array, i: int) -> bool:
     if is_period and symbols[i + 2].kind == n.DATE:
         found.first, found.last, found.closes = i - (before.word in (FROM, BETWEEN)), i + 2, i + 2
         return before.word in (FROM, BETWEEN, IN)
+    end = _ending_date(symbols, i + 1) if before.word == FROM and link == UNTIL else 0
+    if end:
+        found.first, found.last, found.closes = i - 1, end, end
+        return True
     if before.word in (FROM, SINCE, UNTIL):
         found.first, found.opens, found.closes = i - 1, i * (before.word != UNTIL), i * (before.word == UNTIL)
         return link != n.DASH

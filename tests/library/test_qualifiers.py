@@ -29,6 +29,11 @@ def qualifiers(matches, relation):
             "spouse",
             [("time", "from 1950 to 1962", "1950/1962")],
         ),
+        (
+            "Karl Tiedemann was married to Edith Sandell from 1950 until her death in 1962.",
+            "spouse",
+            [("time", "from 1950 until her death in 1962", "1950/1962")],
+        ),
         ("Karl Tiedemann married Edith Sandell on 4 May 1950.", "spouse", [("time", "4 May 1950", "1950-05-04")]),
         ("Karl Tiedemann married Edith Sandell and moved to Lund in 1950.", "spouse", []),
         ("Karl Tiedemann married Edith Sandell, who was born in Lund in 1921.", "spouse", []),
