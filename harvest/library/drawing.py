@@ -3,10 +3,11 @@
 import heapq
 import random
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 from harvest.errors import HarvestError
-from harvest.library.inputs import read_corpus, read_library
+from harvest.library.inputs import read_corpus, read_library, read_written
 from harvest.matching.matcher import Matcher
 from harvest.matching.matches import find_matches
 from harvest.relations.match_labels import NO_VERDICT, label_of
@@ -21,7 +22,7 @@ def _unlabelled(corpus: Sequence[str], folder: Path, name: str) -> Iterator[tupl
         raise HarvestError(f"{folder} has no seeds for {name}. It has them for {', '.join(library)}.")
     lesson, relation = library[name]
     matcher = Matcher([relation], model.lexicon)
-    for documents in read_corpus(corpus):
+    for documents in chain(read_corpus(corpus), read_written(folder)):
         matches = find_matches(documents, matcher, model)
         for match in matches.filter(lesson.labels.verdicts(matches) == NO_VERDICT).to_pylist():
             yield (*label_of(match, UNDECIDED), match["object"], match["sentence"])

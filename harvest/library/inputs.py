@@ -7,11 +7,12 @@ from pathlib import Path
 import pyarrow as pa
 
 from harvest.corpus import Piece, ReadOptions, Tally, find_inputs, read_documents
+from harvest.corpus.documents import Document, batch_documents
 from harvest.errors import HarvestError
 from harvest.relations.lesson import Lesson, read_lessons
 from harvest.relations.relation import DESCRIPTION, Pattern, Relation, read_relations
 
-SEEDS = "seeds"
+SEEDS, WRITTEN = "seeds", "sentences.txt"
 UNTRIED = 0.5  # the precision of a written pattern; its weights say what it is worth
 
 
@@ -28,6 +29,12 @@ def read_library(folder: Path) -> tuple[list[Lesson], list[Relation]]:
     """Each lesson among the seeds, and its relation."""
     lessons = read_lessons([folder / SEEDS])
     return lessons, [_as_declared(folder / lesson.name, lesson) for lesson in lessons]
+
+
+def read_written(folder: Path) -> Iterator[pa.RecordBatch]:
+    """The library's own sentences, if it has any. Each is a document, and its text is its id."""
+    lines = path.read_text("utf-8").splitlines() if (path := folder / WRITTEN).exists() else []
+    return batch_documents([Document(line, line) for line in lines if line and not line.startswith("#")], Tally())
 
 
 def read_corpus(paths: Sequence[str]) -> Iterator[pa.RecordBatch]:

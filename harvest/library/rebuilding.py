@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ from scipy.special import expit
 from harvest.facts.plausibility.signals import WEIGHTS_FILE, weights_text
 from harvest.library.examples import Examples, find_examples
 from harvest.library.fitting import held_out_log_odds, with_fitted_weights
-from harvest.library.inputs import read_corpus, read_library
+from harvest.library.inputs import read_corpus, read_library, read_written
 from harvest.library.plausibility import fit_plausibility
 from harvest.matching.matcher import Matcher
 from harvest.matching.matches import find_matches
@@ -48,7 +49,8 @@ def rebuild(corpus: Sequence[str], folder: Path, out: Path) -> None:
     """Fit all weights of the library in `folder` again, and write it to `out`. After an error nothing is written."""
     model, (lessons, declared) = shipped_model(), read_library(folder)
     relations = [replace(relation, weights={}) for relation in declared]
-    examples = find_examples(read_corpus(corpus), lessons, Matcher(relations, model.lexicon), model)
+    labelled = chain(read_corpus(corpus), read_written(folder))
+    examples = find_examples(labelled, lessons, Matcher(relations, model.lexicon), model)
     odds = held_out_log_odds(examples, len(relations))
     relations = list(_reported(with_fitted_weights(relations, examples, model.lexicon), lessons, examples, odds))
     matcher = Matcher(relations, model.lexicon)
