@@ -7,9 +7,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.special import expit, logit
 
-from harvest.facts.columns import among, codes, mask, repeats
+from harvest.facts.columns import among, codes, mask, repeats, with_columns
 from harvest.facts.plausibility.signals import log_odds_shift
 from harvest.facts.plausibility.standing import Standing
+from harvest.facts.shuffle import MOST_EVIDENCE
 from harvest.relations.relation import LEAST_ANSWER, THRESHOLD, Relation
 from harvest.text.words import word_lists
 
@@ -26,7 +27,7 @@ DEFINITION_OPENS = 40  # characters that may stand before the subject of a defin
 PLACES_PER_POINT = 10_000
 
 
-def combined(matches: pa.Table, firsts: np.ndarray) -> np.ndarray:
+def _combined(matches: pa.Table, firsts: np.ndarray) -> np.ndarray:
     """A noisy-or in which sentences after the first count for less: a pattern's mistakes repeat themselves."""
     facts = np.repeat(np.arange(len(firsts)), np.diff(firsts, append=len(matches)))
     same = [repeats(facts, codes(matches[name])) for name in ("document_hash", "site")]
@@ -34,6 +35,13 @@ def combined(matches: pa.Table, firsts: np.ndarray) -> np.ndarray:
     shares = np.select(same, [SAME_DOCUMENT, SAME_SITE], OTHER_SITE) * confidence**2
     shares[firsts] = confidence[firsts]
     return np.minimum(1 - np.multiply.reduceat(1 - shares, firsts), CEILING)
+
+
+def standing_of(matches: pa.Table, firsts: np.ndarray, facts: pa.Table, relations: Sequence[Relation]) -> Standing:
+    """Copies of a sentence are no support, as far as the evidence that is kept can tell them."""
+    kept = np.diff(firsts, append=len(matches))
+    support = np.where(kept < MOST_EVIDENCE, kept, facts["support"].to_numpy())
+    return Standing(with_columns(facts, support=support), _combined(matches, firsts), relations)
 
 
 def _cautious(confidence: np.ndarray, facts: Standing) -> np.ndarray:
@@ -72,7 +80,7 @@ def judge(
     matches: pa.Table, firsts: np.ndarray, facts: pa.Table, relations: Sequence[Relation]
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each fact's confidence and its rank among its entity's facts. `facts` holds the strongest match of each."""
-    standing = Standing(facts, combined(matches, firsts), relations)
+    standing = standing_of(matches, firsts, facts, relations)
     confidence = _cautious(expit(logit(standing.confidence) + log_odds_shift(standing)), standing)
     confidence = np.minimum(confidence, _most_allowed(standing))
     # Of answers that agree, the fullest comes first: a day before its year, a town with its region.

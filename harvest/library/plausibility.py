@@ -9,10 +9,9 @@ from scipy import sparse
 from scipy.special import expit, logit
 
 from harvest.facts.columns import name_keys, positions, with_columns
-from harvest.facts.confidence import combined
+from harvest.facts.confidence import standing_of
 from harvest.facts.grouping import group_matches
 from harvest.facts.plausibility.signals import signals
-from harvest.facts.plausibility.standing import Standing
 from harvest.facts.shuffle import with_keys
 from harvest.learning.regression import fit
 from harvest.library.examples import Examples
@@ -48,7 +47,7 @@ def fit_plausibility(
     unbiased = np.where(labelled >= 0, expit(held_out[labelled]), about["confidence"].to_numpy())
     grouped = group_matches(with_keys(with_columns(about, confidence=unbiased.astype(np.float32))), relations)
     best = with_columns(grouped.matches.take(grouped.firsts), value=grouped.facts["value"])
-    standing = Standing(best, combined(grouped.matches, grouped.firsts), relations)
+    standing = standing_of(grouped.matches, grouped.firsts, best, relations)
     rows = positions(_identities(best), _identities(examples.matches))
     is_labelled, rows = rows >= 0, rows[rows >= 0]
     found = {name: values[is_labelled] for name, values in signals(standing).items()}

@@ -48,6 +48,22 @@ def test_what_someone_is_known_for_is_more_than_an_empty_word(shipped_matches):
     assert objects(matches, "known_for", "Edith Sandell", THRESHOLD) == ['performance in "Cold River"']
 
 
+@pytest.mark.parametrize(
+    ("text", "claim"),
+    [
+        ('Edith Sandell is known for her film, "Cold River".', 'film, "Cold River"'),
+        ('Edith Sandell is known for her work on such films as "Varn".', 'work on such films as "Varn"'),
+    ],
+)
+def test_what_someone_is_known_for_runs_on_to_its_name(shipped_matches, text, claim):
+    assert objects(shipped_matches(text), "known_for", "Edith Sandell") == [claim]
+
+
+def test_a_firm_is_described_by_the_noun_before_it(shipped_matches):
+    matches = shipped_matches("Kestrel is a subsidiary of Swedish truck maker Scania.")
+    assert objects(matches, "is_a", "Scania", THRESHOLD) == ["Swedish truck maker"]
+
+
 def test_offsets_count_characters_and_cover_the_whole_description(shipped_matches):
     [match] = shipped_matches("Åsa Öberg was the first mayor of the town.").to_pylist()
     assert match["sentence"][match["object_start"] : match["object_end"]] == "first mayor of the town"

@@ -48,3 +48,16 @@ def test_a_death_before_the_birth_is_not_listed(confidences):
     found = confidences("death_date", "Karl Tiedemann", *texts)
     assert found["1932"] >= THRESHOLD
     assert found["1820"] < LEAST_ANSWER
+
+
+@pytest.mark.parametrize(
+    ("relation", "text"),
+    [("death_date", "Karl Tiedemann died Tuesday."), ("death_place", "Karl Tiedemann died in World War II.")],
+)
+def test_a_weekday_is_no_date_and_a_war_no_place(confidences, relation, text):
+    assert all(confidence < LEAST_ANSWER for confidence in confidences(relation, "Karl Tiedemann", text).values())
+
+
+def test_copies_of_a_sentence_add_nothing(confidences):
+    text = "Karl Tiedemann founded Kestrel Press."
+    assert confidences("founder", "Kestrel Press", *[text] * 4) == confidences("founder", "Kestrel Press", text)

@@ -52,6 +52,17 @@ def test_labels_from_one_dump_rebuild_the_library_on_another(library, tmp_path):
     assert "life.ends_while_alive" in (library / "plausibility.tsv").read_text()
 
 
+def test_the_library_s_own_sentences_are_drawn_and_fitted(library, tmp_path, capsys):
+    (library / "sentences.txt").write_text("# A remark.\nRuth Varn was buried in Oslo.\n")
+    arguments = [write_corpus(tmp_path / "same.jsonl", PEOPLE), "--library", str(library)]
+    main([*arguments, "--draw", "grave"])
+    [row] = csv.reader(capsys.readouterr().out.splitlines(), delimiter="\t")
+    with (library / "seeds" / "grave.labels").open("a") as labels:
+        labels.write("\t".join([*row[:4], "right"]) + "\n")
+    main(arguments)
+    assert read_relations(library)[0].report["labelled_matches"] > 2 * len(PEOPLE)
+
+
 def test_too_few_labels_are_an_error_and_nothing_is_written(library, tmp_path):
     with pytest.raises(SystemExit, match="Only 20 of the 120 labels of grave apply"):
         main([write_corpus(tmp_path / "few.jsonl", PEOPLE[:10]), "--library", str(library)])
