@@ -20,7 +20,7 @@ CEILING = 0.99
 # The most that is left to a fact that must not be listed, and to one that must not answer a question either.
 UNLISTED, UNANSWERED = 0.95 * THRESHOLD, 0.9 * LEAST_ANSWER
 # Wrong facts are commoner where slots are loose, so a relation with such a trait must be this sure before it is listed.
-LISTED_FROM = {"describes": 0.84, "elaborates": 0.88, "names": 0.88, "makes": 0.88, "contains": 0.9}
+LISTED_FROM = {"describes": 0.84, "elaborates": 0.88, "names": 0.9, "makes": 0.9, "contains": 0.91}
 # What raises a fact among its entity's facts.
 LEAD_DESCRIPTION, DEFINITION, VAGUE_DESCRIPTION, CALLING, LEAD_FACT = 2.0, 1.0, -3.0, 0.5, 0.3
 DEFINITION_OPENS = 40  # characters that may stand before the subject of a definition: "In linguistics, a"

@@ -68,7 +68,9 @@ def _ends_phrase(symbols: Array, at: int, noun: int, subject: int) -> bool:
         return at == noun + 1 or _opens_statement(symbols, at + 1)
     is_mark = symbol.kind == n.WORD and symbol.word not in (n.TO, n.GENITIVE) and not symbol.flags & n.QUOTE
     is_range = symbol.word == n.DASH and symbols[at - 1].kind == n.DATE and symbols[at + 1].kind in (n.DATE, n.NUMBER)
-    opens_examples = (symbol.word == SUCH and symbols[at + 1].word == AS) or (subject > at and symbol.word in EXEMPLIFIERS)
+    opens_examples = (symbol.word == SUCH and symbols[at + 1].word == AS) or (
+        subject > at and symbol.word in EXEMPLIFIERS
+    )
     return (is_mark and not is_range) or opens_examples
 
 
