@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from harvest.facts.columns import before, changes, codes, each_distinct, mask, positions
 from harvest.relations.relation import THRESHOLD, Relation
 from harvest.text.model import shipped_model
+from harvest.text.words import word_lists
 
 VOTE = 0.1  # what the logarithm of an answer's votes adds to its score
 WELL_KNOWN = 5  # matches about a name, from which on its fame counts
@@ -85,6 +86,17 @@ class Standing:
     @cached_property
     def is_partner(self) -> np.ndarray:
         return self.declares(lambda relation: relation.symmetric and "person" in relation.answer_kinds)
+
+    @cached_property
+    def is_time_for_place(self) -> np.ndarray:
+        """As in "died in World War II"."""
+        rows = np.flatnonzero(self.declares(lambda relation: relation.answer_kinds == ("place",)))
+        periods, found = (
+            "|".join(word_lists("harvest_patterns", "words.txt")["periods"]),
+            np.zeros(len(self.facts), bool),
+        )
+        found[rows] = mask(pc.match_substring_regex(self.facts["object_key"].take(rows), rf"\b({periods})( i+)?$"))
+        return found
 
     @cached_property
     def on_page(self) -> np.ndarray:
