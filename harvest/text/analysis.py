@@ -27,7 +27,7 @@ from harvest.text.terms import mark_terms
 from harvest.text.tokens import QUALIFIER, Texts, read_tokens
 from harvest.text.view import build_view
 
-__all__ = ["QUALIFIER", "STAGES", "Analysis", "Texts", "analyse", "read_tokens", "run_stages", "start"]
+__all__ = ["QUALIFIER", "STAGES", "Analysis", "Texts", "analyse", "read_tokens", "replace_rows", "run_stages", "start"]
 
 AHEAD = 8  # pieces of text
 
@@ -100,7 +100,14 @@ class Analysis:
         ahead = np.minimum(self.symbols["last"][symbols[lacks_era], None] + np.arange(LONGEST_RANGE), len(flags) - 1)
         eras = self.tokens[ahead[:, 0] + (flags[ahead] & n.ERA != 0).argmax(1)]
         whole = pc.binary_join_element_wise(texts.filter(lacks_era), self.cut(eras["start"], eras["end"]), " ")
-        return pc.replace_with_mask(texts, lacks_era, whole)
+        return replace_rows(texts, lacks_era, whole)
+
+
+def replace_rows(values: pa.Array, is_replaced: np.ndarray, replacements: pa.Array) -> pa.Array:
+    """As Arrow's `replace_with_mask`, which is several times slower on strings."""
+    rows = np.arange(len(values))
+    rows[is_replaced] = len(values) + np.arange(len(replacements))
+    return pa.concat_arrays([values, replacements]).take(rows)
 
 
 @kernel

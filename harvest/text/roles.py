@@ -88,8 +88,8 @@ def role_features(symbols: Array, i: int, first: int, end: int, state: tuple[int
         if kind in (n.VERB, n.AUX, n.BOUNDARY):
             ahead = ahead << 2 | (1 if kind == n.BOUNDARY else 2 if symbols[k - 1].kind >= n.NUMBER else 3)
             break
-        if ahead < 16 and (symbols[k].word == n.COMMA or kind in (n.CONJ, n.PRON)):
-            ahead = ahead << 2 | (1 if kind == n.WORD else 2 if kind == n.CONJ else 3)
+        counts = (ahead < 16) & ((symbols[k].word == n.COMMA) | (kind in (n.CONJ, n.PRON)))  # with no branch to guess
+        ahead = ahead << 2 * counts | counts * (3 - 2 * (kind == n.WORD) - (kind == n.CONJ))
     kind = np.int64(this.kind)
     previous = np.int64(chunk.sign) << 4 | chunk.role
     return (
