@@ -23,8 +23,8 @@ from harvest.kb.sources import STATEMENTS, Source
 from harvest.kb.writing import rows_of
 from harvest.records import TABLES, Link, Yield
 from harvest.taxonomy.classes import Census, take_census, taxonomy_of
-from harvest.taxonomy.verbs import VerbCounts
 from harvest.text.model import shipped_model
+from harvest.triples.verbs import VerbCounts
 
 Summarised = tuple[str, bool]  # a file of facts, and whether it is settled, so that some of its rows may be void
 _COLUMNS = {"predicate": "relation", "short": "subject", "long": "object"}

@@ -94,7 +94,7 @@ def verbs(args: Namespace) -> None:
 def synonyms(args: Namespace) -> None:
     """Replace a store's table of synonyms with that in a file, or print it."""
     from harvest.store.opening import open_store
-    from harvest.taxonomy.synonyms import NOTE, read_synonyms
+    from harvest.triples.synonyms import NOTE, read_synonyms
 
     store = open_store(args.store)
     if args.file:

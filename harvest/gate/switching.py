@@ -14,9 +14,9 @@ from harvest.gate.changes import about, every_row
 from harvest.gate.succession import Said, followable, followed
 from harvest.store.protocol import Store, StoreUnavailable
 from harvest.store.queries import Documents, Facts, Query, Triples
-from harvest.store.search import open_search
 from harvest.store.search_notes import ServerNotes
 from harvest.store.search_server import Address
+from harvest.store.search_store import open_search
 
 
 def _sentences(

@@ -104,7 +104,7 @@ class Harvested(Answerer):
 
     def set_synonyms(self, file: "FilePath") -> None:
         """Replace the store's synonyms with those of a CSV or TSV file, which has a set of them to a line."""
-        from harvest.taxonomy.synonyms import NOTE, read_synonyms
+        from harvest.triples.synonyms import NOTE, read_synonyms
 
         note = read_synonyms(Path(file).expanduser())
         self.store.change_note(NOTE, lambda _: note)

@@ -6,6 +6,7 @@ from itertools import chain
 import pyarrow as pa
 
 from harvest.building.derived import Summarised
+from harvest.concepts.contexts import PAIRS, Counts, commonest_terms, count_contexts, merge_terms
 from harvest.corpus import Piece, Tally, read_documents
 from harvest.corrections.sieve import Sieve
 from harvest.facts.columns import term_keys, values
@@ -17,7 +18,6 @@ from harvest.records import Record
 from harvest.spark.corpus import Corpus
 from harvest.spark.grouping import SCRATCH
 from harvest.spark.workers import Spark, check_shared, reduce_tasks, run_tasks
-from harvest.taxonomy.contexts import PAIRS, Counts, commonest_terms, count_contexts, merge_terms
 from harvest.taxonomy.summaries import classes_of
 from harvest.text.analysis import analyse
 from harvest.text.model import shipped_model
@@ -58,7 +58,7 @@ def find_concepts(
     summary: Callable[[Summarised], pa.Table],
 ) -> tuple[Sequence[list[Record]], dict[str, int]]:
     """The records of four tables, and what the manifest says of them."""
-    from harvest.taxonomy.concepts import FEWEST_CONTEXTS, MOST_TERMS, concept_records  # SciPy is slow to import
+    from harvest.concepts.naming import FEWEST_CONTEXTS, MOST_TERMS, concept_records  # SciPy is slow to import
 
     terms = commonest_terms(_count_contexts(spark, corpus, version, sieve), FEWEST_CONTEXTS, MOST_TERMS)
     if sieve.people:

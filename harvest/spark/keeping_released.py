@@ -16,7 +16,7 @@ from harvest.kb.sources import Found, sources_of
 from harvest.kb.tables import scan
 from harvest.kb.version import Version
 from harvest.records import Record, Triple
-from harvest.taxonomy.statements import STATEMENTS
+from harvest.triples.statements import STATEMENTS
 
 
 def _statements(records: Sequence[Record]) -> pa.Table:

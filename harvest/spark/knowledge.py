@@ -22,7 +22,7 @@ from harvest.spark.corpus import Corpus
 from harvest.spark.grouping import shares, write_facts
 from harvest.spark.workers import Spark, reduce_tasks, slots
 from harvest.taxonomy.classes import Census
-from harvest.taxonomy.verbs import VerbCounts
+from harvest.triples.verbs import VerbCounts
 
 FORMAT = 2  # in format 1 the taxonomy was rows among the facts
 TAXONOMY, EXTRAS = f"{FACTS}/taxonomy.rows", f"{FACTS}/extras.rows"

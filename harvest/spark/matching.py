@@ -16,10 +16,10 @@ from harvest.matching.vocabulary import model_for
 from harvest.relations.relation import Relation
 from harvest.spark.corpus import Corpus
 from harvest.spark.workers import Shared, Spark, check_shared, run_tasks, share, slots
-from harvest.taxonomy.abbreviations import find_abbreviations
-from harvest.taxonomy.triples import find_triples
 from harvest.text.analysis import analyse
 from harvest.text.model import Model, shipped_model
+from harvest.triples.abbreviations import find_abbreviations
+from harvest.triples.finding import find_triples
 
 TAIL_PARTS = 3
 

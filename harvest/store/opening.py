@@ -17,8 +17,8 @@ def is_search_url(location: str | Path) -> bool:
 
 def open_store(location: str | Path) -> CorrectedStore:
     if is_search_url(location):
-        from harvest.store.search import open_search  # its client is slow to import
         from harvest.store.search_server import Address
+        from harvest.store.search_store import open_search  # its client is slow to import
 
         return CorrectedStore(open_search(Address.parse(str(location))))
     return CorrectedStore(open_embedded(KnowledgeBase(location)))

@@ -15,10 +15,10 @@ from harvest.gate.switching import prepare_notes
 from harvest.kb.folder import fresh_name
 from harvest.kb.tables import Batch
 from harvest.store.protocol import Catalogue, StoreUnavailable
-from harvest.store.search import FORMAT, catalogue_id, stamps
 from harvest.store.search_documents import FIELDS, document_of
 from harvest.store.search_notes import ServerNotes, notes_index
 from harvest.store.search_server import PASSING, Address, cause_of, explained, patiently
+from harvest.store.search_store import FORMAT, catalogue_id, stamps
 
 TIMEOUT = 120.0  # seconds
 DOCUMENTS_PER_REQUEST = 2000  # about 2 MB

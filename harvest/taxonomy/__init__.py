@@ -1,1 +1,1 @@
-"""What is built on top of facts: the taxonomy, concept clusters and subject-verb-object triples."""
+"""Classes, and which are kinds of which, from the facts that describe things."""

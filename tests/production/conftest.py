@@ -26,9 +26,9 @@ from harvest.kb.writing import write_records
 from harvest.records import OFFSETS, Entity, Fact
 from harvest.relations.relation import Relation
 from harvest.spark import pipeline
-from harvest.store.search import stamps
 from harvest.store.search_index import new_index
 from harvest.store.search_server import CA_FILE, Address
+from harvest.store.search_store import stamps
 
 SYLLABLES = ("bar", "den", "fel", "gor", "hal", "lin", "mor", "tav")
 

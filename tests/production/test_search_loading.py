@@ -24,9 +24,9 @@ from harvest.store import search_index, search_server
 from harvest.store.opening import open_store
 from harvest.store.protocol import Catalogue, StoreUnavailable
 from harvest.store.queries import Facts
-from harvest.store.search import stamps
 from harvest.store.search_index import check_destination, new_index
 from harvest.store.search_server import API_KEY, CA_FILE
+from harvest.store.search_store import stamps
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 import harvest
 from harvest.errors import HarvestError
 from harvest.records import Abbreviation, Class, Concept, Document, Inference, Link, Sense, Similar, Triple, Verb, Yield
-from harvest.store import search
+from harvest.store import search_store
 from harvest.store.opening import open_store, relations_at
 from harvest.store.queries import (
     Abbreviations,
@@ -131,7 +131,7 @@ def test_every_query_gets_the_rows_that_it_accepts(store, tables, counted):
 
 
 def test_pages_cover_every_fact_once_and_pass_the_result_window(store, records, monkeypatch):
-    monkeypatch.setattr(search, "WINDOW", 300)
+    monkeypatch.setattr(search_store, "WINDOW", 300)
     query, found = Facts(limit=650), []
     while page := store.fetch([query])[0]:
         found += page

@@ -6,7 +6,7 @@ from pathlib import Path
 from harvest.kb import arrays, layout, receipts, version
 from harvest.records import TABLES
 from harvest.relations import relation
-from harvest.store import index_file, search
+from harvest.store import index_file, search_store
 
 PAGE = (Path(__file__).parents[2] / "docs" / "storage.md").read_text("utf-8")
 
@@ -26,7 +26,7 @@ def test_it_lists_every_table_and_the_formats_that_are_written():
         "`.arrays` and `.rows` files": arrays,
         "list of settled and recent files": layout,
         "embedded index": index_file,
-        "search index": search,
+        "search index": search_store,
         "task receipts": receipts,
         "relation folder": relation,
     }

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
+from harvest.concepts.committees import TOO_SIMILAR, cluster
+from harvest.concepts.contexts import Counts
+from harvest.concepts.vectors import nearest, pmi_vectors, unit
 from harvest.taxonomy.classes import Census, Example, Link, taxonomy_of
-from harvest.taxonomy.committees import TOO_SIMILAR, cluster
-from harvest.taxonomy.contexts import Counts
-from harvest.taxonomy.vectors import nearest, pmi_vectors, unit
 
 SURE = Example(0.9, 0, 0, "")
 names = st.sampled_from(["ant", "bee", "cow", "doe", "eel", "fox"])

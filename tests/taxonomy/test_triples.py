@@ -3,15 +3,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from harvest.concepts.contexts import count_contexts
 from harvest.corpus import DOCUMENTS
 from harvest.facts.columns import name_keys, term_keys
 from harvest.facts.forms import class_names, verb_bases
 from harvest.facts.names import name_key, term_key
-from harvest.taxonomy.abbreviations import find_abbreviations
-from harvest.taxonomy.contexts import count_contexts
-from harvest.taxonomy.triples import find_triples
 from harvest.text.analysis import analyse
 from harvest.text.model import shipped_model
+from harvest.triples.abbreviations import find_abbreviations
+from harvest.triples.finding import find_triples
 
 
 def rows(text, title=None):

@@ -11,7 +11,7 @@ from harvest.questions.entities import PERSON, bearers_of
 from harvest.questions.plans import Plan, together
 from harvest.store.protocol import Store
 from harvest.store.queries import Abbreviations, Facts
-from harvest.taxonomy.synonyms import NOTE, parse_synonyms
+from harvest.triples.synonyms import NOTE, parse_synonyms
 
 Synonyms = dict[str, list[str]]
 MOST_ALIASES, MOST_KINDS = 10, 40

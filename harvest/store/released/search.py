@@ -9,7 +9,7 @@ from harvest.records import Entity
 from harvest.relations.relation import THRESHOLD
 from harvest.store.released.rows import Row
 from harvest.store.released.tables import CONDITIONS, NEAR_NAMES, FactQuery, ReleasedTables
-from harvest.store.search import WINDOW, ServerStore
+from harvest.store.search_store import WINDOW, ServerStore
 
 _WEIGHTIEST = [{"weight": "desc"}, {"id": "asc"}]
 _FACT, _ENTITY = itemgetter(*Row._fields), itemgetter(*Entity._fields)

@@ -9,13 +9,13 @@ import pyarrow.compute as pc
 from harvest.facts.columns import each_distinct, join, term_keys
 from harvest.facts.forms import REPORTING, verb_base
 from harvest.relations.relation import LEAST_ANSWER
-from harvest.taxonomy.clauses import BY, NAMED, find_clauses
-from harvest.taxonomy.nouns import head_words, singular_texts
-from harvest.taxonomy.statements import LONGEST_SENTENCE, statements
 from harvest.text import notation as n
 from harvest.text.analysis import Analysis
 from harvest.text.model import Lexicon
 from harvest.text.words import fold
+from harvest.triples.clauses import BY, NAMED, find_clauses
+from harvest.triples.nouns import head_words, singular_texts
+from harvest.triples.statements import LONGEST_SENTENCE, statements
 
 WITHOUT_NAME = 0.7  # the least confidence of a triple between two common nouns, which says less
 LONGEST_ARGUMENT = 120  # bytes

@@ -8,7 +8,7 @@ import numpy as np
 from numba import njit
 from scipy.sparse import csr_array
 
-from harvest.taxonomy.contexts import Counts
+from harvest.concepts.contexts import Counts
 
 MOST_FEATURES = 250  # of one vector
 STRONG_FEATURES, LONGEST_POSTING = 40, 100  # candidates share one of these, and are among its strongest holders

@@ -8,12 +8,12 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
+from harvest.concepts.committees import Clustering, cluster
+from harvest.concepts.contexts import CONJOINED, Counts, template
+from harvest.concepts.vectors import pmi_vectors
 from harvest.facts.forms import VAGUE
 from harvest.facts.names import term_key
 from harvest.records import Concept, Inference, Sense, Similar
-from harvest.taxonomy.committees import Clustering, cluster
-from harvest.taxonomy.contexts import CONJOINED, Counts, template
-from harvest.taxonomy.vectors import pmi_vectors
 from harvest.text.model import Lexicon
 from harvest.text.words import word_lists
 

@@ -10,7 +10,7 @@ import numpy as np
 from numba import njit
 from scipy.sparse import csr_array
 
-from harvest.taxonomy.vectors import MOST_FEATURES, Rows, as_rows, nearest, product, spread, strongest, unit
+from harvest.concepts.vectors import MOST_FEATURES, Rows, as_rows, nearest, product, spread, strongest, unit
 
 NEIGHBOURS, SMALLEST_COMMITTEE, MOST_ROUNDS = 12, 4, 3
 LEAST_TIGHTNESS = 0.1  # the mean cosine within a committee

@@ -4,8 +4,8 @@ import numpy as np
 import pyarrow as pa
 
 from harvest.facts.columns import term_keys
-from harvest.taxonomy.statements import LONGEST_SENTENCE, statements
 from harvest.text.analysis import Analysis
+from harvest.triples.statements import LONGEST_SENTENCE, statements
 
 STAND_FOR, PATTERN, CONFIDENCE = "stand for", "<ANSWER> ( <NAME> )", 0.95
 

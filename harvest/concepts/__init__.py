@@ -1,0 +1,1 @@
+"""Clusters of terms that are used alike."""
