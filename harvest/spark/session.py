@@ -22,6 +22,7 @@ _LOCAL = {
     "spark.driver.host": "127.0.0.1",
     "spark.driver.bindAddress": "127.0.0.1",
     "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+ExitOnOutOfMemoryError",
+    "spark.python.daemon.module": "harvest.spark.daemon",
     "spark.ui.enabled": "false",
 }
 _ALWAYS = {
