@@ -32,7 +32,7 @@ def is_peer(name: str) -> bool:
 
 
 def shorter_keys(name: str, is_person: bool) -> list[str]:
-    """Fuller forms first, the keys that still pick out the bearer: without style, nickname, realm or middle names."""
+    """Fuller forms first, the keys that still pick out the bearer: less style, nickname, realm or middle names."""
     words = name_key(_NICKNAME.sub("", name)).split()
     forms = [words]
     if is_person and "," in name and (peer := _PEER.match(name)):
@@ -50,6 +50,8 @@ def shorter_keys(name: str, is_person: bool) -> list[str]:
         elif len(words) > 2 and words[-1] in SUFFIXES:
             forms.append(words := words[:-1])
         if len(words) > 2 and "of" not in words and "the" not in words and not NUMERALS.intersection(words[-1:]):
+            if min(map(len, words[1:-1])) > 2 and PARTICLES.isdisjoint(words) and words[1] not in NUMERALS:
+                forms.append([words[0], "".join(word[0] for word in words[1:-1]), words[-1]])
             forms.append([words[0], words[-1]])
     return [" ".join(form) for form in forms]
 

@@ -78,6 +78,19 @@ def without_headlines(matches: pa.Table) -> pa.Table:
     return with_columns(matches, subject=subjects, qualifier=pc.if_else(moved, None, matches["qualifier"]))
 
 
+def without_owners(matches: pa.Table) -> pa.Table:
+    """What the page "Funeral of Tom Reed" says of Tom Reed by that name is not said of its topic."""
+    is_topic = mask(matches["qualifier"].is_valid()) & mask(pc.equal(matches["subject_kind"], "person"))
+    rows = np.flatnonzero(is_topic & mask(pc.match_substring(matches["subject"], " of ")))
+    named = zip(*(values(matches[name].take(rows)) for name in ("subject", "mention")), strict=True)
+    moved = np.zeros(len(matches), bool)
+    moved[rows] = [" " in name and title.endswith((f" of {name}", f" of the {name}")) for title, name in named]
+    if not moved.any():
+        return matches
+    subjects = pc.if_else(moved, matches["mention"], matches["subject"])
+    return with_columns(matches, subject=subjects, qualifier=pc.if_else(moved, None, matches["qualifier"]))
+
+
 def years_of(matches: pa.Table, relations: Sequence[Relation], trait: str) -> np.ndarray:
     """The year that each match surely gives for the start or the end of a life, or 0."""
     dated = among(matches["relation"], with_trait(relations, trait)) & mask(pc.equal(matches["object_kind"], "date"))

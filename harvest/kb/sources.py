@@ -19,7 +19,7 @@ import pyarrow.parquet as pq
 from harvest.facts.columns import filled, lean, mask, short_hashes, values, with_columns
 from harvest.facts.linking import towns_of
 from harvest.facts.nouns import trust_as_noun
-from harvest.facts.pages import PAGES, find_pages, without_headlines
+from harvest.facts.pages import PAGES, find_pages, without_headlines, without_owners
 from harvest.facts.shuffle import with_hashes
 from harvest.kb.arrays import Arrays
 from harvest.kb.blocks import Blocks
@@ -46,7 +46,7 @@ def _rounded(confidence: pa.ChunkedArray) -> np.ndarray:
 
 def _stored_matches(matches: pa.Table, relations: Sequence[Relation]) -> tuple[pa.Table, pa.Table]:
     """With all that grouping needs to know of their text, and their pages."""
-    lexicon, table = shipped_model().lexicon, with_hashes(without_headlines(matches)).combine_chunks()
+    lexicon, table = shipped_model().lexicon, with_hashes(without_owners(without_headlines(matches))).combine_chunks()
     towns = towns_of(table)
     added = {
         "confidence": _rounded(table["confidence"]),

@@ -4,6 +4,7 @@ A segment indexes some of a version's files. Those of the settled files pass unc
 and the head file says which of their rows are void.
 """
 
+import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -38,7 +39,7 @@ from harvest.store.queries import QUERIES
 from harvest.store.segments import CONFIDENCE_STEPS, LINKED, UNHASHED
 
 SEGMENT_ROWS = 4_000_000  # of any one table; building a segment takes about 200 bytes for each
-THREADS = 2
+THREADS = min(os.cpu_count() or 1, 8)
 _TYPES = {int: pa.int64(), float: pa.float64()}
 _COPIED = {"facts": ("subject", "object", "patterns"), "entities": ("name",)}  # what other cells are derived from
 _SHIFT, _RANK = np.uint64(RANK_BITS), np.uint64(RANKS - 1)

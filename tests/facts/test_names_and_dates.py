@@ -41,6 +41,8 @@ def test_any_name_has_a_short_key(name):
         ("King Osric II of Mercia", True, "osric ii", True),
         ("Emperor Osric IV Komnenos", True, "osric iv", True),
         ("Osric V. Hale", True, "osric v", False),
+        ("Pavel Josef Dorn Jr.", True, "pavel j dorn", True),
+        ("Pavel van Dorn", True, "pavel v dorn", False),
         ("Brantwick Ltd", False, "brantwick", True),
         ("Osric Edmund II", True, "osric ii", False),
         ("Varn River Bridge", False, "varn bridge", False),
