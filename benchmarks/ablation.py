@@ -1,7 +1,7 @@
-"""Score a knowledge base with each part of the learner switched off, with fewer seeds, and with less text.
+"""Score a knowledge base without bootstrapping, with fewer seeds, and with less text.
 
 For each variant the corpus is harvested and served on the loopback address, and the scorer is run with {url} and {kb}
-filled in. Only the relations of --seeds are learned anew: pass patterns/seeds too, to vary the shipped ones.
+filled in. Only the relations of --seeds are learned anew.
 """
 
 import argparse
@@ -26,10 +26,7 @@ class Variant:
 
 VARIANTS = {
     "default": Variant(),
-    "no-alignment": Variant("--without alignment"),
-    "no-filter": Variant("--without filter"),
     "no-bootstrapping": Variant("--rounds 0"),
-    "suffixes-alone": Variant("--without alignment --without filter --rounds 0"),
     **{f"{count}-seeds": Variant(seeds=count) for count in (20, 10, 5)},
     "half-corpus": Variant(share=0.5),
     "quarter-corpus": Variant(share=0.25),

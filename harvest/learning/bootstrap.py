@@ -1,41 +1,46 @@
-"""New seeds from what a fit is sure of (Brin 1998).
+"""What a first fit's matches say about the words that fill its slots, for the next fit to use (Brin 1998).
 
-A model that is taught its own matches only drifts. So a new seed teaches through its other sentences: the slots learn
-from each mention of its subject and answer, and the routes from each other place that holds both.
+A model that is taught its own matches only drifts. So the matches teach through the other mentions of their words: a
+word that fills a slot in many of the sentences that have it is likely to in the rest, and "patient" seldom does.
 """
 
-from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit
 
-from harvest.learning.examples import Examples, find_examples
-from harvest.learning.fitting import Fit
 from harvest.learning.sample import Sample
-from harvest.learning.table import quantile
-from harvest.matching.span_matches import cut_words, slot_words
-from harvest.matching.spans import winners
-from harvest.relations.lesson import Seed
+from harvest.matching.span_features import heads_of
+from harvest.matching.words import NEVER
 
-ROUNDS = 0
-SURE = 0.6  # the share of held-out seeds that a match must outscore
-MOST_SEEDS = 200
-TRUST = 0.3
+UNSEEN = 1.0  # matches that a word is credited with before any is counted
+SHARPNESS = 1.5
+LEAST_MENTIONS = 2
 
 
-def with_new_seeds(
-    fit: Fit, sample: Sample, seeds: Sequence[Seed], judged: np.ndarray, verdicts: np.ndarray
-) -> tuple[Examples, np.ndarray]:
-    """The examples with those of new seeds, and which of their pairs are the matches that gave those seeds."""
-    words, least = sample.words, quantile(fit.held_out, fit.worth * fit.examples.is_given, SURE)
-    rows = np.flatnonzero(fit.scores > least)
-    rows = rows[winners(fit.candidates.pairs.take(rows), fit.scores[rows], words)]
-    sure = fit.candidates.pairs.take(rows[np.argsort(-fit.scores[rows], kind="stable")])
-    texts = zip(*(cut_words(words, *slot_words(words, sure, side)).to_pylist() for side in range(2)), strict=True)
-    given = {(seed.subject.casefold(), answer.casefold()) for seed in seeds for answer in (*seed.answers, *seed.wrong)}
-    found = {(subject.casefold(), answer.casefold()): Seed(subject, (answer,)) for subject, answer in texts}
-    new = [seed for key, seed in found.items() if key not in given][:MOST_SEEDS]
-    examples = find_examples(sample, [*seeds, *new], judged, verdicts)
-    examples.trust[len(seeds) : len(seeds) + len(new)] = TRUST
-    places = np.array([1 << 32, 1])
-    return replace(examples), np.isin(examples.pairs["last"] @ places, sure["last"] @ places) & ~examples.is_given
+@dataclass(frozen=True)
+class Habits:
+    """For each of the `words`, the logarithm of how much oftener it fills a slot than the slot's usual word does."""
+
+    words: np.ndarray
+    leanings: np.ndarray
+
+    def of(self, sample: Sample, lasts: np.ndarray) -> np.ndarray:
+        return np.asarray(
+            self.leanings[np.searchsorted(self.words, sample.words["word"][heads_of(sample.words, lasts)])]
+        )
+
+
+def find_habits(sample: Sample, lasts: np.ndarray, scores: np.ndarray) -> Habits:
+    """`lasts` are where the slots of some pairs end, and a pair whose score is 0 is as likely right as not."""
+    words, chances = sample.words, np.zeros(len(sample.words.records))
+    np.maximum.at(chances, lasts, expit(SHARPNESS * scores))
+    distinct, numbers = sample.heads
+    filled, mentions = np.bincount(numbers, chances), np.bincount(numbers, words["closes"] != NEVER)
+    usual = np.exp(
+        np.average(
+            np.log((filled + 1e-9) / np.maximum(mentions, 1)), weights=filled * (mentions >= LEAST_MENTIONS) + 1e-12
+        )
+    )
+    leanings = np.log((filled + UNSEEN) / (usual * mentions + UNSEEN))
+    return Habits(distinct, leanings * (mentions >= LEAST_MENTIONS))

@@ -13,6 +13,7 @@ from harvest.relations.lesson import Seed
 from harvest.text import notation as n
 
 MOST_EXTRA_WORDS = 3  # that a name in the text may have beyond the seed's
+PLACES = np.array([1 << 32, 1])  # makes one number of two places
 MENTION = np.dtype([("first", "i4"), ("last", "i4"), ("seed", "i4"), ("is_clean", "?")])
 
 
@@ -97,7 +98,7 @@ class Examples:
     """The `mentions` of the seeds' subjects and answers, and `pairs` of spans that are known to be right or wrong.
 
     The pairs of one of the `groups` are the statements of one seed, of which any may be a coincidence. The groups after
-    the seeds' are each one verdict. `trust` is 1 for each group but the seeds that bootstrapping found.
+    the seeds' are each one verdict. `count` is the number of groups.
     """
 
     mentions: tuple[np.ndarray, np.ndarray]
@@ -105,11 +106,7 @@ class Examples:
     groups: np.ndarray
     right: np.ndarray
     is_verdict: np.ndarray
-    trust: np.ndarray
-
-    @property
-    def is_given(self) -> np.ndarray:
-        return np.asarray(self.trust[self.groups] == 1)
+    count: int
 
 
 def find_examples(sample: Sample, seeds: Sequence[Seed], judged: np.ndarray, verdicts: np.ndarray) -> Examples:
@@ -120,7 +117,8 @@ def find_examples(sample: Sample, seeds: Sequence[Seed], judged: np.ndarray, ver
     pairs = np.concatenate([stated, denied, judged])
     groups = np.concatenate([stating, denying, len(seeds) + np.arange(len(judged))])
     right = np.concatenate([np.ones(len(stated), bool), np.zeros(len(denied), bool), verdicts])
-    is_verdict, places = groups >= len(seeds), pairs["last"].astype(np.int64) @ np.array([1 << 32, 1])
+    is_verdict, places = groups >= len(seeds), pairs["last"] @ PLACES
     kept = is_verdict | ~np.isin(places, places[is_verdict])
-    trust = np.ones(len(seeds) + len(judged))
-    return Examples((subjects, answers), pairs[kept], groups[kept], right[kept], is_verdict[kept], trust)
+    return Examples(
+        (subjects, answers), pairs[kept], groups[kept], right[kept], is_verdict[kept], len(seeds) + len(judged)
+    )

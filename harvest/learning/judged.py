@@ -29,7 +29,7 @@ def with_sentences(passages: pa.Table, verdicts: Iterable[Verdict]) -> pa.Table:
 
 
 def locate(sample: Sample, verdicts: Sequence[Verdict]) -> tuple[np.ndarray, np.ndarray]:
-    """The pairs of spans that were judged, and whether each is right. Those that no longer fit a sentence are left out."""
+    """The pairs of spans that were judged, and whether each is right. Those that fit no sentence are left out."""
     ranges, right = [], []
     for verdict in verdicts:
         if (opening := sample.offset_of(verdict.sentence)) >= 0:

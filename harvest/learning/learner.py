@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from harvest.learning.calibration import calibrate
+from harvest.learning.calibration import calibrate, confidences
+from harvest.learning.cueing import choose_cues
 from harvest.learning.examples import find_examples
 from harvest.learning.findings import seed_findings
 from harvest.learning.fitting import Fit, fit_relation, question_words
@@ -70,10 +71,11 @@ def _finished(blank: Relation, lesson: Lesson, fit: Fit, sample: Sample) -> Lear
     """The fit's relation with calibrated weights, figures for its patterns, and the lesson's own patterns first."""
     relation = replace(calibrate(fit, sample), **lesson.declared)
     relation = with_pattern_figures(relation, fit, sample, lesson.seeds)
-    matches = PairModel(relation, sample.lexicon).matches(fit.candidates, sample.words, FLOOR)
+    likely = confidences(relation, fit) > FLOOR
+    matches = PairModel(relation, sample.lexicon).matches(fit.candidates[likely], sample.words, FLOOR)
     written = {pattern.text for pattern in blank.patterns}
     patterns = (*(pattern for pattern in relation.patterns if pattern.text not in written), *blank.patterns)
-    return Learned(replace(relation, patterns=patterns), matches)
+    return Learned(replace(relation, patterns=patterns, cues=choose_cues(fit, matches, sample)), matches)
 
 
 def learn_lesson(lesson: Lesson, sample: Sample, options: LearningOptions, least: int = LEAST_STATED) -> Learned:
@@ -84,9 +86,9 @@ def learn_lesson(lesson: Lesson, sample: Sample, options: LearningOptions, least
     if sum(bool(seed["lines"]) for seed in report["seeds"]) + judged[1].sum() < least:
         report |= {"precision": None, "yield": 0, "rounds": []}
         return Learned(replace(blank, report=report), np.zeros(0, SPAN_MATCH))
-    fit = fit_relation(blank, sample, examples)
+    fit = fit_relation(blank, sample, examples, options.rounds)
     learned = _finished(blank, lesson, fit, sample)
-    rounds = [figures(0, learned.relation, learned.matches, fit)]
+    rounds = [figures(options.rounds, learned.relation, learned.matches, fit)]
     report |= {"precision": rounds[-1]["precision"], "yield": rounds[-1]["yield"], "rounds": rounds}
     return replace(learned, relation=replace(learned.relation, report=report))
 

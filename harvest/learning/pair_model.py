@@ -4,41 +4,35 @@ The other pairs hold true ones too, so the fit only ranks (Elkan and Noto 2008).
 bias of their own.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
+from harvest.learning.bootstrap import Habits
 from harvest.learning.examples import Examples, join
 from harvest.learning.sample import Sample
-from harvest.learning.table import Table, own_scores, shares
-from harvest.matching.automaton import Automaton
-from harvest.matching.span_features import describe_pairs
-from harvest.matching.spans import PATTERN, Candidates, find_hits
-from harvest.relations.pattern import Terms, show_pattern
+from harvest.learning.table import Table, add_by_word, own_scores, shares
+from harvest.matching.slots import SIDES
+from harvest.matching.spans import PATTERN, Candidates, PairModel
 
 MOST_OTHERS = 4000
 OTHERS_WEIGHT = 10.0  # of all other pairs, against that of all seeds
-HEAVIEST_OTHER = 0.5  # in a small corpus, one true pair that is no seed must not outweigh the seeds
+HEAVIEST_OTHER = 0.2  # in a small corpus, one true pair that is no seed must not outweigh the seeds
 RIVAL_WEIGHT = 1.0
-VERDICT_WEIGHT = 1.0
+VERDICT_WEIGHT = 3.0
 REPEATS = 0.5
 PRIORS = {
-    "": (0.0, 0.4), "bias": (0.0, 5.0), "verdict": (1.5, 2.0), "pattern": (0.0, 0.7), "order": (0.0, 0.5),
-    "subject": (0.7, 0.15), "answer": (0.7, 0.15), ".rivals": (-0.5, 0.3), "distance": (-0.3, 0.3), "route": (-0.5, 0.3),
-    "verbs": (-0.2, 0.2), "marks": (-0.2, 0.2), "chunks": (-0.2, 0.2), "question": (1.0, 0.5),
-    "question.nearby": (0.7, 0.5), ".vector": (0.0, 0.5), ".word": (0.0, 0.5),
+    "": (0.0, 0.55), "bias": (0.0, 5.0), "verdict": (0.5, 0.1), "pattern": (0.0, 0.5), "order": (0.0, 0.5),
+    "subject": (1.0, 0.1), "answer": (1.0, 0.1), ".rivals": (-0.5, 0.3), ".habit": (0.7, 0.15),
+    ".gender": (0.0, 0.8), ".head": (0.0, 0.3), ".ending": (0.0, 0.3), ".rarity": (0.0, 0.3),
+    "distance": (-0.3, 0.3), "route": (-0.4, 0.3), "verbs": (-0.2, 0.2), "marks": (-0.2, 0.2), "chunks": (-0.2, 0.2),
+    "conjunctions": (-0.5, 0.3), "prepositions": (-0.1, 0.2), "ends_loosely": (-0.3, 0.4),
+    "question": (1.0, 0.5), "question.nearby": (0.7, 0.5), ".question": (0.0, 0.7), ".vector": (0.0, 0.45),
+    "one_list": (-1.5, 0.7), "one_chunk": (-0.5, 0.7), "one_head": (-1.0, 0.7),
+    ".possessive": (-1.0, 0.7), ".continued": (-0.3, 0.4), ".in_phrase": (-0.3, 0.4), ".opens_clause": (-0.7, 0.4),
 }  # fmt: skip
-
-
-@dataclass(frozen=True)
-class PairFit:
-    """`scores` are those of the examples, each from a fit without its group. `worth` is what each counted for."""
-
-    weights: dict[str, float]
-    scores: np.ndarray
-    worth: np.ndarray
 
 
 def overlaps(sample: Sample, pairs: np.ndarray, known: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -72,35 +66,34 @@ def _others(
 
 
 def learn_pairs(
-    sample: Sample, examples: Examples, known: Candidates, candidates: Candidates, patterns: list[Terms],
-    asked: np.ndarray, worth: np.ndarray, guess: np.ndarray,
-) -> PairFit:  # fmt: skip
+    sample: Sample, examples: Examples, known: Candidates, worth: np.ndarray, candidates: Candidates, guess: np.ndarray,
+    model: PairModel, habits: Sequence[Habits],
+) -> tuple[dict[str, float], np.ndarray]:  # fmt: skip
+    """Weights for the model, and the score of each example from a fit without its group."""
     rows, weights, groups = _others(sample, candidates, examples, worth, guess)
-    others = candidates[rows]
+    others, nothing = candidates[rows], np.zeros(len(rows), bool)
     both = Candidates(np.concatenate([known.pairs, others.pairs]), np.concatenate([known.routes, others.routes]))
-    features = describe_pairs(both.pairs, both.routes, sample.words, asked)
-    nothing = np.zeros(len(rows), bool)
+    features, hits = model.describe(both, sample.words)
     features.measures["verdict"] = np.append(examples.is_verdict, nothing)
-    hits = find_hits(Automaton(patterns, sample.lexicon), both, sample.words)
-    flags = (
-        [PATTERN + show_pattern(terms) for terms in patterns],
-        sparse.csr_matrix((np.ones(len(hits[0])), hits), (len(both), len(patterns))),
-    )
+    for side, habit in enumerate(habits):
+        features.measures[f"{SIDES[side]}.habit"] = habit.of(sample, both.pairs["last"][:, side])
+    names = [PATTERN + pattern.text for pattern in model.relation.patterns]
+    flags = names, sparse.csr_matrix((np.ones(len(hits[0])), hits), (len(both), len(names)))
     table = Table(features, np.arange(len(both)) < len(known), PRIORS, sample.lexicon, flags=flags)
     right, groups = np.append(examples.right, nothing), np.append(examples.groups, groups)
     importance = np.append(np.where(examples.is_verdict, VERDICT_WEIGHT, np.where(examples.right, worth, 0.5)), weights)
     fitted = table.fit(right, importance)
     scores = own_scores(table.held_out(right, importance, groups, fitted), groups)[: len(known)]
     named = table.named(fitted, sample.spellings)
-    return PairFit(named, scores - named.pop("verdict") * examples.is_verdict, worth)
+    for name, habit in zip(SIDES, habits, strict=False):
+        add_by_word(named, f"{name}.head", habit.words, named.pop(f"{name}.habit") * habit.leanings, sample.spellings)
+    return named, scores - named.pop("verdict") * examples.is_verdict
 
 
 def worth_of(examples: Examples, liking: np.ndarray) -> np.ndarray:
     """Not every sentence that holds a seed states it, so a seed's weight goes to those that seem to."""
     liking = liking * examples.right
-    best = np.zeros(len(examples.trust))
+    best = np.zeros(examples.count)
     np.maximum.at(best, examples.groups, liking)
     counts = np.bincount(examples.groups, liking, len(best)) / np.maximum(best, 1e-30)
-    return np.asarray(
-        shares(examples.groups, liking) * counts[examples.groups] ** REPEATS * examples.trust[examples.groups]
-    )
+    return np.asarray(shares(examples.groups, liking) * counts[examples.groups] ** REPEATS)

@@ -51,7 +51,7 @@ def _row(number: int, relation: Relation, pattern: Pattern) -> tuple[float, ...]
 
 
 def _for_chunker(relation: Relation) -> Relation:
-    """Word clusters and vectors are numbered anew by each training of the chunker, so their weights do not carry over."""
+    """Each training of the chunker numbers word clusters and vectors anew, so their weights do not carry over."""
     if relation.chunker in ("", shipped_model().fingerprint):
         return relation
     log.warning(
@@ -70,7 +70,7 @@ def _part(relation: Relation, spans: bool) -> Relation:
 
 
 class Matcher:
-    """`score` gives the pairs of chunks, and `spans` finds the pairs of spans, if any relation has patterns for those."""
+    """`score` gives the pairs of chunks, and `spans` finds those of spans, if any relation has patterns for them."""
 
     def __init__(self, relations: Sequence[Relation], lexicon: Lexicon) -> None:
         relations = list(map(_for_chunker, relations))

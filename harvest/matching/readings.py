@@ -25,6 +25,8 @@ def _choices(terms: Terms, at: int, lexicon: Lexicon) -> list[Terms]:
     term, usual = terms[at], _usual(terms[at], lexicon)
     following = _usual(terms[at + 1], lexicon) if at + 1 < len(terms) else None
     noun = (Term("NP", term.word),)
+    if term.word == "(" and following in VERBS and not has_spans(terms):  # the view repeats the verb's subject
+        return [(term,), (term, Term("NAME"))]
     if usual == n.ADV or (usual == n.DET and has_spans(terms)) or (usual == n.AUX and following is not None):
         return [(term,), ()]
     if usual in (*NOUNS, n.ADJ) and following in NOUNS:  # it may be a modifier, which its noun's phrase takes in

@@ -14,6 +14,7 @@ from harvest.text.symbols import is_verb
 
 REACH = 40  # words between the spans of a pair
 LONGEST_ROUTE = 8  # of a longer one, the middle is left out
+SURE_SLOT = 0.5  # the score at which a span fills its slot half of the time
 SATURATION = 2.0  # a span that scores more than this is no likelier to fill its slot
 SLOT_SHARE, DISTANCE_COST = 0.7, 1.2
 BEFORE, SECOND_BEFORE, AFTER, SECOND_AFTER, GOVERNOR, VERB = range(6)
@@ -30,7 +31,7 @@ ROUTE = np.dtype(
 
 
 def saturated(scores: np.ndarray) -> np.ndarray:
-    return np.asarray(-np.logaddexp(-scores, -SATURATION))
+    return np.asarray(-np.logaddexp(-scores, -SURE_SLOT))
 
 
 def distances(pairs: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from harvest.matching.span_weights import ABSENT, Features, Linear, name_key
-from harvest.matching.words import AT_CHUNK, NEVER, OUTSIDE, Words
+from harvest.matching.words import AT_CHUNK, AT_INNER_NAME, AT_LINK, NEVER, OUTSIDE, Words
 from harvest.relations.relation import Relation
 from harvest.text import notation as n
 from harvest.text.kernel import Array, Record, kernel, scratch, step
@@ -33,6 +33,8 @@ USUAL = {
     **{f"chunks={count}": -float(count) for count in (1, 2, 3)},
     **dict.fromkeys(("joint=preposition", "joint=conjunction", "joint=link"), -1.0),
 }  # fmt: skip
+# A written pattern may also need "loss of hearing". These weights prefer that to "hearing", but score it lower.
+JOINED = USUAL | {"joint=of": 1.2, "bias": -0.7}
 USUAL_FLOOR = -1.0
 OUTSCORED = 1.5  # a span is dropped if another that ends in its chunk leads by so much
 SPAN = n.record(first="i4", last="i4", score="f4", slot="i4")
@@ -52,6 +54,14 @@ def _head(words: Array, symbols: Array, of_token: Array, last: int) -> int:
 
 
 @step
+def _kind(head: Record, symbol: Record, entry: Record) -> int:
+    """The `Chicago` of `Chicago-based` and of `a Chicago firm` is a place, whatever its chunk is."""
+    if head.closes not in (AT_LINK, AT_INNER_NAME):
+        return symbol.kind
+    return n.NP if head.shape < n.CAPITAL else entry.named if is_name(entry.named) else n.NAME
+
+
+@step
 def _describe_head(
     keys: Array, words: Array, symbols: Array, entries: Array, classes: Array, last: int, head: int
 ) -> int:
@@ -68,7 +78,7 @@ def _describe_head(
         KEYS[4] | entry.denotes,
         KEYS[5] | 2 * word.shape + (word.entry > 0),
     )
-    keys[6], keys[7] = KEYS[6] | symbol.kind, KEYS[7] | words[last].closes
+    keys[6], keys[7] = KEYS[6] | _kind(word, symbol, entry), KEYS[7] | words[last].closes
     keys[8] = KEYS[8] | words[last + 1].word if last + 1 < len(words) else ABSENT
     keys[9] = KEYS[9] | named.gender if is_person else ABSENT
     keys[10] = KEYS[10] | entries[noun].lemma if noun else ABSENT
@@ -108,7 +118,7 @@ def _starts(words: Array, symbols: Array, of_token: Array, limit: int, last: int
     """Note each (first word, further chunks, joint) of the spans that end here. Longer ones join whole chunks."""
     symbol = symbols[words[last].symbol]
     opening = of_token[symbol.first] if words[last].symbol else last
-    may_join = words[last].closes == AT_CHUNK and not symbol.way
+    may_join = (words[last].closes == AT_CHUNK or words[last].kind == n.GERUND) and not symbol.way
     count = chunks = joint = 0
     first = last
     while first >= limit:
@@ -119,7 +129,7 @@ def _starts(words: Array, symbols: Array, of_token: Array, limit: int, last: int
                 break
             chunks += word.closes == AT_CHUNK
         joint = max(joint, _joint(word)) if first < opening or word.kind == n.PARTICIPLE else joint
-        if word.opens <= AT_CHUNK or (first >= opening and word.opens != NEVER):
+        if word.opens <= AT_LINK or (first >= opening and word.opens != NEVER):
             found[count, 0], found[count, 1], found[count, 2], count = first, chunks, joint, count + 1
         first = opening if last - first == LONGEST_SPAN - 1 and first > opening else first - 1
     return count
@@ -137,11 +147,14 @@ def _add(scores: Array, keys: Array, first: int, end: int, table: Array, rows: A
 @kernel
 def _scan(
     words: Array, of_token: Array, symbols: Array, sentences: Array, entries: Array, classes: Array, table: Array,
-    rows: Array, by_entry: Array, by_noun: Array, floors: Array, keys: Array, starts: Array, work: Array, spans: Array,
+    rows: Array, by_entry: Array, by_noun: Array, floors: Array, wanted: Array, keys: Array, starts: Array,
+    work: Array, spans: Array,
 ) -> int:  # fmt: skip
     count = 0
     base, scores, best, firsts = work[0], work[1], work[2], work[3]
-    for sentence in sentences:
+    for number, sentence in enumerate(sentences):
+        if not wanted[number]:
+            continue
         limit, end = of_token[sentence.first], of_token[sentence.end]
         for last in range(limit, end if sentence.number and end - limit <= LONGEST_SENTENCE else limit):
             if words[last].closes == NEVER:
@@ -160,7 +173,7 @@ def _scan(
                     if scores[lane] > best[lane]:
                         best[lane], firsts[lane] = scores[lane], last - starts[k, 0]
             for lane in range(LANES):
-                if best[lane] > floors[lane]:
+                if best[lane] > floors[lane] and wanted[number] >> lane // 2 & 1:
                     span = spans[min(count, len(spans) - 1)]
                     span.first, span.last, span.score, span.slot = last - firsts[lane], last, best[lane], lane
                     count += 1
@@ -248,11 +261,15 @@ class Slots:
             self._by_entry[:, lane] = model.by_entry.get("vector", 0) + bias + rarity * rarities(lexicon)
             self._by_noun[:, lane] = model.by_entry.get("class_vector", 0)
 
-    def find(self, words: Words) -> list[np.ndarray]:
-        """For each slot, the best SPAN that ends at each word, if it passes the slot's floor. They are in order."""
+    def find(self, words: Words, wanted: np.ndarray | None = None) -> list[np.ndarray]:
+        """For each slot, the best SPAN that ends at each word, if it passes the slot's floor. They are in order.
+
+        `wanted` has for each sentence a bit for each relation that reads it; by default all do.
+        """
+        wanted = np.full(len(words.analysis.sentences), 0xFF, np.uint8) if wanted is None else wanted
         analysis, count = words.analysis, len(words.records)
         levels = words.records, words.of_token, analysis.symbols, analysis.sentences, self._lexicon.entries
-        model = words.classes, self._table, self._rows, self._by_entry, self._by_noun, self._floors
+        model = words.classes, self._table, self._rows, self._by_entry, self._by_noun, self._floors, wanted
         room = np.empty(FEATURES, np.int64), _room_for_starts(), np.zeros((4, LANES), np.float32)
         while True:
             spans = scratch(count + 1, SPAN)

@@ -126,6 +126,12 @@ def _put(word: Record, token: Record, entries: Array, host: int, kind: int, asid
 
 
 @step
+def _is_code(left: Record, right: Record) -> bool:
+    """Whether the two sides of a hyphen are one word, as in `5-FU` and `IL-6`."""
+    return (left.shape == n.SHORT_NUMBER) != (right.shape == n.SHORT_NUMBER) and n.YEAR not in (left.shape, right.shape)
+
+
+@step
 def _place(word: Record, tokens: Array, symbols: Array, i: int) -> None:
     """Say whether a span may open or close at token `i`, and whether routes show it."""
     token, symbol = tokens[i], symbols[word.symbol]
@@ -137,11 +143,14 @@ def _place(word: Record, tokens: Array, symbols: Array, i: int) -> None:
             word.opens = word.closes = NEVER
     else:
         is_content = word.kind in (n.ADJ, n.GERUND, n.PARTICIPLE) or not token.entry
-        word.opens = word.closes = OUTSIDE if is_content and token.shape != n.MARK else NEVER
+        word.opens = word.closes = OUTSIDE if is_content and token.shape != n.MARK and word.symbol else NEVER
         word.shown = not _is_hidden(symbols, word.symbol, token)
         word.status = symbol.status * is_verb(word.kind)
     if token.gap == n.NO_GAP and tokens[i - 1].word == n.DASH and tokens[i - 1].gap == n.NO_GAP and word.opens != NEVER:
-        word.opens = GLUED if word.kind == n.NP else word.opens
+        word.opens = GLUED if word.kind == n.NP or _is_code(tokens[i - 2], token) else word.opens
+    if word.closes == AT_CHUNK and i + 2 < len(tokens) and tokens[i + 1].word == n.DASH:
+        is_glued = tokens[i + 1].gap == tokens[i + 2].gap == n.NO_GAP and _is_code(token, tokens[i + 2])
+        word.closes, word.shown = GLUED if is_glued else AT_CHUNK, not is_glued
 
 
 @step
@@ -153,6 +162,8 @@ def _halve(stem: Record, tail: Record, usual: int) -> bool:
         tail.kind, tail.closes = n.PARTICIPLE, NEVER
     if stem.opens != NEVER:
         stem.closes = AT_LINK if is_link else GLUED
+    if is_link and stem.opens == OUTSIDE:
+        stem.opens = AT_CHUNK
     stem.shown = False
     return is_link
 

@@ -26,7 +26,7 @@ def _seed_rows(lesson: Lesson) -> Iterator[tuple[str, ...]]:
 
 
 def lesson_files(lesson: Lesson, remark: str, is_taught: bool = True) -> dict[str, str]:
-    """The content of each file, by its name. The seed file opens with the `remark`. A shipped relation has no verdicts."""
+    """Each file's content, by name. The seed file opens with the `remark`. A shipped relation has no verdicts."""
     given = {name: getattr(lesson, name, None) for name in SETTINGS} | dict(lesson.declared)
     settings = {name: value for name, value in given.items() if value is not None}
     seeds = io.StringIO()

@@ -1,8 +1,9 @@
-"""The pattern language: `<NAME> born * in <ANSWER>`, `<ANSWER> is NP:capital of <NAME>`, `<NAME:SPAN> induced <ANSWER:SPAN>`."""
+"""The pattern language: `<NAME> born * in <ANSWER>`, `<NAME:SPAN> induced <ANSWER:SPAN>`."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from harvest.errors import HarvestError
 
@@ -77,7 +78,7 @@ def _term(piece: str) -> Term:
 
 
 def _pieces(text: str) -> Iterator[tuple[int, str]]:
-    """Each piece with its column, but for those that no line has: "the", a closing full stop, the hyphen after a slot."""
+    """Each piece with its column, less those that no line has: "the", a closing full stop, the hyphen after a slot."""
     for piece in _PIECE.finditer(text):
         start, end = piece.span()
         is_glued = piece[0] == "-" and text[start - 1 : start] == ">" and text[end : end + 1].isalpha()
@@ -102,6 +103,7 @@ def has_spans(terms: Terms) -> bool:
     return any(term.kind == SPAN for term in terms)
 
 
+@lru_cache(1 << 12)
 def parse_pattern(text: str) -> Terms:
     terms: list[Term] = []
     column = 0

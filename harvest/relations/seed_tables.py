@@ -48,6 +48,13 @@ def _check_size(path: Path, size: int) -> None:
         raise HarvestError(f"{path}: over the limit of {MAX_BYTES >> 20} MB for a seed file; is it a corpus?")
 
 
+def tidy_cell(text: str) -> str:
+    """The text as a document's is read, so that it can be found in one."""
+    from harvest.corpus.tidying import tidy  # answering reads no seeds, and need not wait for the readers' imports
+
+    return " ".join(tidy(text.translate(_INVISIBLE)).split())
+
+
 def _cell(value: Any) -> str:
     if isinstance(value, list):
         return ALTERNATIVE.join(map(_cell, value))
@@ -56,7 +63,7 @@ def _cell(value: Any) -> str:
     elif isinstance(value, float) and value.is_integer():
         value = int(value)
     text = "" if value is None else str(value).encode("utf-8", "replace").decode()
-    return " ".join(text.translate(_INVISIBLE).split())
+    return tidy_cell(text)
 
 
 def _text(path: Path) -> str:

@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import product
 
 SUBJECT = "<NAME>"
 LONGEST_EDGE = 10  # words on either side of the subject
+_NO_NAME = re.compile(r"the|an?|'s|now|today|first|last|also|still|often|ever|\w+(?:al|nt|ief|st|in)ly")
 Words = tuple[str, ...]
 
 
@@ -47,13 +49,24 @@ def _cuts(words: Words) -> list[tuple[int, int]]:
     return [(before, after) for before in range(reach) for after in range(min(reach, len(words) - before))]
 
 
+def _with_whole_subject(words: Words, cut: tuple[int, int], used: Counter[tuple[Words, Words]]) -> tuple[int, int]:
+    """Beside many of `What does <NAME> cross?`, the noun in a few of `What does <NAME> bridge cross?` is the name's."""
+
+    def uses(wider: tuple[int, int]) -> int:
+        taken = words[wider[0] : cut[0]] + words[len(words) - cut[1] : len(words) - wider[1]]
+        return 0 if any(map(_NO_NAME.fullmatch, taken)) else used[_edges(words, *wider)]
+
+    return max(product(range(cut[0], -1, -1), range(cut[1], -1, -1)), key=uses)
+
+
 def split_questions(questions: Sequence[str]) -> list[tuple[str, str]]:
     """Each question's wording and subject: ("Where is <NAME> based?", "Acme")."""
     split = [_words(question) for question in questions]
     shared = Counter(_edges(words, *cut) for words in set(split) for cut in _cuts(words))
-    results = []
-    for words in split:
-        before, after = _split(words, shared)
+    cuts = [_split(words, shared) for words in split]
+    used, results = Counter(_edges(words, *cut) for words, cut in zip(split, cuts, strict=True)), []
+    for words, cut in zip(split, cuts, strict=True):
+        before, after = _with_whole_subject(words, cut, used)
         end = len(words) - after
         wording = " ".join((*words[:before], SUBJECT, *words[end:])) + "?"
         results.append((wording.replace(" 's", "'s"), " ".join(words[before:end]).replace(" 's", "'s")))

@@ -45,7 +45,7 @@ def _why_no_patterns(relation: Relation) -> str:
 def check_seeds(job: Job) -> dict[str, list[dict[str, Any]]]:
     """For each relation, which of its seeds the corpus states. One quick pass, and nothing is written."""
     lessons, corpus, terms = read_lessons(job.seeds), job.find_corpus(), job.stored_terms()
-    with job.spark() as spark:
+    with job.spark(is_small=len(corpus.tasks) < 2) as spark:
         from harvest.spark.learn import find_seeds
 
         return find_seeds(spark, corpus, lessons, job.keep_going, terms=terms)
@@ -56,7 +56,7 @@ def learn(job: Job) -> list[Relation]:
     if isinstance(out := place(job.out) if job.out else None, S3Path):
         raise HarvestError("Patterns are written to a folder on disk. `harvest run --seeds` keeps them in S3 too.")
     lessons, corpus, terms = read_lessons(job.seeds), job.find_corpus(), job.stored_terms()
-    with job.spark() as spark:
+    with job.spark(is_small=len(corpus.tasks) < 2) as spark:
         relations = with_patterns(learn_lessons(spark, corpus, lessons, job, terms), job)
     if out:
         write_relations(relations, out)

@@ -40,6 +40,13 @@ def _as_fact(match: dict[str, Any]) -> dict[str, Any]:
     }
 
 
+def _known_ids(lesson: Lesson) -> set[str]:
+    """Those of the facts that a seed or a verdict is about."""
+    pairs = [(seed.subject, answer) for seed in lesson.seeds for answer in seed.answers + seed.wrong]
+    pairs += [(v.sentence[slice(*v.subject)], v.sentence[slice(*v.object)]) for v in lesson.verdicts]
+    return {fact_id(name_key(subject), lesson.name, name_key(answer)) for subject, answer in pairs}
+
+
 class Doubts:
     """Remembers what it has offered."""
 
@@ -67,10 +74,8 @@ class Doubts:
         rows = np.union1d(*(np.argsort(-worth)[: SHORTLIST * count] for worth in (wanted, random)))
         table, kept = tabulate_spans(matches[rows], [learned.relation], sample.words, sample.documents, sample.lexicon)
         rows, facts = rows[kept], list(map(_as_fact, with_stored_names(table, sample.model).to_pylist()))
-        seeded = {
-            fact_id(name_key(s.subject), lesson.name, name_key(a)) for s in lesson.seeds for a in s.answers + s.wrong
-        }
-        left = {at for at, fact in enumerate(facts) if fact["id"] not in self._ids and fact["id"] not in seeded}
+        known = _known_ids(lesson) | self._ids
+        left = {at for at, fact in enumerate(facts) if fact["id"] not in known}
         chosen, used = list[int](), Counter[int]()
         while left and len(chosen) < count:
             self._count += 1

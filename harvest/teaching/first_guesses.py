@@ -18,11 +18,13 @@ PLAIN = {
 }  # fmt: skip
 # What a question's opening says of its answer, and what its form says of the order of the slots.
 KINDS = {"who": ("PERSON", "ORG", "NAME"), "where": ("PLACE",), "when": ("DATE",), "how (much|many|long)": ("NUMBER",)}
+FORWARD = {"order=subject_first": 1.0, "subject_first.last=by": -2.0, "answer_first.last=by": 1.0}
+BACKWARD = {"order=answer_first": 1.0, "answer_first.last=by": -2.0, "subject_first.last=by": 1.0}
 ORDERS = {
-    r".*\b(does|did|do|is|was|are|were) (the )?<name> \w": {"order=subject_first": 1.0, "subject_first.last=by": -2.0, "answer_first.last=by": 1.0},
-    r"(?!.*\b(is|was|are|were|does|did|do)\b).* <name>\W*$": {"order=answer_first": 1.0, "answer_first.last=by": -2.0, "subject_first.last=by": 1.0},
+    r".*\b(does|did|do|is|was|are|were) (the )?<name> \w": FORWARD,
+    r"(?!.*\b(is|was|are|were|does|did|do)\b).* <name>\W*$": BACKWARD,
     r".* of (the )?<name>\W*$": {"answer_first.last=of": 1.0, "subject_first.first='s": 1.0},
-}  # fmt: skip
+}
 
 
 def first_guesses(blank: Relation, sample: Sample) -> Learned:

@@ -22,29 +22,13 @@ from harvest.teaching.teacher import Teacher
 FilePath = str | os.PathLike[str]
 TASK_BYTES = 64 << 20
 PASSAGES_PER_WORD = 300  # of the question, when there are no seeds to choose passages by
-_ASKING = {
-    "what",
-    "who",
-    "whom",
-    "which",
-    "where",
-    "when",
-    "how",
-    "is",
-    "was",
-    "are",
-    "were",
-    "do",
-    "does",
-    "did",
-    "the",
-}
+_ASKING = re.compile("who|whom|what|which|where|when|how|is|was|are|were|do|does|did|the")
 
 
 def _name_in(question: str) -> str:
     """`What does <NAME> cause?` -> `cause`"""
     words = re.findall(r"\w+", question.replace(SUBJECT, " ").lower())
-    return "_".join(word for word in words if word not in _ASKING).removesuffix("_of")
+    return "_".join(word for word in words if not _ASKING.fullmatch(word)).removesuffix("_of")
 
 
 def _lesson(seeds: FilePath | None, question: str | None, name: str | None) -> Lesson:

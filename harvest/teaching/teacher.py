@@ -73,7 +73,7 @@ class Teacher:
         self.lesson, self._latest = replace(self.lesson, verdicts=latest([*self.lesson.verdicts, verdict])), None
 
     def estimate(self) -> dict[str, Any]:
-        """The `precision` and number (`yield`) of the sample's matches that an export would list, and what taught them."""
+        """The `precision` and number (`yield`) of the sample's matches that an export would list."""
         report = self.relation.report
         counts = {"seeds": len(report["seeds"]), "verdicts": len(self.lesson.verdicts)}
         return {"precision": report["precision"], "yield": report["yield"], **counts}

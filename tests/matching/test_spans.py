@@ -23,18 +23,34 @@ def pairs(pattern, text, terms=None):
         ("<NAME>'s capital is <ANSWER>", "Norway's capital is Oslo.", [("Norway", "Oslo")]),
         ("<NAME>’s capital is <ANSWER>", "Norway's capital is Oslo.", [("Norway", "Oslo")]),
         ("<ANSWER> is the capital of <NAME>", "Oslo is the capital of Norway.", [("Norway", "Oslo")]),
-        ("<ANSWER>, the chief executive of <NAME>", "We met Ida Holm, the chief executive of Varn Corp, there.", [("Varn Corp", "Ida Holm")]),
+        (
+            "<ANSWER>, the chief executive of <NAME>",
+            "We met Ida Holm, the chief executive of Varn Corp, there.",
+            [("Varn Corp", "Ida Holm")],
+        ),
         ("<NAME> (born <ANSWER:DATE>)", "Ida Holm (born 1950) is a poet.", [("Ida Holm", "1950")]),
         ("<NAME> was born in <ANSWER>", "Ida Holm was not born in Oslo.", []),
-        ("<NAME:SPAN>-induced <ANSWER:SPAN>", "We saw cisplatin-induced nephrotoxicity.", [("cisplatin", "nephrotoxicity")]),
+        (
+            "<NAME:SPAN>-induced <ANSWER:SPAN>",
+            "We saw cisplatin-induced nephrotoxicity.",
+            [("cisplatin", "nephrotoxicity")],
+        ),
         ("<ANSWER:SPAN>-based <NAME:SPAN>", "Shares of Chicago-based Varn Corp fell.", [("Varn Corp", "Chicago")]),
         ("<NAME:SPAN> inhibits <ANSWER:SPAN>", "Here, 5-FU inhibits p53.", [("5-FU", "p53")]),
         ("<NAME:SPAN> causes <ANSWER:SPAN>", "TiO2 causes acute renal failure.", [("TiO2", "acute renal failure")]),
         ("<NAME:SPAN> causes <ANSWER:SPAN>", "TiO2 never causes acute renal failure.", []),
-        ("<NAME:SPAN> bought <ANSWER>", "Varn Corp, a maker of pumps, bought Corvus Inc.", [("Varn Corp", "Corvus Inc.")]),
-        ("<NAME> lives in <ANSWER>", "Ida Holm and Tom Reed live in Oslo and Cork, respectively.", [("Ida Holm", "Oslo"), ("Tom Reed", "Cork")]),
+        (
+            "<NAME:SPAN> bought <ANSWER>",
+            "Varn Corp, a maker of pumps, bought Corvus Inc.",
+            [("Varn Corp", "Corvus Inc.")],
+        ),
+        (
+            "<NAME> lives in <ANSWER>",
+            "Ida Holm and Tom Reed live in Oslo and Cork, respectively.",
+            [("Ida Holm", "Oslo"), ("Tom Reed", "Cork")],
+        ),
     ],
-)  # fmt: skip
+)
 def test_a_pattern_matches(pattern, text, expected):
     assert pairs(pattern, text) == expected
 

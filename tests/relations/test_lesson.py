@@ -45,3 +45,11 @@ def test_faults_are_named(tmp_path, files, cause):
         (tmp_path / name).write_text(content)
     with pytest.raises(HarvestError, match=cause):
         read_lessons([tmp_path])
+
+
+def test_a_noun_that_ends_a_few_of_many_subjects_is_no_wording():
+    names = [f"Varn {number} Bridge" for number in range(40)] + ["Ada covered bridge", "Old bridge", "Holm bridge"]
+    others = ["What does Elm Bridge now cross?", "What does Fir Viaduct now cross?"]
+    split = split_questions([f"What does {name} cross?" for name in names] + others)
+    assert split[:-2] == [("What does <NAME> cross?", name) for name in names]
+    assert split[-2] == ("What does <NAME> now cross?", "Elm Bridge")

@@ -7,7 +7,11 @@ from pathlib import Path
 
 import pytest
 
-DRUGS = [stem + ending for stem in ("velo", "quari", "zani", "dorba", "lumi", "trexa") for ending in ("mycin", "platin", "zepam", "prazole", "vudine", "tinib", "oxacin", "dipine")]  # fmt: skip
+DRUGS = [
+    stem + ending
+    for stem in ("velo", "quari", "zani", "dorba", "lumi", "trexa")
+    for ending in ("mycin", "platin", "zepam", "prazole", "vudine", "tinib", "oxacin", "dipine")
+]
 EFFECTS = (
     "acute renal failure",
     "loss of hearing",

@@ -1,8 +1,11 @@
-"""The tutorial and the page on patterns do what they say."""
+"""The tutorial and the pages on teaching and patterns do what they say."""
 
+import doctest
+import json
 import re
 import shlex
 import shutil
+from collections import defaultdict
 from dataclasses import fields
 from pathlib import Path
 
@@ -31,15 +34,28 @@ def gist(output: str) -> str:
     return " ".join(re.sub(r"\d[\d,.]*", "#", output).replace("|", "").split())
 
 
-def test_the_tutorial_goes_from_ten_seeds_to_a_better_answer(command, tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(DOCS / "tutorial", tmp_path / "tutorial"))
-    accuracies = []
-    for (program, *arguments), shown in steps((DOCS / "tutorial.md").read_text("utf-8")):
+def follow(name: str, command, folder: Path, monkeypatch) -> dict[str, list[str]]:
+    """Run a page's commands in a copy of its files, and give what each verb printed."""
+    monkeypatch.chdir(shutil.copytree(DOCS / name, folder / name))
+    outputs = defaultdict(list)
+    for (program, *arguments), shown in steps((DOCS / f"{name}.md").read_text("utf-8")):
         printed = Path(*arguments).read_text() if program == "cat" else command(*arguments)
         assert re.fullmatch(".*".join(re.escape(gist(part)) for part in shown.split("...\n")), gist(printed)), printed
-        if arguments[0] == "evaluate":
-            accuracies.append(printed.splitlines()[1].split()[3])
-    assert accuracies == ["0.75", "1.00"]
+        outputs[arguments[0]].append(printed)
+    return outputs
+
+
+def test_the_tutorial_goes_from_ten_seeds_to_a_better_answer(command, tmp_path, monkeypatch):
+    evaluated = follow("tutorial", command, tmp_path, monkeypatch)["evaluate"]
+    assert [printed.splitlines()[1].split()[3] for printed in evaluated] == ["0.75", "1.00"]
+
+
+def test_the_page_on_teaching_finds_what_its_reports_state(command, tmp_path, monkeypatch):
+    follow("teaching", command, tmp_path, monkeypatch)
+    facts = [fact for fact in map(json.loads, command("export", "kb").splitlines()) if fact["relation"] == "causes"]
+    assert len(facts) >= 36 and not any(re.search("received|did not", f["evidence"][0]["sentence"]) for f in facts)
+    result = doctest.testfile(str(DOCS / "teaching.md"), module_relative=False)
+    assert result.attempted and not result.failed
 
 
 @pytest.mark.parametrize(("words", "shown"), steps(PATTERNS))
@@ -47,7 +63,10 @@ def test_the_commands_on_patterns(command, words, shown):
     assert command(*words[1:], status=int(shown.startswith("harvest:"))) == shown
 
 
-@pytest.mark.parametrize(("pattern", "text", "expected"), rows("| pattern | text | subject / answer |"))
+@pytest.mark.parametrize(
+    ("pattern", "text", "expected"),
+    rows("| pattern | text | subject / answer |") + rows("| pattern | sentence | subject / answer |"),
+)
 def test_the_examples_of_the_language(pattern, text, expected):
     matches = Trial.of_pattern(pattern.strip("`")).run(text)["matches"]
     assert ("; ".join(f"{match['subject']} / {match['object']}" for match in matches) or "none") == expected

@@ -42,17 +42,16 @@ def labelled(kb):
     return kb
 
 
-def test_labels_become_seeds_and_counter_examples(labelled, command, tmp_path):
+def test_labels_become_verdicts_beside_the_seeds(labelled, command, tmp_path):
     (tmp_path / "leader.csv").write_text("question,answer\nWho runs Elm Works?,Jo Park\nWho runs Fir Mill?,Al Ng\n")
     for _ in range(2):
         command("review", labelled, "--feed", tmp_path / "fed", "--seeds", tmp_path / "leader.csv")
         lesson = read_lesson(tmp_path / "fed/leader.csv")
-        seeds = {seed.subject: (seed.answers, seed.wrong) for seed in lesson.seeds}
-        assert seeds["Corvus Press"] == (("Tom Reyes",), ("Nora Quill",))
-        assert (seeds["Elm Works"], seeds["Mercury"]) == ((("Jo Park",), ()), (("Ray Olsen",), ()))
+        assert [seed.subject for seed in lesson.seeds] == ["Elm Works", "Fir Mill"]
         assert lesson.wordings == ("Who runs <NAME>?",)
-        assert sorted(lesson.labels.by_sentence.values()) == [False] + [True] * 6
-    assert {key[2:] for key in lesson.labels.by_sentence} >= {("It", "Ida Holm"), ("Varn Records", "Zoë Marsh")}
+        said = {(v.sentence[slice(*v.subject)], v.sentence[slice(*v.object)]): v.right for v in lesson.verdicts}
+        assert sorted(verdict.right for verdict in lesson.verdicts) == [False] + [True] * 6
+    assert said["It", "Ida Holm"] and [answer for (_, answer), right in said.items() if not right] == ["Nora Quill"]
 
 
 def test_feeding_never_overwrites_a_person_s_seed_file(labelled, command, tmp_path):
