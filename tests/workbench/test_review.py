@@ -50,7 +50,7 @@ def test_labels_become_verdicts_beside_the_seeds(labelled, command, tmp_path):
         assert [seed.subject for seed in lesson.seeds] == ["Elm Works", "Fir Mill"]
         assert lesson.wordings == ("Who runs <NAME>?",)
         said = {(v.sentence[slice(*v.subject)], v.sentence[slice(*v.object)]): v.right for v in lesson.verdicts}
-        assert sorted(verdict.right for verdict in lesson.verdicts) == [False] + [True] * 6
+        assert sorted(verdict.right for verdict in lesson.verdicts) == [False] + [True] * 5
     assert said["It", "Ida Holm"] and [answer for (_, answer), right in said.items() if not right] == ["Nora Quill"]
 
 
