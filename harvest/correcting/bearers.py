@@ -20,6 +20,11 @@ def bearers_of(store: Store, name: str, entity: str | None = None) -> list[Entit
     return [] if name != without_qualifier(name) else list(own or others)
 
 
+def called(store: Store, name: str) -> list[Entity]:
+    """All who go by the name, if only as their surname."""
+    return list(store.fetch([Entities(names=[name_key(name)], limit=MOST_BEARERS)])[0])
+
+
 def shown(entity: Entity) -> str:
     return full_name(entity.name, entity.id)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from rapidfuzz import process
 
-from harvest.correcting.bearers import bearers_of, near_names, shown
+from harvest.correcting.bearers import bearers_of, called, near_names, shown
 from harvest.corrections.notation import REJECT, Correction
 from harvest.corrections.rejections import reverses_of
 from harvest.corrections.sieve import STAND_FOR, statement_of
@@ -95,6 +95,8 @@ def rejections(store: CorrectedStore, typed: Correction, entity: str | None) -> 
     subject, relation, answer = typed.arguments
     stored = store.uncorrected  # so that a fact which another correction hides can be rejected as well
     found = _facts(stored, bearers_of(stored, subject, entity), relation, answer)
+    if not (found or entity):
+        found = _facts(stored, called(stored, subject), relation, answer)
     if len(found) > 1:
         raise NothingMatches(f'Several called "{subject}" have that fact. Name one.', found)
     lines = [rejection_of(fact) for facts in found.values() for fact in facts]

@@ -28,12 +28,19 @@ def _overlap(text: str, key: str) -> bool:
     return holds(text, key) or holds(key, name_key(text))
 
 
+def _is_short_for(text: str, known_as: Sequence[str], key: str) -> bool:
+    """Whether a text is the first or last word of a name, and is not known to mean anyone else."""
+    word, words = name_key(text), key.split()
+    return text[:1].isupper() and word in (words[0], words[-1]) and set(known_as) <= {word}
+
+
 class Rejection:
     def __init__(self, line: Correction, relations: Sequence[Relation]) -> None:
         subject, relation, answer = line.arguments
         self.id, self.is_triple = line.id, bool(line.pin("verb"))
         self.relation = relation if self.is_triple else relation_spelt(relation, relations)
         self.subject, self.object = name_key(without_qualifier(subject)), name_key(answer)
+        self._town, _, self._region = map(name_key, answer.partition(", "))
         self._subjects = {name_key(subject), *handles(*line.pinned("entity"))}
         self._objects = set(handles(*line.pinned("object_entity")))
         self._sentences = frozenset(each for marks in line.pinned("sentences") for each in marks.split())
@@ -53,6 +60,26 @@ class Rejection:
         is_object = self._subjects & set(said.objects) if said.objects else name_key(said.object) == self.subject
         return bool(is_subject and is_object)
 
+    def _is_said_otherwise(self, said: Statement) -> bool:
+        """The fact or its reverse, with another form of one name: "Denver, Colorado" for Denver, or "Pierre"."""
+        sides = said.sides
+        orders = [sides] * (said.relation == self.relation != IS_A) + [sides[::-1]] * (said.relation in self._reverses)
+        for subject, answer in orders:
+            is_subject = not self._subjects.isdisjoint(subject[1] or [name_key(subject[0])])
+            is_object = name_key(answer[0]) == self.object or not self._objects.isdisjoint(answer[1])
+            if is_subject and (self._is_the_town(*answer) or (self._objects and _is_short_for(*answer, self.object))):
+                return True
+            if is_object and self._objects and _is_short_for(*subject, self.subject):
+                return True
+        return False
+
+    def _is_the_town(self, text: str, known_as: Sequence[str]) -> bool:
+        """A wrong "Paris, Texas" says nothing of a Paris that is known as such, unless Texas is the subject."""
+        if ", " in text:
+            return name_key(text.partition(", ")[0]) == self.object
+        is_town = bool(self._region) and name_key(text) == self._town
+        return is_town and (not known_as or self._region == self.subject)
+
     def _has_both(self, *texts: str) -> bool:
         return all(any(holds(text, key) for text in texts) for key in (self.subject, self.object))
 
@@ -70,7 +97,7 @@ class Rejection:
             return sorted(pair) == sorted(ours) or (self._has_both(*texts) and self._has_cue(*texts))
         if said.relation == IS_A != self.relation:  # "Denver is the capital of Colorado"
             return self._has_cue(said.object) and self._has_both(said.subject, said.object, said.phrase)
-        return self.is_the_fact(said) or self._is_the_reverse(said)
+        return self.is_the_fact(said) or self._is_the_reverse(said) or self._is_said_otherwise(said)
 
     def covers_here(self, said: Statement, item: Item) -> bool:
         """In the fact's own sentences it takes less, since another release may cut either side differently."""

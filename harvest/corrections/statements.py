@@ -26,6 +26,10 @@ class Statement(NamedTuple):
     objects: tuple[str, ...] = ()
     phrase: str = ""
 
+    @property
+    def sides(self) -> tuple[tuple[str, tuple[str, ...]], ...]:
+        return (self.subject, self.subjects), (self.object, self.objects)
+
 
 def handle_of(entity: str) -> str:
     """An id as the key of the name that picks it out: "mercury#planet" and "Mercury (planet)" are "mercury planet"."""

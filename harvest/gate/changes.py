@@ -58,7 +58,8 @@ def _likely(store: Store, corrections: Sequence[Correction]) -> list[Query[Any]]
     def given(action: str) -> list[Correction]:
         return [line for line in corrections if line.action == action]
 
-    names = [*(n for line in given(FORGET) for n in line.arguments), *(line.arguments[0] for line in given(REJECT))]
+    names = [name for line in given(FORGET) for name in (*line.arguments, *line.pinned("shared"))]
+    names += [line.arguments[0] for line in given(REJECT)]
     queries = about(names, (entity for line in corrections for entity in line.pinned("entity"))) if names else []
     for relation, pattern in (line.arguments for line in given(DISABLE)):
         queries.append(Facts(relations=[relation], patterns=[pattern], least_confidence=0))

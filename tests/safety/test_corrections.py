@@ -184,3 +184,37 @@ def test_a_lost_or_older_file_of_corrections_brings_nothing_back_unsaid(site):
     (site.kb / NOTE).write_text('forget "Nora Quill"\n')
     (older := site.folder / "older.txt").write_text("format 2\n")
     assert 'Undone: forget "Nora Quill"' in site.correct("load", older)
+
+
+def test_a_rejected_fact_does_not_return_under_another_form_of_a_name(site):
+    pages = {
+        "Velia": "Velia is a state. Tarn is the capital of Velia.",
+        "Tarn, Velia": "Tarn is a city. It is the capital of Velia.",
+        "Ida Holm": "Ida Holm is a poet. Ida Holm married Tom Reyes. Ida Holm married Tom Lind.",
+        "Tom Reyes": "Tom Reyes is a pilot.",
+    }
+    records = ({"title": title, "text": text} for title, text in pages.items())
+    site.run(site.write("a.jsonl", *records, "In 1990, Ida Holm married Tom.", "Holm is a pianist."))
+    assert {"Velia capital_city Tarn, Velia", "Ida Holm spouse Tom"} < set(site.facts())
+    site.correct("reject", "Velia", "capital city", "Tarn")
+    site.correct("reject", "Holm", "spouse", "Tom Reyes")
+    for _ in ("at once", "after a run"):
+        assert [fact for fact in site.facts() if "is_a" not in fact] == ["Ida Holm spouse Tom Lind"]
+        site.run("--add")
+
+
+def test_a_bare_surname_is_forgotten_where_it_has_the_persons_facts(site):
+    site.write(
+        "corpus/a.jsonl",
+        {"title": "Karl Imber", "text": "Karl Imber is a composer. Oster Bank is led by Karl Imber."},
+        {"title": "Anna Imber", "text": "Anna Imber is a chemist."},
+        "Oster Bank is led by Imber. Imber married Eva Sand.",
+        "Delta Mills is led by Imber.",
+        "K. Imber is a pianist.",
+        "A. Imber is a teacher.",
+    )
+    site.run(site.corpus)
+    site.correct("forget", "Karl Imber")
+    for _ in ("at once", "after a run"):
+        assert site.facts() == ["A. Imber is_a teacher", "Anna Imber is_a chemist", "Delta Mills leader Imber"]
+        site.run("--add")
