@@ -37,7 +37,6 @@ def erase_relation(relation: Relation, sieve: Sieve) -> Relation:
         patterns=tuple(pattern for pattern in relation.patterns if stays(pattern.text)),
         weights={name: weight for name, weight in relation.weights.items() if stays(name.partition("=")[2])},
         alike={part: list(filter(stays, words)) for part, words in relation.alike.items()},
-        cues=tuple(filter(stays, relation.cues)),
     )
 
 

@@ -49,7 +49,7 @@ def test_seeds_verdicts_and_weights_lose_the_person_though_they_are_given_again(
 def test_a_name_that_is_an_ordinary_word_stays_in_a_taught_relation():
     def knowing(*words):
         patterns = tuple(Pattern(f"<NAME> {word} <ANSWER>", 0.9) for word in words)
-        return Relation("cost", patterns=patterns, weights={f"between={word}": 1 for word in words}, cues=words)
+        return Relation("cost", patterns=patterns, weights={f"between={word}": 1 for word in words})
 
     sieve = Sieve(parse_corrections('forget "Ann Price"\nforget "Karl Imber"'), ())
     assert erase_relation(knowing("price", "imber"), sieve) == knowing("price")
