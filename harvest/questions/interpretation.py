@@ -24,7 +24,7 @@ _PARTICIPLE, _LINK = r"(?: \w+ed| born| known| famous| found| written)?", f"(?: 
 _REORDERINGS = tuple(
     (re.compile(order), usual)
     for order, usual in (
-        (rf"(?!{_ASKS} )(.+?) (is|was|are|were) ((?:.+ )?)({_ASKS}(?: \w+)?)", r"\4 \2 \1 \3"),
+        (rf"(?!{_ASKS} )(.+?) (is|was|are|were) ((?:.+ )?)({_ASKS}(?: \w+)?|what \w+ of .+)", r"\4 \2 \1 \3"),
         (rf"(?:tell me )?({_ASKS}(?: \w+)??) (.+) (is|was|are|were)({_PARTICIPLE}{_LINK}?)", r"\1 \3 \2\4"),
         (rf"(?!{_ASKS} )(.+) (\w+)({_LINK}) ((?:what|which)(?: \w+)?)", r"\4 does \1 \2\3"),
         (r"(?:what|which) (?:(?!(?:is|was|are|were|did|does|do) )\S+ ){1,3}?((?:was \w+ed|\w+ed|wrote) .+)", r"who \1"),

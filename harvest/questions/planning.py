@@ -59,7 +59,9 @@ def _inner(asked: Asked, reading: Reading) -> str | None:
 def _runs_on(asked: Asked, reading: Reading) -> bool:
     """Whether the name seems to hold a word of the question: "Where is | Ida Holm buried?"."""
     last = reading.name[reading.name.rfind(" ") :]
-    return last[1:].isalpha() and " " in last and last in asked.question and not asked.question[1:].islower()
+    if not (last[1:].isalpha() and " " in last and last in asked.question):
+        return False
+    return not as_typed(reading.name, asked.question).islower()
 
 
 def _without_holder(asked: Asked, office: Way) -> Way:
@@ -176,7 +178,12 @@ class Planner:
         """For a question that may be about a known name, but asks for something that no relation gives."""
         if not readings and (name := name_in(asked.question)):
             yield what_is_known(self._declared, asked, name, None)
-        elif readings and readings[0].relation == IS_A and (owned := split_owner(readings[0].name)):
+        elif (
+            readings
+            and readings[0].relation == IS_A
+            and (owned := split_owner(readings[0].name))
+            and plain(asked.question).endswith(plain(readings[0].name))
+        ):
             wanted, owner = owned
             if "the " + wanted in readings[0].name or as_typed(wanted, asked.question).islower():
                 yield what_is_known(self._declared, asked, owner, wanted)

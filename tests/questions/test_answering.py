@@ -136,6 +136,15 @@ def test_what_can_be_asked_instead_has_answers(answerer, question):
     assert all(answerer.ask(other)["answers"] for other in reply["can_ask"])
 
 
+@pytest.mark.parametrize(
+    ("question", "relation"),
+    [("Which city in Portugal was tom quimby born in?", "birth_place"), ("What is tom of Lisbon's job?", "is_a")],
+)
+def test_a_known_name_beside_an_unknown_one_does_not_change_the_reading(answerer, question, relation):
+    reply = answerer.ask(question)
+    assert (reply["why"], reply["interpretation"]["relation"]) == ("unknown_name", relation)
+
+
 def test_a_question_is_read_back_in_plain_words(answerer):
     assert answerer.ask("hugo lind (planter)'s date of death")["interpretation"]["text"] == (
         "When did Hugo Lind (planter) die?"
