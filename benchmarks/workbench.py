@@ -1,15 +1,17 @@
 """How fast the page's requests are answered, and how long a withdrawal takes beside the run that made the store.
 
-    python benchmarks/workbench.py KB [--source SITE]
+    python -m benchmarks.workbench KB [--source SITE]
 
-It withdraws the source and undoes that, so give it a copy of a knowledge base that is in use.
+With --source it then withdraws that site from a copy of the knowledge base, and times the routes again.
 """
 
 import argparse
 import resource
+import shutil
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterator
 from typing import Any
@@ -75,24 +77,25 @@ def print_timings(timings: dict[str, list[tuple[float, float]]]) -> None:
         print(f"{name:<26}{len(taken):>9}{statistics.median(elapsed):>11.0f}{max(elapsed):>12.0f}{max(cpu):>13.0f}")
 
 
+def time_withdrawal(kb: str, source: str) -> None:
+    run = sum(TestClient(create_app(kb)).get("/summary").json()["seconds"].values())
+    before, start = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]), time.perf_counter()
+    subprocess.run([sys.executable, "-m", "harvest", "correct", kb, "withdraw", source], check=True)
+    elapsed, cpu = time.perf_counter() - start, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+    print(f"\nThe withdrawal took {elapsed:.2f} s ({cpu:.2f} s of CPU): {elapsed / run:.1%} of the run's {run:.0f} s.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kb")
-    parser.add_argument("--source", default="simple.wikipedia.org")
+    parser.add_argument("--source")
     args = parser.parse_args()
     print_timings(time_routes(args.kb))
-    run = sum(TestClient(create_app(args.kb)).get("/summary").json()["seconds"].values())
-    withdraw = [sys.executable, "-m", "harvest", "correct", args.kb, "withdraw", args.source]
-    before, start = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]), time.perf_counter()
-    subprocess.run(withdraw, check=True)
-    elapsed, cpu = time.perf_counter() - start, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
-    print(
-        f"\nThe withdrawal took {elapsed:.2f} s ({cpu:.2f} s of CPU): {elapsed / run:.1%} of the run's {run:.0f} s.\n"
-    )
-    try:
-        print_timings(time_routes(args.kb))
-    finally:
-        subprocess.run([*withdraw, "--undo"], check=True, stdout=subprocess.DEVNULL)
+    if args.source:
+        with tempfile.TemporaryDirectory() as folder:
+            copy = shutil.copytree(args.kb, f"{folder}/kb")
+            time_withdrawal(copy, args.source)
+            print_timings(time_routes(copy))
 
 
 if __name__ == "__main__":

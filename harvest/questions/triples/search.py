@@ -12,7 +12,7 @@ from harvest.records import Evidence, Triple
 from harvest.store.queries import Triples
 from harvest.text.words import fold
 
-FEW_TRIPLES, MANY_TRIPLES = 400, 2000  # read for a question; for a search
+FEW_TRIPLES, MANY_TRIPLES = 400, 1000  # read for a question; for a search
 LIKE_VERB = 0.9
 _SIDES = {
     "subject": ("subject_keys", "subject_key"),
