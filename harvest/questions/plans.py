@@ -12,7 +12,8 @@ from typing import Any, TypeAlias, TypeVar
 from harvest.store.protocol import Store
 from harvest.store.queries import Query
 
-T, U = TypeVar("T"), TypeVar("U")
+T = TypeVar("T")
+U = TypeVar("U")
 ROWS_AT_A_TIME, ROWS_IN_A_PAGE = 10, 150
 Plan: TypeAlias = Generator[Sequence[Any], Sequence[Any], T]
 
