@@ -16,8 +16,8 @@ from harvest.errors import HarvestError
 RETRACTED = "article that was retracted"
 
 _RECORDS = ("PubmedArticle", "PubmedBookArticle", "{*}article")
-_NOT_PROSE = ("table-wrap", "fig", "disp-formula", "tex-math", "fn", "label", "strike", "ref-list", "code", "media")
-_NOT_PROSE += ("supplementary-material", "preformat", "table")
+_NOT_PROSE = ["table-wrap", "fig", "disp-formula", "tex-math", "fn", "label", "strike", "ref-list", "code", "media"]
+_NOT_PROSE += ["supplementary-material", "preformat", "table"]
 _MONTHS = {name: str(number) for number, name in enumerate(calendar.month_abbr)}
 _NAME = re.compile("[a-z]{2}")
 _GAP = "\ufdd0"  # where a citation stood; Unicode keeps it for such uses
@@ -73,7 +73,7 @@ def _date(element: Element) -> str | None:
     parts = (
         {} if element is None else {str(child.tag).rpartition("}")[2].lower(): child.text or "" for child in element}
     )
-    year, month, day = parts.get("year") or parts.get("medlinedate", "")[:4], parts.get("month"), parts.get("day")
+    year, month, day = parts.get("year") or parts.get("medlinedate", "")[:4], parts.get("month", ""), parts.get("day")
     return "-".join(part.zfill(2) for part in (year, _MONTHS.get(month, month), month and day) if part) or None
 
 

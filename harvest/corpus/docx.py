@@ -71,7 +71,7 @@ class _Paragraphs:
         self._unfinished: list[str] = []
 
     def _settings(self, format_: Element) -> dict[str, bool]:
-        settings = {}
+        settings: dict[str, bool] = {}
         for element in () if format_ is None else format_:
             if name := _SETTINGS.get(element.tag):
                 value = _attribute(element)

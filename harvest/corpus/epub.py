@@ -37,8 +37,8 @@ def read(source: Source) -> Iterator[Document]:
             markup = source.decode(page, html.encoding_of(page))
             tree = HTMLTree.parse(_EMPTY_ELEMENT.sub(r"<\1\2></\1>", markup))
             if text := visible_text(tree, asides=_ASIDES, styles=styles):
-                element = tree.body.query_selector("h1, h2, h3")
-                heading = " ".join(element.text.split())[:200] if element else ""
+                element = tree.body.query_selector("h1, h2, h3") if tree.body else None
+                heading = " ".join((element.text or "").split())[:200] if element else ""
                 place = f"chapter “{heading}”" if heading else f"section {number}"
                 document = Document(source.name, text, heading or book_title, place=place, digest=package.digest)
                 yield document._replace(continued=continued)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from resiliparse.parse.encoding import map_encoding_to_html5
 from resiliparse.parse.html import HTMLTree
@@ -60,7 +61,8 @@ def extract(markup: str, name: str) -> Document:
 
 def _sink_lists(tree: HTMLTree) -> None:
     """Resiliparse takes any list near the top of the tree for a menu, and in a plain document all lists stand there."""
-    for element in tree.document.query_selector_all("body > ul, body > * > ul, body > * > * > ul"):
+    root: Any = tree.document
+    for element in root.query_selector_all("body > ul, body > * > ul, body > * > * > ul"):
         for _ in range(3):
             element.parent.replace_child(wrapper := tree.create_element("div"), element)
             wrapper.append_child(element)

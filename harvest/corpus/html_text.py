@@ -27,15 +27,15 @@ _BREAK_IN_SENTENCE = re.compile(r"\n(?:(?<=[a-z,]\n)(?=[a-z])|(?<= (?:in|by|of|o
 
 def visible_text(tree: HTMLTree, main: bool = False, asides: Sequence[str] = (), styles: str = "") -> str:
     """All of the text or the `main` text, without the elements that `asides` select. `styles` is CSS from outside."""
-    if not tree.body:
+    if not (tree.document and tree.body):
         return ""
-    styles += "".join(element.text for element in tree.document.get_elements_by_tag_name("style"))
+    styles += "".join(element.text or "" for element in tree.document.get_elements_by_tag_name("style"))
     for element in tree.body.query_selector_all(",".join([_RAISED, *_classes(styles, _RAISED_RULE)])):
-        before = element.prev.text if element.prev else ""
+        before, own = (element.prev.text if element.prev else "") or "", element.text or ""
         if element.tag == "a" and not before[-1:].strip() and not _TO_NOTE.search(element.getattr("href") or ""):
             continue  # "see part 3"
-        if (text := raised(before, element.text)) != element.text and element.parent:
-            element.parent.replace_child(tree.create_text_node(text), element)
+        if (text := raised(before, own)) != own and element.parent:
+            element.parent.replace_child(tree.document.create_text_node(text), element)
     # A block of paragraphs that a style sheet hides is often shown by a script, or on a wider screen.
     hidden = [*_classes(styles, _STRUCK_RULE), *(f"{name}:not(:has(p))" for name in _classes(styles, _HIDDEN_RULE))]
     left_out = [_LEFT_OUT, *hidden, *asides]

@@ -12,6 +12,7 @@ from contextlib import suppress
 from email.header import decode_header, make_header
 from email.message import Message
 from email.utils import parsedate_to_datetime
+from typing import Any, cast
 
 from harvest.corpus import html, limits
 from harvest.corpus.documents import Document, digest_of
@@ -99,8 +100,8 @@ def _read_message(source: Source, message: Message, thread: Thread, name: str, p
             inner = f"{place}, attached message {number}"
             if inner.count("attached message") > limits.FORWARDS:
                 raise RecursionError
-            for attached in part.get_payload()[:1]:
-                yield from _read_message(source, attached, thread, f"{name}/{number}", inner, digest)  # type: ignore[arg-type]
+            for attached in cast(list[Any], part.get_payload())[:1]:
+                yield from _read_message(source, attached, thread, f"{name}/{number}", inner, digest)
             continue
         if "." not in file_name:
             file_name += mimetypes.guess_extension(part.get_content_type()) or ".bin"

@@ -100,7 +100,7 @@ class Package:
         """The parts that an Office part refers to, by the link's id and by its kind, such as "styles"."""
         folder, base = posixpath.split(name)
         listing = posixpath.join(folder, "_rels", f"{base}.rels")
-        found = {}
+        found: dict[str, str] = {}
         for link in self.parse(listing) if listing in self or not name else ():
             if (target := beside(name, link.get("Target", ""))) in self:
                 found |= dict.fromkeys((link.get("Id"), link.get("Type", "").rpartition("/")[2]), target)

@@ -46,7 +46,7 @@ def read(source: Source) -> Iterator[Document]:
     messages = _extract(content)
     document = Document(source.name, "", real_title(next(messages)), digest=digest_of(content))
     texts = _texts(paragraphs(_lines(source, messages, hyphens)), hyphens)
-    page = 1
+    page = "1"
     for part in in_parts(document, texts):
         if not part.text:
             source.skip(SCAN, count=int(source.path not in source.tally.damaged))

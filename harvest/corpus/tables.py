@@ -22,7 +22,7 @@ def find_header(candidates: Sequence[tuple[T, list[str]]], text_field: str | Non
 
 class Table:
     def __init__(self, source: Source, header: list[str]) -> None:
-        paths = [(name,) for name in header]
+        paths: list[tuple[str, ...]] = [(name,) for name in header]
         layout = choose_fields(paths, source.options.text_field)
         source.note_fields(paths, layout)
         self.width = len(header)
