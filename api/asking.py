@@ -74,17 +74,18 @@ def facts(
 
 async def in_turns(store: Store, plan: Plan[Reply]) -> Reply:
     """Run a plan in the event loop, which sees to other requests between the steps of a long one."""
-    turn_ends, rows = time.monotonic() + TURN, None
+    turn_ends = time.monotonic() + TURN
+    rows: Any = None
     try:
         while True:
-            queries, rows = plan.send(rows), []  # type: ignore[arg-type]
+            queries, rows = plan.send(rows), []
             for query in queries or [None]:
                 if time.monotonic() > turn_ends:
                     await asyncio.sleep(0)
                     turn_ends = time.monotonic() + TURN
                 rows += store.fetch([query]) if query else ()
     except StopIteration as end:
-        return end.value  # type: ignore[no-any-return]
+        return end.value
 
 
 class Shortcut:

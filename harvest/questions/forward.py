@@ -96,7 +96,7 @@ def about(declared: Declarations, asked: Asked, reading: Reading, bearers: Seque
         sure = sure or (yield from expected.doubtful(bearers[0].entity, facts))
     if sure:
         return Finding(reading, answers_of(relation, sure, asked.limit), bearers=bearers)
-    answering = []
+    answering: list[str] = []
     for other, rows in zip(bearers[1:], others, strict=False):
         if sure := [fact for fact in rows if fact.confidence >= LEAST_ANSWER]:
             if not (facts or answering or asked.entity or asked.context) and _may_stand_in(relation, bearers[0], other):

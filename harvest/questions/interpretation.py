@@ -132,7 +132,8 @@ class Interpreter:
         numbers = set(self._uncued)
         for word in self._cued.keys() & text.split(" "):
             numbers.update(self._cued[word])
-        text, readings, settled = text + " ", [], None
+        text, settled = text + " ", None
+        readings: list[tuple[tuple[int, int], int, Reading]] = []
         for number in sorted(numbers):
             expression, relation, backward, source = self._wordings[number]
             if relation != settled and (found := expression.fullmatch(text)) and found.lastindex:

@@ -24,7 +24,7 @@ def run(store: Store, plan: Plan[T]) -> T:
         while True:
             queries = plan.send(store.fetch(queries) if queries else ())
     except StopIteration as end:
-        return end.value  # type: ignore[no-any-return]
+        return end.value
 
 
 def together(plans: Iterable[Plan[T]]) -> Plan[list[T]]:

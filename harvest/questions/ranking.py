@@ -35,7 +35,7 @@ def answer(text: str, facts: Sequence[Fact], entity: str | None = None) -> Answe
 
 def inferred_answer(text: str, confidence: float, evidence: Sequence[Evidence], **more: Any) -> Answer:
     """An answer that is no single fact."""
-    blank = {"value": None, "unit": None, "status": STATED, "qualifiers": [], "fact": "", "entity": None}
+    blank: Answer = {"value": None, "unit": None, "status": STATED, "qualifiers": [], "fact": "", "entity": None}
     return {"text": text, "confidence": round(confidence, 3), **blank, "evidence": list(evidence), **more}
 
 
@@ -50,9 +50,9 @@ class Turned(Fact):
 
 
 def turned(fact: Fact, bearer_id: str) -> Fact:
-    other = fact.subject, name_key(fact.subject), fact.entity, fact.subject
-    said = fact.status, fact.confidence, fact.rank, fact.support, fact.evidence
-    seen = Turned(bearer_id, fact.object, fact.relation, *other, None, None, None, None, *said)
+    other = fact._replace(object=fact.subject, object_key=name_key(fact.subject), object_entity=fact.entity)
+    other = other._replace(phrase=fact.subject, head=None, role=None, value=None, unit=None)
+    seen = Turned(*other._replace(entity=bearer_id, subject=fact.object))
     seen.stored = fact
     return seen
 

@@ -47,7 +47,7 @@ def describe_patterns(store: Store | None, relation: Relation) -> list[dict[str,
         return [_describe(pattern) for pattern in relation.patterns]
     [counted] = store.fetch([Yields(relations=[relation.name], limit=MOST_PATTERNS)])
     yields, applied = {row.pattern: row.facts for row in counted}, {pattern.text for pattern in relation.patterns}
-    states = {}
+    states: dict[str, str] = {}
     for correction in corrections_of(store):
         if correction.action in (ADD, DISABLE) and correction.arguments[0] == relation.name:
             text = correction.arguments[1]

@@ -95,11 +95,11 @@ def is_singling_out(description: str) -> bool:
 
 def singled_out(description: str) -> Plan[list[Answer]]:
     """The bearers of such a description, the best attested first. Rivals count against each other."""
-    groups, weights = defaultdict(list), defaultdict[str, float](float)
+    groups, weights = defaultdict[str, list[Answer]](list), defaultdict[str, float](float)
     for found in sorted((yield from _bearers(*_split(description))), key=lambda found: -found["confidence"]):
         groups[name_key(found["text"])].append(found)
         weights[name_key(found["text"])] += weight_of(found["confidence"], 1)
-    answers = []
+    answers: list[Answer] = []
     for key in sorted(groups, key=lambda key: -weights[key]):
         group = groups[key][:MOST_SOURCES]
         confidence = round(group[0]["confidence"] * (weights[key] / sum(weights.values())) ** 0.5, 3)
