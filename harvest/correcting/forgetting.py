@@ -15,7 +15,7 @@ from harvest.records import Entity
 from harvest.relations.relation import IS_A, LEAST_ANSWER
 from harvest.store.corrected import CorrectedStore
 from harvest.store.protocol import Store
-from harvest.store.queries import Entities, Facts
+from harvest.store.queries import Documents, Entities, Facts
 
 CLEAR_LEAD = 3  # times the weight of any other bearer of a surname
 
@@ -36,6 +36,11 @@ def _middle_and_suffix(key: str) -> tuple[str, list[str]]:
     return "".join(word[0] for word in words[1:-1]), [word for word in key.split() if word in SUFFIXES]
 
 
+def _has_own_page(store: Store, entity: Entity) -> bool:
+    """A title tells people apart. A text that merely opens with another spelling of a name does not."""
+    return entity.has_page and bool(entity.qualifier or store.fetch([Documents(titles=[entity.name], limit=1)])[0])
+
+
 def relatives_of(store: Store, chosen: Entity) -> tuple[list[Entity], list[Entity]]:
     """Of the others who go by one of the entity's full names: those who are the same person, and the namesakes.
 
@@ -46,7 +51,7 @@ def relatives_of(store: Store, chosen: Entity) -> tuple[list[Entity], list[Entit
     found = [e for e in found if " " in chosen.key or e.key == chosen.key]
     middle, suffix = _middle_and_suffix(chosen.key)
     middles = {middle, *(_middle_and_suffix(e.key)[0] for e in found)} - {""}
-    pages = [e for e in found if e.has_page]
+    pages = [e for e in found if _has_own_page(store, e)]
 
     def is_same(other: Entity) -> bool:
         its_middle, its_suffix = _middle_and_suffix(other.key)
@@ -56,7 +61,7 @@ def relatives_of(store: Store, chosen: Entity) -> tuple[list[Entity], list[Entit
     return [e for e in found if is_same(e)], [e for e in found if not is_same(e)]
 
 
-def _by_initials(store: Store, chosen: Entity) -> list[Entity]:
+def _by_initials(store: Store, chosen: Entity, same: Sequence[Entity]) -> list[Entity]:
     """ "K. J. Imber" is Karl Johann Imber, unless he has a page of his own or another Imber has those initials."""
 
     def initials(entity: Entity) -> set[str]:
@@ -65,8 +70,9 @@ def _by_initials(store: Store, chosen: Entity) -> list[Entity]:
 
     last = surname(chosen.key)
     bearers = called(store, last) if last and last in chosen.names else []
-    own = initials(chosen).difference(*(initials(e) for e in bearers if e.key not in chosen.names))
-    return [e for e in bearers if e.key.removesuffix(f" {last}") in own and "." in e.name and not e.has_page]
+    own = initials(chosen).difference(*(initials(e) for e in bearers if e.id != chosen.id and e not in same))
+    found = (e for e in bearers if e.key.removesuffix(f" {last}") in own and "." in e.name)
+    return [e for e in found if not _has_own_page(store, e)]
 
 
 def _owns_surname(store: Store, chosen: Entity, last: str) -> bool:
@@ -116,7 +122,7 @@ def _found_in(store: Store, line: Correction, last: str | None, owns_surname: bo
 
 def _line_for(store: Store, chosen: Entity, more_names: Sequence[str]) -> Correction:
     same, namesakes = relatives_of(store, chosen)
-    same += _by_initials(store, chosen)
+    same += _by_initials(store, chosen, same)
     spelt = {key: key for key in chosen.names if " " in key} | {e.key: e.name for e in same}
     spelt |= {name_key(name): name for name in more_names} | {chosen.key: chosen.name}
     taken = {e.key for e in namesakes} | {key for e in namesakes for key in e.names if key != chosen.key}

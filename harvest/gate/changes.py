@@ -82,16 +82,22 @@ class Changes:
         return sum(after is None or not query.accepts(after) for after in met)
 
 
-def find_changes(store: Store, manifest: dict[str, Any], sieve: Sieve, corrections: Sequence[Correction]) -> Changes:
-    """What a sieve does to the store's rows, as far as these of its corrections are the cause."""
+def find_changes(
+    store: Store, manifest: dict[str, Any], sieve: Sieve, corrections: Sequence[Correction], most: int = MOST_ROWS
+) -> Changes:
+    """What a sieve does to the store's rows, as far as these of its corrections are the cause.
+
+    In a large store each query gives the `most` rows, in one page, since a query by document is a scan.
+    """
     if not corrections:
         return Changes([], True)
     is_small = manifest.get("matches", 0) + manifest.get("knowledge", {}).get("triples", 0) <= SMALL_STORE
-    queries: list[Query[Any]] = [Facts(least_confidence=0), Triples(least_confidence=0)]
+    everything: list[Query[Any]] = [Facts(least_confidence=0), Triples(least_confidence=0)]
+    queries, limit = (everything, SMALL_STORE) if is_small else (_likely(store, corrections), most)
     changed = {
         (type(row), row.id): (row, after)
-        for query in (queries if is_small else _likely(store, corrections))
-        for row in islice(every_row(store, query), MOST_ROWS)
+        for query in queries
+        for row in store.fetch([replace(query, limit=limit)])[0]
         if (after := sieve.row(row)) is not row
     }
     return Changes(list(changed.values()), is_small)

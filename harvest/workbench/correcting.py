@@ -33,6 +33,7 @@ from harvest.store.corrected import CorrectedStore
 from harvest.store.protocol import Store
 
 EXAMPLES = 5
+MOST_COUNTED = 2_000  # rows of a large store, for an "at least" that nobody has to wait for
 Reply = dict[str, Any]
 
 
@@ -110,7 +111,8 @@ def _public(store: Store, lines: Sequence[Correction]) -> list[Reply]:
 
 def _hides(store: CorrectedStore, lines: Sequence[Correction]) -> Reply:
     catalogue, hiding = store.catalogue(), [line for line in lines if line.action != ADD]
-    changes = find_changes(store.uncorrected, catalogue.manifest, Sieve(hiding, catalogue.relations), hiding)
+    sieve = Sieve(hiding, catalogue.relations)
+    changes = find_changes(store.uncorrected, catalogue.manifest, sieve, hiding, MOST_COUNTED)
     items = [e for row, after in changes.rows for e in row.evidence if not after or e not in list(after.evidence)]
     sentences, gone = (
         dict.fromkeys(item["sentence"] for item in items),

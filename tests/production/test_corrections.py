@@ -31,6 +31,7 @@ def indexes_with(address, word):
 
 def test_a_run_erases_from_both_sides_whom_either_has_forgotten(site, address):
     site.write("corpus/a.jsonl", *IMBER, ACME, VARN)
+    site.harvest("run", site.corpus, "--out", site.kb)  # with an index, so that it can be corrected too
     site.run(site.corpus)
     site.run(site.corpus)
     assert len(indexes_with(address, "imber")) == 2

@@ -211,10 +211,11 @@ def test_a_bare_surname_is_forgotten_where_it_has_the_persons_facts(site):
         "Oster Bank is led by Imber. Imber married Eva Sand.",
         "Delta Mills is led by Imber.",
         "K. Imber is a pianist.",
-        "A. Imber is a teacher.",
+        "N. Imber is a teacher.",
+        "Karl J. Imber is a violinist.",
     )
     site.run(site.corpus)
     site.correct("forget", "Karl Imber")
     for _ in ("at once", "after a run"):
-        assert site.facts() == ["A. Imber is_a teacher", "Anna Imber is_a chemist", "Delta Mills leader Imber"]
+        assert site.facts() == ["Anna Imber is_a chemist", "Delta Mills leader Imber", "N. Imber is_a teacher"]
         site.run("--add")

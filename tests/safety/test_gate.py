@@ -113,6 +113,7 @@ def test_no_route_command_or_function_shows_what_a_correction_hides(site, monkey
     monkeypatch.setattr(main, "build_parser", lambda: parser)
     site.write("corpus/a.jsonl", *DOCUMENTS)
     site.run(site.corpus, "--with", "triples", "--with", "concepts")
+    site.harvest("load", site.kb)  # a run that loads a server makes no index, and reviews need one
     site.type("y\n" * 100)
     site.harvest("review", site.kb, "--reviewer", "ann")
     opened, known = harvest.open(site.store, site.kb), values(site)
