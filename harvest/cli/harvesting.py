@@ -26,7 +26,8 @@ def _job(args: Namespace) -> "Job":
     from harvest.spark.job import Job
 
     learning = LearningOptions(**_given(args, LearningOptions))
-    return Job(**_given(args, Job) | {"conf": dict(args.conf)}, reading=reading_options(args), learning=learning)
+    given: dict[str, Any] = _given(args, Job) | {"conf": dict(args.conf)}
+    return Job(**given, reading=reading_options(args), learning=learning)
 
 
 def print_summary(manifest: dict[str, Any], out: str | Path) -> None:

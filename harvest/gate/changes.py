@@ -93,11 +93,11 @@ def find_changes(
         return Changes([], True)
     is_small = manifest.get("matches", 0) + manifest.get("knowledge", {}).get("triples", 0) <= SMALL_STORE
     everything: list[Query[Any]] = [Facts(least_confidence=0), Triples(least_confidence=0)]
-    queries, limit = (everything, SMALL_STORE) if is_small else (_likely(store, corrections), most)
-    changed = {
-        (type(row), row.id): (row, after)
-        for query in queries
-        for row in store.fetch([replace(query, limit=limit)])[0]
-        if (after := sieve.row(row)) is not row
-    }
+    pages = (
+        (every_row(store, query) for query in everything)
+        if is_small
+        else (iter(store.fetch([replace(query, limit=most)])[0]) for query in _likely(store, corrections))
+    )
+    judged = ((row, sieve.row(row)) for page in pages for row in page)
+    changed = {(type(row), row.id): (row, after) for row, after in judged if after is not row}
     return Changes(list(changed.values()), is_small)

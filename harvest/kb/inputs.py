@@ -138,7 +138,9 @@ class Inputs:
             before = known.get(file.path)
             is_same = before and before.mark and (before.size, before.modified) == (file.size, file.modified)
             mark = before.mark if before and is_same else _mark(file)
-            signs = [(file.size, sign) for sign in (mark, file.modified) if mark and (file.size, sign) in missing]
+            signs = (
+                [(file.size, sign) for sign in (mark, file.modified) if (file.size, sign) in missing] if mark else []
+            )
             if not before and signs:
                 before = missing.pop(signs[0])
                 moved.add(before.path)

@@ -104,7 +104,9 @@ class Version:
 
     def relations(self, table: str = PATTERNS) -> list[Relation]:
         """By default, those that the run applied."""
-        if not (folders := sorted((place := self.table(table)).glob("*"), key=str)):
+        place = self.table(table)
+        folders: list[Place] = sorted(place.glob("*"), key=str)
+        if not folders:
             return []
         if isinstance(place, Path):
             return read_relations(place)

@@ -35,13 +35,14 @@ MAKING = (
     | named("", "PUT /files, DELETE /jobs/{id}, DELETE /teaching/{name}")
     | named("harvest ", "run, learn, extract, load, rollback, serve, demo, inspect, teach")
     | named("harvest.", "run, learn, extract, load, rollback, verify, inspect, teach, open, spark")
-    | named("harvest.", "Harvested, HarvestError")
+    | named("harvest.", "check_seeds, Harvested, HarvestError")
 )
 # These are called too, but have nothing to show even before a correction.
 SILENT = (
     named("", "GET /health, GET /live, GET /service, GET /metrics, GET /patterns, POST /try")
     | named("GET ", "/relations, /relations/{name}")
     | named("harvest ", "verify, patterns list, patterns try, patterns compare, synonyms")
+    | named("harvest.", "patterns, try_patterns, compare_patterns")
     | named("kb.", "catalogue, declared, relation, knowledge, plan, store")
 )
 
@@ -78,6 +79,7 @@ def values(site):
         **dict.fromkeys(("q", "question"), questions),
         **dict.fromkeys(("store", "SOURCE", "BEFORE", "AFTER"), [site.store]),  # noqa: RUF024
         "name": [*names, "leader"],
+        "harvest": {name: [site.store] for name in ("source", "before", "after")},  # the package's own functions
         "KB": [site.kb],
         "term": [OTHER, PERSON, "composer"],
         "like": [OTHER],

@@ -8,7 +8,6 @@ import argparse
 import inspect
 import shutil
 import typing
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice, product
 
@@ -125,7 +124,10 @@ def python_replies(opened, known, left_out):
             elif not callable(member := getattr(owner, each)):
                 yield name, {}, repr(member)
             else:
-                parameters = [_argument(p, known) for p in inspect.signature(member).parameters.values()]
+                tries = known | known.get(prefix, {})
+                parameters = [_argument(p, tries) for p in inspect.signature(member).parameters.values()]
                 for given in requests(_with_both_ends(parameters)):
-                    with suppress(harvest.HarvestError):
+                    try:
                         yield name, given, _shown(member(**given)) + written(known["out"][0])
+                    except harvest.HarvestError as error:
+                        yield name, given, str(error)
