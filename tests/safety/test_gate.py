@@ -21,11 +21,11 @@ def named(prefix, names):
     return {prefix + name for name in names.split(", ")}
 
 
-# Corrections must name what they hide.
+# Corrections must name what they hide, and a label is only taken in.
 CORRECTING = (
     named("", "GET /corrections, POST /corrections, POST /corrections/preview, POST /corrections/undo")
     | named("harvest correct ", "reject, withdraw, forget, disable, add, undo, list, load")
-    | named("kb.", "correct, preview, undo, corrections")
+    | named("kb.", "correct, preview, undo, corrections, label")
 )
 # These work on the user's own files, or make and open stores. test_erasure.py has what teaching sessions show and keep.
 MAKING = (
@@ -43,7 +43,7 @@ SILENT = (
     | named("GET ", "/relations, /relations/{name}")
     | named("harvest ", "verify, patterns list, patterns try, patterns compare, synonyms")
     | named("harvest.", "patterns, try_patterns, compare_patterns")
-    | named("kb.", "catalogue, declared, relation, knowledge, plan, store")
+    | named("kb.", "catalogue, declared, set_synonyms, relation, knowledge, plan, store")
 )
 
 PERSON, FIRM, OTHER, KIND = "Karl Imber", "Oster Bank", "Eva Sand", "zitherist"
@@ -91,8 +91,9 @@ def values(site):
         "questions": [questions],
         "QUESTIONS": [asked],
         "FILE": [synonyms],
+        "file": [synonyms],
         "inferred": [True],
-        **dict.fromkeys(("out", "--out", "--feed"), [site.folder / "written"]),  # noqa: RUF024
+        **dict.fromkeys(("out", "--out", "feed"), [site.folder / "written"]),  # noqa: RUF024
     }
 
 
