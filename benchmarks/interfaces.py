@@ -213,6 +213,7 @@ def frames(given: Input) -> Rows:
     from pyspark.sql import SparkSession
 
     settings = {"spark.ui.enabled": "false", "spark.ui.showConsoleProgress": "false"}
+    settings |= dict.fromkeys(("spark.driver.host", "spark.driver.bindAddress"), "127.0.0.1")
     session = SparkSession.builder.master("local[1]").config(map=settings).getOrCreate()
     frame, alone = session.read.parquet(str(given.files / CORPUS)), wall_seconds(harvest.extract, given.table)
     harvest.spark.extract(frame.limit(1)).count()
@@ -230,7 +231,7 @@ def main() -> None:
     parser.add_argument("corpus", nargs="+", metavar="CORPUS")
     parser.add_argument("--kb", type=Path, help="the large knowledge base for `routes`")
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS))
-    parser.add_argument("--megabytes", type=float, default=8, help="the large input (%(default)s)")
+    parser.add_argument("--megabytes", type=float, default=5, help="the large input (%(default)s)")
     args = parser.parse_args()
     large = pa.Table.from_batches(corpora.sample(args.corpus, args.megabytes * MB)).select(["id", "title", "text"])
     large = large.take(sorted(range(len(large)), key=lambda row: row % SMALL_DOCUMENTS))  # any slice is a fair one

@@ -108,12 +108,13 @@ function noAnswer(reply) {
 
 function reading({ interpretation, why, question }) {
   if (!interpretation || why === "unknown_relation") return h("p.reading");
-  const { relation, text } = interpretation;
+  const { relation, text, subject, backward } = interpretation;
   const isKnown = run.relations.some(({ name }) => name === relation);
   const name = isKnown
     ? h("a.badge", { href: link("relation", { name: relation }) }, spoken(relation))
     : badge(spoken(relation));
-  return h("p.reading", "Read as ", text !== question && [h("strong", text), " "], name);
+  if (backward) return h("p.reading", "Looked for ", name, " facts whose answer is ", h("strong", subject));
+  return h("p.reading", text !== question && ["Read as ", h("strong", text), " · "], "Relation: ", name);
 }
 
 async function namesakes({ entity, namesakes: first, namesakes_total: total, question }) {

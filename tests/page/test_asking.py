@@ -71,7 +71,7 @@ def test_no_answer_is_a_dead_end(visit):
     expect(visit("ask?q=Who leads Ida Holm?").locator(".silent h2")).to_have_text("No such fact was found")
     expect(visit("ask?q=Who leads Delta Mills?").locator(".answer .unsure")).to_have_text("30%")
     page = visit("ask?q=who is Zorblax Quimby")
-    expect(page.locator(".reading strong")).to_have_text("Who is Zorblax Quimby?")
+    expect(page.locator(".reading")).to_have_text("Read as Who is Zorblax Quimby? · Relation: is a")
     page.locator(".silent .chip").first.click()
     expect(page.locator(".answer.best")).to_be_visible()
     page = visit("ask?q=What is the turnover of Acme Films?")
@@ -86,6 +86,7 @@ def test_a_misspelt_name_is_offered_within_its_question(visit):
     expect(page.locator(".answer h2")).to_have_text("9 June 1899")
     expect(page.get_by_role("combobox")).to_have_value("When was Barak Okoro born?")
     expect(visit("ask?q=What did Barack Okoro write?").locator(".silent .chip")).to_contain_text(["Barak Okoro"])
+    expect(page.locator(".reading")).to_have_text("Looked for author facts whose answer is Barack Okoro")
     visit("entity?name=Brak Okoro").get_by_role("link", name="Barak Okoro").click()
     expect(page.locator("h1")).to_have_text("Barak Okoro")
 
