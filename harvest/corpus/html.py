@@ -64,7 +64,7 @@ def _sink_lists(tree: HTMLTree) -> None:
     root: Any = tree.document
     for element in root.query_selector_all("body > ul, body > * > ul, body > * > * > ul"):
         for _ in range(3):
-            element.parent.replace_child(wrapper := tree.create_element("div"), element)
+            element.parent.replace_child(wrapper := root.create_element("div"), element)
             wrapper.append_child(element)
 
 
