@@ -1,4 +1,4 @@
-"""Score a knowledge base without bootstrapping, with fewer seeds, and with less text.
+"""Score a knowledge base with fewer seeds and with less text.
 
 For each variant the corpus is harvested and served on the loopback address, and the scorer is run with {url} and {kb}
 filled in. Only the relations of --seeds are learned anew.
@@ -19,14 +19,12 @@ from benchmarks.timing import HARVEST, run_command
 
 @dataclass(frozen=True)
 class Variant:
-    options: str = ""
     seeds: int | None = None  # rows kept of each seed file
     share: float = 1  # of the documents
 
 
 VARIANTS = {
     "default": Variant(),
-    "no-bootstrapping": Variant("--rounds 0"),
     **{f"{count}-seeds": Variant(seeds=count) for count in (20, 10, 5)},
     "half-corpus": Variant(share=0.5),
     "quarter-corpus": Variant(share=0.25),
@@ -56,7 +54,7 @@ def score(variant: Variant, args: argparse.Namespace, folder: Path) -> None:
         fewer_seeds(source, variant.seeds, folder / f"seeds-{number}") if variant.seeds else source
         for number, source in enumerate(args.seeds)
     ]
-    options = *variant.options.split(), *(f"--seeds={path}" for path in seeds), "--master", args.master, "--keep-going"
+    options = *(f"--seeds={path}" for path in seeds), "--master", args.master, "--keep-going"
     print(run_command(*HARVEST, "run", *corpus, *args.whole, "--out", folder / "kb", *options).output)
     with service(folder / "kb") as (_, url):
         words = (word.replace("{url}", url).replace("{kb}", str(folder / "kb")) for word in shlex.split(args.scorer))

@@ -55,7 +55,7 @@ def _marked(evidence: Record) -> str:
     text = evidence["sentence"]
     slots = [
         (evidence[f"{slot}_start"], evidence[f"{slot}_end"], marks)
-        for slot, marks in (("subject", "[]"), ("object", "{}"))
+        for slot, marks in (("subject", ("[", "]")), ("object", ("{", "}")))
     ]
     for start, end, (opening, closing) in sorted(slots, reverse=True):
         text = f"{text[:start]}{opening}{text[start:end]}{closing}{text[end:]}"

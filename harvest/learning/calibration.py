@@ -13,13 +13,14 @@ from scipy.special import expit, log_expit, logit
 from harvest.learning.fitting import Fit
 from harvest.learning.sample import Sample
 from harvest.learning.table import quantile
-from harvest.matching.spans import SCALE, contest, outdone
+from harvest.matching.rivals import contest, outdone
+from harvest.matching.spans import SCALE
 from harvest.relations.relation import THRESHOLD, Relation
 
 # The guess: a fit to 30 seeds scores an even chance at about EVEN, and higher if seeds that it never saw score high.
 # More seeds let the fit see more true pairs among the others, which lowers all its scores.
-EVEN, USUAL_SEEDS, BY_SEEDS, BY_MEDIAN, BY_ENRICHMENT = -0.1, 30, -0.6, 0.3, 0.7
-EVEN_SPREAD, SLOPE, SLOPE_SPREAD = 0.8, 0.9, 0.2
+EVEN, USUAL_SEEDS, BY_SEEDS, BY_MEDIAN, BY_ENRICHMENT = -0.2, 30, -0.6, 0.3, 0.7
+EVEN_SPREAD, SLOPE, SLOPE_SPREAD = 0.8, 0.75, 0.2
 WEAK_SEEDS, MARGIN, MOST_GROWTH = 0.15, 1.0, 2.5
 LEAST_SCORE = -9.0
 LENIENCE = float(logit(THRESHOLD))  # a match is listed from an even chance on

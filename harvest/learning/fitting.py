@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from harvest.learning.bootstrap import Habits, find_habits
 from harvest.learning.examples import Examples
 from harvest.learning.pair_model import learn_pairs, worth_of
 from harvest.learning.sample import Sample
@@ -20,7 +19,7 @@ from harvest.relations.relation import STATUSES, Pattern, Relation
 from harvest.text import notation as n
 from harvest.text.model import Lexicon
 
-MOST_PATTERNS = 400
+MOST_PATTERNS = 120
 LEAST_WORTH = 0.1  # of a statement, for its route to be mined and its status to count
 MISSED, SLACK = 0.05, 0.5  # a pair is looked at unless it promises this much less than all but so many seeds
 PAIRS_PER_SENTENCE, ENOUGH_PAIRS = 4, 40_000
@@ -52,7 +51,7 @@ def question_words(relation: Relation, lexicon: Lexicon) -> list[str]:
 
 def _with_slots(relation: Relation, sample: Sample, examples: Examples) -> tuple[Relation, np.ndarray]:
     """The relation with its slot models and floors, and the examples' pairs with their scores."""
-    pairs, weights, floors = examples.pairs.copy(), {}, {}
+    pairs, weights, floors = examples.pairs.copy(), dict[str, float](), {}
     worth = worth_of(examples, 1 / (2 + distances(pairs)))
     for side, name in enumerate(SIDES):
         slot = learn_slot(sample, examples, side, worth)
@@ -85,8 +84,7 @@ def _with_patterns(relation: Relation, sample: Sample, stating: Candidates, grou
     )
 
 
-def fit_relation(blank: Relation, sample: Sample, examples: Examples, rounds: int) -> Fit:
-    """Each of the `rounds` fits the pairs again, with what the fit before it shows of the words in the slots."""
+def fit_relation(blank: Relation, sample: Sample, examples: Examples) -> Fit:
     words, lexicon = sample.words, sample.lexicon
     relation, pairs = _with_slots(blank, sample, examples)
     relation, candidates, known = _candidates(relation, sample, pairs)
@@ -94,12 +92,7 @@ def fit_relation(blank: Relation, sample: Sample, examples: Examples, rounds: in
     relation = _with_patterns(relation, sample, known[worth >= LEAST_WORTH], examples.groups[worth >= LEAST_WORTH])
     model = PairModel(relation, lexicon)
     features, hits = model.describe(candidates, words)
-    guess, habits = promise(candidates.pairs), list[Habits]()
-    for number in range(rounds + 1):
-        if number:
-            habits = [find_habits(sample, candidates.pairs["last"][:, side], guess) for side in range(2)]
-        weights, held_out = learn_pairs(sample, examples, known, worth, candidates, guess, model, habits)
-        model = model.with_weights({**relation.weights, **weights})
-        scores = model.log_odds(candidates, features, hits)[0]
-        guess = scores - quantile(held_out, worth, 0.5)
+    weights, held_out = learn_pairs(sample, examples, known, worth, candidates, model)
+    model = model.with_weights({**relation.weights, **weights})
+    scores = model.log_odds(candidates, features, hits)[0]
     return Fit(model.relation, candidates, hits, scores, examples, known, held_out, worth)

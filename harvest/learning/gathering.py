@@ -99,7 +99,7 @@ class Gatherer:
         chosen: list[tuple[int, int, str | None]] = [
             (row, BACKGROUND, None) for row in range(len(ids) * bool(self._request.background))
         ]
-        is_judged = [name in self._request.judged for name in ids]
+        is_judged = np.array([name in self._request.judged for name in ids], bool)
         is_labelled = np.any([is_judged, *(labels.about(batch) for labels in self._request.labelled)], 0)
         chosen += [(row, LABELLED, None) for row in np.flatnonzero(is_labelled).tolist()]
         chosen += [(row, group, text) for row, groups, text in self._mentions(batch) for group in groups]

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from harvest.learning.calibration import calibrate, confidences
-from harvest.learning.cueing import choose_cues
+from harvest.learning.cueing import with_cues
 from harvest.learning.examples import find_examples
 from harvest.learning.findings import seed_findings
 from harvest.learning.fitting import Fit, fit_relation, question_words
@@ -75,21 +75,17 @@ def _finished(blank: Relation, lesson: Lesson, fit: Fit, sample: Sample) -> Lear
     matches = PairModel(relation, sample.lexicon).matches(fit.candidates[likely], sample.words, FLOOR)
     written = {pattern.text for pattern in blank.patterns}
     patterns = (*(pattern for pattern in relation.patterns if pattern.text not in written), *blank.patterns)
-    return Learned(replace(relation, patterns=patterns, cues=choose_cues(fit, matches, sample)), matches)
+    return Learned(with_cues(replace(relation, patterns=patterns), matches, sample), matches)
 
 
-def learn_lesson(lesson: Lesson, sample: Sample, options: LearningOptions, least: int = LEAST_STATED) -> Learned:
+def learn_lesson(lesson: Lesson, sample: Sample, least: int = LEAST_STATED) -> Learned:
     """With under `least` seeds or verdicts that say what is right, the relation has only the lesson's own patterns."""
     blank, judged = blank_relation(lesson, sample.model), _judged(lesson, sample)
-    examples = find_examples(sample, lesson.seeds, *judged)
-    report = {"seeds": check_seeds(lesson, sample), "verdicts": len(judged[1])}
-    if sum(bool(seed["lines"]) for seed in report["seeds"]) + judged[1].sum() < least:
-        report |= {"precision": None, "yield": 0, "rounds": []}
-        return Learned(replace(blank, report=report), np.zeros(0, SPAN_MATCH))
-    fit = fit_relation(blank, sample, examples, options.rounds)
-    learned = _finished(blank, lesson, fit, sample)
-    rounds = [figures(options.rounds, learned.relation, learned.matches, fit)]
-    report |= {"precision": rounds[-1]["precision"], "yield": rounds[-1]["yield"], "rounds": rounds}
+    seeds, learned = check_seeds(lesson, sample), Learned(blank, np.zeros(0, SPAN_MATCH))
+    if sum(bool(seed["lines"]) for seed in seeds) + judged[1].sum() >= least:
+        fit = fit_relation(blank, sample, find_examples(sample, lesson.seeds, *judged))
+        learned = _finished(blank, lesson, fit, sample)
+    report = {"seeds": seeds, "verdicts": len(judged[1]), **figures(learned.matches)}
     return replace(learned, relation=replace(learned.relation, report=report))
 
 
@@ -101,6 +97,6 @@ def learn(
     return [
         refit_shipped(shipped, lesson, sample)
         if (shipped := builds_on(lesson))
-        else learn_lesson(lesson, sample, options).relation
+        else learn_lesson(lesson, sample).relation
         for lesson in lessons
     ]

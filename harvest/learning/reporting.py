@@ -14,7 +14,6 @@ from harvest.learning.sample import Sample
 from harvest.matching.spans import PATTERN, Hits, PairModel
 from harvest.relations.lesson import Seed
 from harvest.relations.relation import THRESHOLD, Pattern, Relation
-from harvest.text import notation as n
 
 SHOWN_SEEDS = 3
 PRIOR_WEIGHT = 0.5  # a pattern with few matches is not credited with all their confidence
@@ -41,7 +40,7 @@ def with_pattern_figures(relation: Relation, fit: Fit, sample: Sample, seeds: Se
     examples, count, (rows, numbers) = fit.examples, len(relation.patterns), fit.hits
     matched = np.bincount(numbers, minlength=count)
     precisions = np.bincount(numbers, confidences(relation, fit)[rows], count) / (matched + PRIOR_WEIGHT)
-    lines = max(np.count_nonzero(sample.analysis.view["kind"] == n.BOUNDARY), 1)
+    lines = max(len(sample.analysis.lines), 1)
     rows, numbers = PairModel(relation, sample.lexicon).find_hits(fit.known, sample.words)
     patterns = []
     for number, pattern in enumerate(relation.patterns):
@@ -49,21 +48,18 @@ def with_pattern_figures(relation: Relation, fit: Fit, sample: Sample, seeds: Se
         right, wrong = (np.unique(examples.groups[own[examples.right[own] == side]]) for side in (True, False))
         shown = "; ".join(seeds[seed].subject for seed in right[right < len(seeds)][:SHOWN_SEEDS].tolist())
         precision, background = round(float(precisions[number]), 3), round(1e6 * int(matched[number]) / lines)
-        counts = {"right": len(right), "wrong": len(wrong), "background": background}
-        patterns.append(replace(pattern, precision=precision, seeds=shown, **counts))
+        patterns.append(
+            replace(
+                pattern, precision=precision, right=len(right), wrong=len(wrong), background=background, seeds=shown
+            )
+        )
     relation = _without_twins(replace(relation, patterns=tuple(patterns)), fit.hits)
     kept = (p for p in relation.patterns if PATTERN + p.text in relation.weights or p.origin == "any" or p.right > 1)
     return replace(relation, patterns=tuple(sorted(kept, key=lambda p: (-p.right * p.precision, p.text))))
 
 
-def figures(number: int, relation: Relation, matches: np.ndarray, fit: Fit) -> dict[str, Any]:
-    """Of one round: its seeds, and the precision and number of the sample's matches that are sure enough to list."""
-    examples, listed = fit.examples, matches["confidence"][matches["confidence"] >= THRESHOLD]
-    return {
-        "round": number,
-        "seeds": examples.count - int(examples.is_verdict.sum()),
-        "stated": len(np.unique(examples.groups[examples.right & ~examples.is_verdict])),
-        "patterns": len(relation.patterns),
-        "precision": round(float(expit(logit(listed) - LENIENCE).mean()), 2) if len(listed) else None,
-        "yield": len(listed),
-    }
+def figures(matches: np.ndarray) -> dict[str, Any]:
+    """The estimated precision and the number of the matches that are sure enough to list."""
+    listed = matches["confidence"][matches["confidence"] >= THRESHOLD]
+    precision = round(float(expit(logit(listed) - LENIENCE).mean()), 2) if len(listed) else None
+    return {"precision": precision, "yield": len(listed)}

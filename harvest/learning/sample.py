@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
+from scipy import sparse
 
 from harvest.corpus import DOCUMENTS
 from harvest.learning.gathering import BACKGROUND
 from harvest.learning.usage import Usage
-from harvest.matching.span_features import heads_of
 from harvest.matching.span_matches import cut_words
 from harvest.matching.words import spell_words
 from harvest.text import notation as n
@@ -73,13 +73,14 @@ class Sample:
         )
         classes = self.model.terms["class"].unique().drop_null().to_pylist() if self.model.terms else []
         spelt |= {n.word_hash(name): name for name in classes}
-        return ChainMap(self.lexicon.lemma_spellings, spelt)  # type: ignore[arg-type]
+        return ChainMap(self.lexicon.lemma_spellings, spelt)
 
     @cached_property
-    def heads(self) -> tuple[np.ndarray, np.ndarray]:
-        """The distinct words, and which of them each word is or stands for."""
-        places = heads_of(self.words, np.arange(len(self.words.records)))
-        return np.unique(self.words["word"][places], return_inverse=True)
+    def counts(self) -> sparse.csr_matrix:
+        """How often each sentence has each base form of the lexicon."""
+        cells = self.sentence_of, self.lexicon.entries["base"][self.words["entry"]]
+        shape = len(self.analysis.sentences), len(self.lexicon.entries)
+        return sparse.csr_matrix((np.ones(len(self.sentence_of)), cells), shape)
 
     @cached_property
     def usage(self) -> Usage:

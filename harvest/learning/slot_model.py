@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from harvest.learning.examples import PLACES, Examples, join
+from harvest.learning.regression import SMALLEST_WEIGHT
 from harvest.learning.sample import Sample
-from harvest.learning.table import Table, add_by_word, own_scores, quantile
+from harvest.learning.table import Table, own_scores, quantile
 from harvest.matching.slots import USUAL, describe_spans, spans_ending
 from harvest.matching.words import NEVER
 
@@ -42,8 +43,12 @@ def _some_mentions(mentions: np.ndarray, stated: np.ndarray) -> np.ndarray:
 
 
 def _with_usage(weights: dict[str, float], sample: Sample) -> dict[str, float]:
-    direction = np.array([weights.pop(f"usage#{k}") for k in range(sample.usage.vectors.shape[1])])
-    add_by_word(weights, "word", sample.usage.words, sample.usage.vectors[:-1] @ direction, sample.spellings)
+    """The usage of a word is known only here, so what it is worth goes into the word's own weight."""
+    usage, spellings = sample.usage, sample.spellings
+    worth = usage.vectors[:-1] @ np.array([weights.pop(f"usage#{k}") for k in range(usage.vectors.shape[1])])
+    for row in np.flatnonzero(np.abs(worth) >= 5 * SMALLEST_WEIGHT).tolist():
+        if spelt := spellings.get(int(usage.words[row])):
+            weights[f"word={spelt}"] = round(weights.get(f"word={spelt}", 0) + float(worth[row]), 2)
     return weights
 
 

@@ -86,15 +86,6 @@ class Table:
         return {name: round(float(weights[at]), 3) for at, name in names.items()}
 
 
-def add_by_word(
-    weights: dict[str, float], name: str, words: np.ndarray, worth: np.ndarray, spellings: Mapping[int, str]
-) -> None:
-    """What only the sample knows of a word goes into the word's own weight, where matching can find it."""
-    for row in np.flatnonzero(np.abs(worth) >= 5 * SMALLEST_WEIGHT).tolist():
-        if spelt := spellings.get(int(words[row])):
-            weights[f"{name}={spelt}"] = round(weights.get(f"{name}={spelt}", 0) + float(worth[row]), 2)
-
-
 def own_scores(by_fold: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """Each example's score in the fold that left it out."""
     return np.asarray(by_fold[groups % FOLDS, np.arange(len(groups))])

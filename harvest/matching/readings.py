@@ -32,7 +32,7 @@ def _choices(terms: Terms, at: int, lexicon: Lexicon) -> list[Terms]:
     if usual in (*NOUNS, n.ADJ) and following in NOUNS:  # it may be a modifier, which its noun's phrase takes in
         return [(term,), (), noun]
     if usual in (*NOUNS, *VERBS, n.ADJ):
-        return [(term,), noun, (Term("NAME", term.word),)][: 2 + (usual in NOUNS)]
+        return [(term,), noun, *[(Term("NAME", term.word),)] * (usual in NOUNS)]
     return [(Term("PARTICIPLE"),)] if term.kind == "VERB" and has_spans(terms) else [(term,)]
 
 

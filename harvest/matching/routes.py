@@ -182,7 +182,7 @@ def _rivals(pair: Record, side: int, spans: Array, at: int, words: Array, symbol
         if not is_own and word.symbol != counted and _is_level(word, own):
             weight, counted = weight + np.exp(min(spans[at].score - score, 1.0)), word.symbol
         at += 1
-    return np.log1p(weight)  # type: ignore[no-any-return]
+    return np.log1p(weight)
 
 
 @kernel

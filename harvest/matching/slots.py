@@ -20,8 +20,10 @@ LONGEST_SENTENCE = 600  # words
 LANES = 16  # slots that one pass scores, so that a row of weights is one cache line
 NO_JOINT, OF, PREPOSITION, CONJUNCTION, LINK = range(5)
 # The features of a span's last word, and then those that depend on where it opens.
-HEAD = ("word", "cluster", "ending", "named", "denotes", "shape", "kind", "closes", "after")
-HEAD += ("gender", "class", "class_denotes", "way", "term", "role", "after_kind")
+HEAD = (
+    *("word", "cluster", "ending", "named", "denotes", "shape", "kind", "closes", "after"),
+    *("gender", "class", "class_denotes", "way", "term", "role", "after_kind"),
+)
 START = ("opens", "length", "chunks", "joint", "first_shape", "before", "before_kind", "first")
 KEYS = np.array([name_key(name) for name in HEAD + START])
 HEADS, FEATURES = len(HEAD), len(HEAD + START)

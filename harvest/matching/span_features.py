@@ -27,7 +27,7 @@ def likeness_to(listed: Sequence[str], lexicon: Lexicon) -> np.ndarray:
     return np.asarray(np.clip((cosines - UNLIKE) / (ALIKE - UNLIKE), 0, 1))
 
 
-def heads_of(words: Words, lasts: np.ndarray) -> np.ndarray:
+def _heads(words: Words, lasts: np.ndarray) -> np.ndarray:
     """The last word of each span, or of the name that it stands for."""
     symbols, hosts = words.analysis.symbols, words["symbol"][lasts]
     stands_in = (symbols["way"][hosts] != n.ITSELF) & (words["closes"][lasts] == AT_CHUNK)
@@ -83,14 +83,16 @@ def _describe_routes(routes: np.ndarray, words: Words, asked: np.ndarray) -> tup
 def _describe_slots(pairs: np.ndarray, routes: np.ndarray, side: int, words: Words, lexicon: Lexicon) -> Part:
     """A slot's model sets its spans against random ones. Here they meet those that stand in the same constructions."""
     name, first, last, order = SIDES[side], pairs["first"][:, side], pairs["last"][:, side], routes["order"]
-    host, own, head = words.hosts(last), words.records.take(last), words.records.take(heads_of(words, last))
+    host, own, head = words.hosts(last), words.records.take(last), words.records.take(_heads(words, last))
     named, places = words.analysis.symbols.take(host["ref"]), routes["around"][:, side]
     around, is_direct = words.records.take(places), routes["way"] == DIRECT
     signs, is_title = _signs(around), words.analysis.sentences["number"][named["sentence"]] == 0
+    following = words["word"].take(last + 1, mode="clip")
     values = {
         "head": head["word"], "ending": head["ending"], "kind": named["kind"], "gender": named["gender"],
         "length": np.minimum(last - first, 3), "opens": words["opens"][first], "closes": own["closes"],
-        "way": host["way"], "topic": is_title | (named["way"] == n.BY_LEAD),
+        "usual": lexicon.entries["usual"][head["entry"]], "way": host["way"],
+        "topic": is_title | (named["way"] == n.BY_LEAD),
     }  # fmt: skip
     keys = [
         *(_keyed(f"{name}.{part}", each) for part, each in values.items()),
@@ -101,8 +103,8 @@ def _describe_slots(pairs: np.ndarray, routes: np.ndarray, side: int, words: Wor
     measures = {
         "rivals": routes["rivals"][:, side],
         "rarity": rarities(lexicon)[head["entry"]],
-        "possessive": host["flags"] & n.POSSESSIVE != 0,
-        "continued": words["word"].take(last + 1, mode="clip") == n.OF,
+        "possessive": (host["flags"] & n.POSSESSIVE != 0) | (following == n.GENITIVE) | (following == n.APOSTROPHE),
+        "continued": following == n.OF,
         "listed_later": (own["list"] > 0) & (words["symbol"][own["list"]] != own["symbol"]),
         "in_phrase": is_direct & (order == side) & (around["kind"][:, BEFORE] == n.PREP),
         "opens_clause": is_direct & (order != side) & (host["role"] == n.SUBJECT),

@@ -22,7 +22,7 @@ PATHS = ("direct", "by_subject", "by_later_subject")
 WORD, COUNT, LETTERS = "word", "count", "letters"
 # How the values of a feature are spelt, by the last part of its name. Those of any other feature are words.
 SPELLINGS: dict[str, str | tuple[str, ...]] = {
-    **dict.fromkeys(("kind", "named", "denotes", "class_denotes", "before_kind", "after_kind"), n.KINDS),
+    **dict.fromkeys(("kind", "usual", "named", "denotes", "class_denotes", "before_kind", "after_kind"), n.KINDS),
     **dict.fromkeys(("cluster", "shape", "first_shape", "length", "chunks", "topic", "sentence"), COUNT),
     **dict.fromkeys(("opens", "closes"), EDGES),
     "ending": LETTERS, "gender": n.GENDERS, "way": n.WAYS, "role": n.ROLES, "joint": JOINTS, "order": ORDERS,
@@ -122,9 +122,14 @@ class Linear:
         self.by_entry = {bag: vectors @ direction for bag, direction in directions.items()}
         self._table = make_table(self.keyed)
 
+    def weights_of(self, keys: np.ndarray) -> np.ndarray:
+        """The weight of each key, or the sum for each column of keys."""
+        totals = np.zeros(keys.shape[-1])
+        _add_up(self._table, np.ascontiguousarray(np.atleast_2d(keys)), totals)
+        return totals
+
     def score(self, features: Features) -> np.ndarray:
-        totals = np.zeros(len(features))
-        _add_up(self._table, np.ascontiguousarray(features.keys), totals)
+        totals = self.weights_of(features.keys)
         for name, values in features.measures.items():
             totals += self.measures.get(name, 0) * values
         for bag, scores in self.by_entry.items():

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from harvest.matching.cues import Cues, are_cued
+from harvest.matching.cues import CUE, Cues
 from harvest.matching.readings import compile_patterns
+from harvest.matching.rivals import contest, worth_keeping
 from harvest.matching.routes import lay_out, pair_up, promise, trace
 from harvest.matching.slots import JOINED, LANES, SIDES, Slots
 from harvest.matching.span_features import describe_pairs, likeness_to
@@ -16,11 +17,9 @@ from harvest.matching.words import Words, spell_words
 from harvest.relations.relation import Relation
 from harvest.text import notation as n
 from harvest.text.analysis import Analysis
-from harvest.text.kernel import Array, kernel
 from harvest.text.model import Lexicon, Model
 
 PATTERN, SCALE = "pattern=", "scale"
-RIVALRY = 0.5
 USUAL_PAIR_FLOOR = -8.0
 # A pair of spans as a match. `pattern` counts from the relation's first.
 SPAN_MATCH = np.dtype(
@@ -50,52 +49,9 @@ def _log_odds(chances: np.ndarray | float) -> np.ndarray:
     return np.asarray(2 * np.arctanh(2 * np.clip(chances, 1e-12, 0.99) - 1))
 
 
-def find_candidates(
-    subjects: np.ndarray, answers: np.ndarray, words: Words, relation: Relation, cues: np.ndarray | None
-) -> Candidates:
+def find_candidates(subjects: np.ndarray, answers: np.ndarray, words: Words, relation: Relation) -> Candidates:
     pairs = pair_up(subjects, answers, words, relation.floors.get("pair", USUAL_PAIR_FLOOR))
-    if cues is not None:
-        pairs = pairs.take(np.flatnonzero(are_cued(pairs, cues)))
     return Candidates(pairs, trace(pairs, subjects, answers, words))
-
-
-@kernel
-def _beat(pairs: Array, scores: Array, symbols: Array, is_beaten: Array) -> None:
-    for i, one in enumerate(pairs):
-        for k in range(i + 1, len(pairs)):
-            other = pairs[k]
-            if other.first[0] > one.last[0] and symbols[other.last[0]] != symbols[one.last[0]]:
-                break
-            overlaps = other.first[1] <= one.last[1] and one.first[1] <= other.last[1]
-            if overlaps or symbols[other.last[1]] == symbols[one.last[1]]:
-                is_beaten[i if scores[k] > scores[i] else k] = True
-
-
-def winners(pairs: np.ndarray, scores: np.ndarray, words: Words) -> np.ndarray:
-    """Whether each pair is the best of those whose slots overlap its own, or end in the same chunks."""
-    is_beaten = np.zeros(len(pairs), bool)
-    _beat(pairs, scores, words["symbol"], is_beaten)
-    return ~is_beaten
-
-
-def outdone(pairs: np.ndarray, scores: np.ndarray, words: Words) -> np.ndarray:
-    """What each pair loses to those that share one of its slots, unless a list joins their other slots."""
-    own, loss = words.records.take(pairs["last"]), np.zeros(len(pairs))
-    refs = words.analysis.symbols["ref"][own["symbol"]].astype(np.int64)
-    units, odds = np.where(own["list"] > 0, -own["list"], refs) & n.HASH_MASK, np.exp(scores.clip(-30, 30))
-    for side in range(2):
-        keys, unit = np.unique(own["symbol"][:, side].astype(np.int64) << 32 | units[:, 1 - side], return_inverse=True)
-        best, slot = np.zeros(len(keys)), np.cumsum(np.diff(keys >> 32, prepend=-1) != 0)
-        np.maximum.at(best, unit, odds)
-        loss += RIVALRY * np.log1p((np.bincount(slot, best)[slot] - best).clip(0)[unit] / odds)
-    return loss
-
-
-def contest(pairs: np.ndarray, scores: np.ndarray, words: Words, floor: float) -> tuple[np.ndarray, np.ndarray]:
-    """The rows of the `winners` among the pairs that score over the floor, and their scores beside their rivals."""
-    rows = np.flatnonzero(scores > floor)
-    rows = rows[winners(pairs.take(rows), scores[rows], words)]
-    return rows, scores[rows] - outdone(pairs.take(rows), scores[rows], words)
 
 
 class PairModel:
@@ -104,13 +60,13 @@ class PairModel:
     def __init__(self, relation: Relation, lexicon: Lexicon) -> None:
         self._lexicon, self._automaton = lexicon, compile_patterns(relation.patterns, lexicon)
         self._precisions = np.array([pattern.precision for pattern in relation.patterns])
-        self._ranked = np.lexsort((self._precisions, [pattern.origin != "any" for pattern in relation.patterns]))
+        self._ranked = np.lexsort((self._precisions, np.array([p.origin != "any" for p in relation.patterns])))
         self._asked = likeness_to(relation.alike.get("question", ()), lexicon)
         self._allowed = np.array([status in relation.statuses for status in n.STATUSES])
         self._weigh(relation)
 
     def _weigh(self, relation: Relation) -> None:
-        others = (PATTERN, *(f"{side}_span." for side in SIDES))
+        others = (PATTERN, CUE, *(f"{side}_span." for side in SIDES))
         own = {name: weight for name, weight in relation.weights.items() if not name.startswith(others)}
         self.relation, self._linear = relation, Linear(own, self._lexicon)
         self._weights = np.array([relation.weights.get(PATTERN + p.text, 0) for p in relation.patterns])
@@ -164,7 +120,8 @@ def _slot_models(relation: Relation) -> list[Relation]:
     if not any(pattern.origin == "written" for pattern in relation.patterns):
         return [relation]
     joined = {f"{side}_span.{name}": weight for side in SIDES for name, weight in JOINED.items()}
-    return [replace(relation, cues=())] + [replace(relation, weights=joined)] * (not relation.spans)
+    floors = {name: floor for name, floor in relation.floors.items() if name != "sentence"}
+    return [replace(relation, floors=floors)] + [replace(relation, weights=joined)] * (not relation.spans)
 
 
 class SpanMatcher:
@@ -177,15 +134,13 @@ class SpanMatcher:
 
     def find(self, analysis: Analysis, model: Model, floor: float) -> tuple[Words, np.ndarray]:
         """The words, and the SPAN_MATCH of each pair of spans of them that is at least as sure as the floor."""
-        words, spans, places, parts = spell_words(analysis, model), [], [], []
-        for cues, slots in self._passes:
-            wanted, found = cues.find(words)
-            spans, places = spans + slots.find(words, wanted), places + found
+        words, parts = spell_words(analysis, model), []
+        spans = [some for cues, slots in self._passes for some in slots.find(words, cues.find(words))]
         for number, pair_model in enumerate(self._models):
             own = [at for at, owner in enumerate(self._owners) if owner == number]
             subjects, answers = (_merged([spans[2 * at + side] for at in own]) for side in range(2))
-            candidates = find_candidates(subjects, answers, words, pair_model.relation, places[own[0]])
-            parts.append(pair_model.matches(candidates, words, floor))
+            candidates = find_candidates(subjects, answers, words, pair_model.relation)
+            parts.append(worth_keeping(pair_model.matches(candidates, words, floor), words))
             parts[-1]["relation"] = number
         return words, np.concatenate(parts)
 

@@ -58,7 +58,7 @@ def _settings(path: Path) -> dict[str, Any]:
         if not isinstance(value, SETTINGS.get(name, ())):
             known = ", ".join(f"{name} ({kind.__name__})" for name, kind in SETTINGS.items())
             raise HarvestError(f"{path}: cannot use {name} = {value!r}. The settings are {known}.")
-        if name in CHOICES and not all(choice in CHOICES[name] for choice in value):
+        if name in CHOICES and not all(choice in CHOICES[name] for choice in settings[name]):
             raise HarvestError(f"{path}: cannot use {name} = {value!r}. Choose from {', '.join(CHOICES[name])}.")
     for pattern in settings.get("patterns", ()):
         parse_pattern(pattern)

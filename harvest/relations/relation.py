@@ -64,8 +64,8 @@ class Relation:
     as sure as its pattern. With `answers_inside`, an answer may be a word that modifies a noun. `report` says
     how learning went.
 
-    Where slots are spans, `floors` holds the least score that a "subject", an "answer" and a "pair" of them need to be
-    looked at, and only sentences with one of the `cues` are read, if there are any.
+    Where slots are spans, `floors` holds the least score that a "sentence", a "subject", an "answer" and a "pair" of
+    them need to be looked at.
 
     Only matches with one of the `statuses` are facts. A `symmetric` relation holds both ways, and `inverse` names the
     relation that holds the other way. `subject_kinds` and `answer_kinds` are of SLOT_KINDS, and allow any if empty.
@@ -89,7 +89,6 @@ class Relation:
     answers_inside: bool = False
     alike: Mapping[str, list[str]] = field(default_factory=dict)
     floors: Mapping[str, float] = field(default_factory=dict)
-    cues: tuple[str, ...] = ()
     chunker: str = ""
     report: Mapping[str, Any] = field(default_factory=dict)
     patterns: tuple[Pattern, ...] = ()
@@ -125,6 +124,7 @@ class Relation:
         types: dict[str, Any] = {f.name: f.type for f in fields(Pattern)}
         patterns = [Pattern(**{k: types[k](v) for k, v in row.items() if v}) for row in _rows(contents[PATTERNS])]
         weights = {row["feature"]: float(row["weight"]) for row in _rows(contents[WEIGHTS])}
+        described.pop("cues", None)  # they are among the weights
         described = {name: tuple(value) if isinstance(value, list) else value for name, value in described.items()}
         return cls(**described, patterns=tuple(patterns), weights=weights)
 

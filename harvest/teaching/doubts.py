@@ -19,7 +19,7 @@ from harvest.records import fact_id
 from harvest.relations.lesson import Lesson
 from harvest.relations.relation import THRESHOLD
 
-EDGE = 0.75  # the confidence at which a verdict teaches most
+EDGE = 0.65  # the confidence at which a verdict teaches most
 NOISE = 0.3
 RANDOM_EVERY = 5  # one doubt in so many is any listed match, so that the estimate of precision rests on those too
 SHORTLIST = 30  # matches looked at for each doubt

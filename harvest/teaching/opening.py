@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from harvest.corpus import ReadOptions, Tally, find_inputs, plan_tasks, read_documents
 from harvest.corpus.tally import check_reading
@@ -48,7 +49,7 @@ def _lesson(seeds: FilePath | None, question: str | None, name: str | None) -> L
 def _joined(given: Lesson, saved: Lesson) -> Lesson:
     """A seed that was given again replaces the saved one."""
     seeds = tuple({seed.subject: seed for seed in (*saved.seeds, *given.seeds)}.values())
-    lists = {
+    lists: dict[str, Any] = {
         name: tuple(dict.fromkeys(getattr(given, name) + getattr(saved, name)))
         for name in ("wordings", "backward", "patterns")
     }
@@ -77,7 +78,7 @@ def teach(
         lesson = _joined(lesson, *read_lessons([resume / lesson.name]))
     model = model_for(write_terms(read_terms(Path(terms))) if terms else None)
     paths = [corpus] if isinstance(corpus, str | os.PathLike) else corpus
-    tasks, tally = plan_tasks(find_inputs(list(map(os.fspath, paths)), reading), reading, TASK_BYTES), Tally()
+    tasks, tally = plan_tasks(find_inputs([os.fspath(path) for path in paths], reading), reading, TASK_BYTES), Tally()
     request = request_for([lesson], options)
     asked = tuple(Seed(word, ()) for word in blank_relation(lesson, model).alike["question"])
     request = replace(
@@ -87,4 +88,4 @@ def teach(
         read_documents((piece for task in tasks for piece in task), reading, tally), request, model.lexicon
     )
     check_reading(tally, keep_going)
-    return Teacher(lesson, sample_for([lesson], passages, model), options)
+    return Teacher(lesson, sample_for([lesson], passages, model))

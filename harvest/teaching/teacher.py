@@ -9,7 +9,6 @@ from typing import Any
 
 from harvest.errors import HarvestError
 from harvest.learning.learner import Learned, learn_lesson
-from harvest.learning.options import LearningOptions
 from harvest.learning.sample import Sample
 from harvest.relations.lesson import Lesson
 from harvest.relations.lesson_files import lesson_files
@@ -35,14 +34,14 @@ def _mended(sentence: str, span: tuple[int, int], text: str | None) -> tuple[int
 class Teacher:
     """Learns one relation from its seeds and from verdicts, on a sample of a corpus. `harvest.teach` makes one."""
 
-    def __init__(self, lesson: Lesson, sample: Sample, options: LearningOptions) -> None:
-        self.lesson, self._sample, self._options = lesson, sample, options
-        self._doubts, self._latest = Doubts(sample), None
+    def __init__(self, lesson: Lesson, sample: Sample) -> None:
+        self.lesson, self._sample, self._doubts = lesson, sample, Doubts(sample)
+        self._latest: Learned | None = None
 
     @property
     def _learned(self) -> Learned:
         if self._latest is None:
-            self._latest = learn_lesson(self.lesson, self._sample, self._options, least=1)
+            self._latest = learn_lesson(self.lesson, self._sample, least=1)
         return self._latest
 
     @property

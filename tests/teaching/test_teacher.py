@@ -116,3 +116,10 @@ def test_the_command_stops_and_goes_on(reports, tmp_path, monkeypatch, capsys):
         assert main(["teach", *map(str, arguments)]) == 0
     assert len(read_lessons([tmp_path])[0].verdicts) == 3
     assert "estimated precision" in (printed := capsys.readouterr().out) and '"zebra" is not in' in printed
+
+
+def test_a_fact_is_not_found_the_other_way_round_or_twice_in_a_sentence(teacher, model, documents):
+    text = "In this patient, borvamycin caused fever. Varn Corp said it caused anemia."
+    matches = find_matches(documents(text), Matcher([teacher.relation], model.lexicon), model, 0.3).to_pylist()
+    pairs = [(match["subject"], match["object"]) for match in matches]
+    assert ("borvamycin", "fever") in pairs and ("fever", "borvamycin") not in pairs and len(set(pairs)) == len(pairs)
