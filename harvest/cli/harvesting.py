@@ -162,7 +162,6 @@ def _add_corpus_arguments(parser: ArgumentParser, how_many: str) -> None:
 def _add_learning_arguments(parser: ArgumentParser, needs_seeds: bool) -> None:
     add, usual = parser.add_argument, LearningOptions()
     add("--seeds", type=Path, action="append", required=needs_seeds, metavar="PATH", help="a seed file or a folder")
-    add("--rounds", type=at_least(0), help=f"the most bootstrapping rounds ({usual.rounds})")
     add("--background", type=at_least(1), metavar="N", help=f"random documents to learn from ({usual.background})")
 
 
