@@ -61,7 +61,7 @@ class Cited(Sequence[Evidence]):
                 "fields": orjson.loads(fields) if fields else None,
                 "qualifiers": slots[4] if len(slots) > 4 else [],
             }
-        return items[at]  # type: ignore[no-any-return]
+        return items[at]
 
     def __len__(self) -> int:
         return len(self._listed())

@@ -149,7 +149,7 @@ def _index_table(
 
 
 def _write_segment(path: Path, names: Sequence[str], files: Files, pool: ThreadPoolExecutor) -> None:
-    about, arrays, postings = {}, {}, {}
+    about, arrays, postings = {}, dict[str, np.ndarray](), dict[str, np.ndarray]()
     for table in TABLES:
         if held := {name: blocks for name in names if (blocks := files.tables(name).get(table)) and blocks.rows}:
             said, own, columns = _index_table(table, list(held.values()), pool)
@@ -176,10 +176,7 @@ def _segments(names: Sequence[str], files: Files) -> Iterator[list[str]]:
 def _ranks_in(column: memoryview, starts: np.ndarray, bits: int) -> np.ndarray:
     """The ranks of all postings that have the first bits of one of the `starts`."""
     postings = np.frombuffer(column, np.uint64)
-    firsts, lasts = (
-        np.searchsorted(postings, starts | np.uint64(end), side)
-        for end, side in ((0, "left"), ((1 << bits) - 1, "right"))
-    )
+    firsts, lasts = postings.searchsorted(starts), postings.searchsorted(starts | np.uint64((1 << bits) - 1), "right")
     return np.sort(postings[spread(firsts, lasts - firsts)[1]] & _RANK).astype(np.uint32)
 
 
@@ -200,7 +197,7 @@ def _void(segment: IndexFile, regrouped: np.ndarray) -> dict[str, np.ndarray]:
 def build_index(head: Path, layout: Layout, catalogue: Catalogue, keep_settled: bool) -> None:
     """The head file is written last, so an index is there only once it is whole."""
     folder = head.parent
-    files, names, void = Files(folder, layout.sources), [], {}
+    files, names, void = Files(folder, layout.sources), [], dict[str, np.ndarray]()
     with ThreadPoolExecutor(THREADS) as pool:
         for stem, held in ((SETTLED, layout.settled), (RECENT, layout.recent)):
             for number, some in enumerate(_segments(held, files)):

@@ -25,7 +25,7 @@ DOCUMENTS_PER_REQUEST = 2000  # about 2 MB
 DOCUMENTS_PER_SHARD = 50_000_000
 CATALOGUE_PIECE = 100_000  # characters
 # A cluster that spans zones wants a copy in each, and a serverless one takes no such setting at all.
-_COPIES = ({"auto_expand_replicas": "0-1"}, {"auto_expand_replicas": "0-2"}, {})
+_COPIES: tuple[dict[str, str], ...] = ({"auto_expand_replicas": "0-1"}, {"auto_expand_replicas": "0-2"}, {})
 
 
 def _send(client: Elasticsearch, index: str, waiting: list[bytes]) -> None:

@@ -25,7 +25,7 @@ from harvest.store.search_server import Address, cause_of, explained
 
 FORMAT = 2  # in format 1 every kind of row had the shape of a fact
 WINDOW = 10_000  # the most hits that a server gives for one search
-TIMEOUT = 5.0  # seconds
+TIMEOUT, TIMEOUT_PER_ROW = 5.0, 0.005  # seconds; an export's pages take far longer than a question's
 _PARTS = ("status", "error", "timed_out", "_shards.failed", "hits.total.value", "hits.hits._source")
 _WANTED = [f"responses.{part}" for part in _PARTS]
 
@@ -70,8 +70,10 @@ class ServerStore:
         if not searches:
             return []
         lines: Any = b"".join(b"{}\n%s\n" % _encoded(search) for search in searches)
+        rows = max(search.get("size", 0) for search in searches)
+        client = self._client.options(request_timeout=TIMEOUT + TIMEOUT_PER_ROW * rows)
         with self._reading():
-            responses = self._client.msearch(index=self._index, searches=lines, filter_path=_WANTED)["responses"]
+            responses = client.msearch(index=self._index, searches=lines, filter_path=_WANTED)["responses"]
         for response in responses:  # part of an answer would pass for the whole
             if "error" in response or response["timed_out"] or response["_shards"]["failed"]:
                 raise StoreUnavailable(f"A search failed ({cause_of(response.get('error'))}).")

@@ -225,14 +225,14 @@ class FactSegment(TripleSegment):
 
     @cached_property
     def _bounds(self) -> list[int]:
-        return self._array("bounds").tolist()  # type: ignore[no-any-return]
+        return self._array("bounds").tolist()
 
     def _few_passing(self, query: Any, ranks: list[int]) -> list[int]:
         if query.relations is not None:
             names, bounds, wanted = self._about["relations"], self._bounds, query.relations
             ranks = [rank for rank in ranks if names[bisect_right(bounds, rank) - 1] in wanted]
         if query.linked or query.patterns is not None:
-            return self._passing(query, np.array(ranks, np.int64)).tolist()  # type: ignore[no-any-return]
+            return self._passing(query, np.array(ranks, np.int64)).tolist()
         return super()._few_passing(query, ranks)
 
     def _spans(self, query: Facts) -> list[Range]:

@@ -7,7 +7,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -75,7 +75,7 @@ def _summed(sizes: pa.Table) -> pa.Table:
     return summed.rename_columns(SIZES.names).cast(SIZES)
 
 
-def _rows(table: pa.Table, *names: str) -> Iterator[tuple]:  # type: ignore[type-arg]
+def _rows(table: pa.Table, *names: str) -> Iterator[tuple[Any, ...]]:
     return zip(*(values(table[name]) for name in names), strict=True)
 
 

@@ -82,7 +82,7 @@ def find_triples(analysis: Analysis, documents: pa.RecordBatch, lexicon: Lexicon
     heads = head_words(analysis, clauses["object"]["head"], lexicon)
     kinds = pa.array([kind.lower() for kind in n.KINDS])
     subject_kind, object_kind = (kinds.take(symbols["kind"][clauses[s]["head"]]) for s in ("subject", "object"))
-    offsets = []
+    offsets: list[np.ndarray] = []
     for argument in (clauses["subject"], clauses["object"]):
         first = np.where(argument["owner"] > 0, argument["owner"], argument["first"])
         offsets += analysis.spans(first, argument["last"])
