@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class LearningOptions:
-    """`rounds` of bootstrapping follow the first. `background` random documents show what is not the relation."""
+    """`background` random documents show what is not the relation."""
 
-    rounds: int = 1
     background: int = 6000
