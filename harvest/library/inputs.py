@@ -21,7 +21,7 @@ def _as_declared(folder: Path, lesson: Lesson) -> Relation:
     [relation] = read_relations(folder) if (folder / DESCRIPTION).exists() else [Relation(lesson.name)]
     kept = [pattern for pattern in relation.patterns if pattern.origin != "written" or pattern.text in lesson.patterns]
     added = [Pattern(text, UNTRIED) for text in lesson.patterns if text not in {pattern.text for pattern in kept}]
-    settings = {"wordings": lesson.wordings, "backward": lesson.backward, "many_answers": lesson.many_answers}
+    settings = {name: getattr(lesson, name) for name in ("wordings", "backward", "many_answers")}
     return replace(relation, patterns=(*kept, *added), **settings, **lesson.declared)
 
 

@@ -26,12 +26,12 @@ _log = logging.getLogger(__name__)
 def _report(lesson: Lesson, verdicts: np.ndarray, odds: np.ndarray) -> dict[str, float]:
     """How the labelled matches fare under weights that were fitted without their documents."""
     is_listed, is_right = expit(odds) >= THRESHOLD, verdicts == 1
-    listed_right = np.count_nonzero(is_listed & is_right)
+    listed_right, listed, right = (int(rows.sum()) for rows in (is_listed & is_right, is_listed, is_right))
     return {
         "labels": len(lesson.labels),
         "labelled_matches": len(verdicts),
-        "held_out_precision": round(listed_right / max(np.count_nonzero(is_listed), 1), 3),
-        "held_out_recall": round(listed_right / max(np.count_nonzero(is_right), 1), 3),
+        "held_out_precision": round(listed_right / max(listed, 1), 3),
+        "held_out_recall": round(listed_right / max(right, 1), 3),
     }
 
 
