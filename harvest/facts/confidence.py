@@ -56,7 +56,8 @@ def _most_allowed(facts: Standing) -> np.ndarray:
     """Of rival answers only one is listed, and none about some "Mary". A second year of birth is no answer at all."""
     is_date = facts.equals("object_kind", "date")
     is_declared = facts.declares(lambda relation: relation.answer_kinds)
-    is_void = (is_date & (facts.is_outvoted | np.isnan(facts.year))) | facts.is_time_for_place
+    is_void = is_date & (facts.is_outvoted | np.isnan(facts.year))
+    is_void |= facts.is_time_for_place | facts.is_of_another_life
     return np.select(
         [is_declared & is_void, is_declared & (facts.is_outvoted | facts.is_anyone)], [UNANSWERED, UNLISTED], CEILING
     )

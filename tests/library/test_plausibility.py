@@ -61,3 +61,10 @@ def test_a_weekday_is_no_date_and_a_war_no_place(confidences, relation, text):
 def test_copies_of_a_sentence_add_nothing(confidences):
     text = "Karl Tiedemann founded Kestrel Press."
     assert confidences("founder", "Kestrel Press", *[text] * 4) == confidences("founder", "Kestrel Press", text)
+
+
+def test_the_death_of_a_father_of_the_same_name_is_not_the_son_s(confidences):
+    son = "Karl Tiedemann is a Danish lawyer. Tiedemann was born on 4 May 1961. "
+    page = ("Karl Tiedemann", son + "His parents were Karl Tiedemann (1921–1999) and Edith Sandell.")
+    assert confidences("death_date", "Karl Tiedemann", page)["1999"] < LEAST_ANSWER
+    assert confidences("birth_date", "Karl Tiedemann", page)["4 May 1961"] >= THRESHOLD

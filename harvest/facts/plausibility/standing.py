@@ -14,6 +14,7 @@ from harvest.text.model import shipped_model
 from harvest.text.words import word_lists
 
 VOTE = 0.1  # what the logarithm of an answer's votes adds to its score
+GENERATION = 15  # years
 WELL_KNOWN = 5  # matches about a name, from which on its fame counts
 
 
@@ -176,3 +177,14 @@ class Standing:
         )
         is_beside = (document == document[winner]) & (position == position[winner]) & np.isnan(self.year)
         return is_single & (self.score < self.score[winner]) & ~is_beside
+
+    @cached_property
+    def is_of_another_life(self) -> np.ndarray:
+        """Whether a birth or death is given together with a date that is far off: that of a parent of the same name."""
+        is_life = self.has("begins_life") | self.has("ends_life")
+        is_far = is_life & (np.abs(self.year - self.year[self.best(self.question, is_life)]) > GENERATION)
+        rows, found = np.flatnonzero(is_life & (self.of_entity(is_far) > 0)), np.zeros(len(self.facts), bool)
+        where = (self.numbers(name)[rows].astype(np.int64) for name in ("document_hash", "position", "subject_start"))
+        mentions = np.unique(np.stack([self.entity[rows], *where], 1), axis=0, return_inverse=True)[1].ravel()
+        found[rows] = np.isin(mentions, mentions[is_far[rows]])
+        return found & ~self.is_lead
