@@ -18,7 +18,7 @@ from harvest.store.queries import Entities, Facts
 
 LEAST_WHEN_ASKED, CLEAR_LEAD = 0.05, 1.25  # the confidence that such a fact needs; times that of any rival
 LEAST_OF_PAIRED = 0.01  # one-slot patterns offer so many more pairs that all are less sure
-# What it takes if its kind tells little: a name of no known kind; a noun, a number or a person, whom any text has.
+# What it takes if its kind tells little: a person or a name of no known kind; a noun or a number.
 LEAST_NAME, LEAST_OTHER = 0.3, 0.1
 MOST_COMPARED = 6
 RARE_SHAPE, RARE_KIND, MOSTLY = 0.1, 0.2, 0.7
@@ -89,7 +89,7 @@ class Expectation:
         if "name" not in self._shapes & _shapes(fact.object):
             return LEAST_OTHER
         fits = _fits(next(filter(None, map(kinds.get, _keys(fact.object))), set()), usual)
-        return LEAST_NAME if fits is None else LEAST_OTHER * (PERSON in usual) if fits else None
+        return LEAST_NAME if fits is None else LEAST_NAME * (PERSON in usual) if fits else None
 
     def doubtful(self, entity: Entity, facts: Sequence[Fact]) -> Plan[list[Fact]]:
         """Of an entity's facts, none of them sure, the one that may answer."""
