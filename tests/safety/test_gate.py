@@ -119,6 +119,7 @@ def test_no_route_command_or_function_shows_what_a_correction_hides(site, monkey
     site.harvest("load", site.kb)  # a run that loads a server makes no index, and reviews need one
     site.type("y\n" * 100)
     site.harvest("review", site.kb, "--reviewer", "ann")
+    site.harvest("load", site.kb, *["--to", site.url] * bool(site.url))  # with the labels
     opened, known = harvest.open(site.store, site.kb), values(site)
     with TestClient(create_app(site.store, kb=site.url and str(site.kb))) as client:
         before = leaks(site, client, opened, known)
