@@ -20,6 +20,7 @@ from harvest.matching.matcher import Matcher
 from harvest.relations.pattern import PatternError, parse_pattern
 from harvest.relations.relation import Pattern, Relation, shipped_relations
 from harvest.spark.corpus import Corpus
+from harvest.spark.kernels import warm_kernels
 from harvest.spark.matching import write_matches
 from harvest.spark.session import spark_context
 from harvest.text.analysis import analyse
@@ -47,6 +48,7 @@ print(timeit.timeit(lambda: harvest.extract("Thomas Reed was born in Boston on 4
 
 
 def text(setting: Setting) -> Rows:
+    warm_kernels()
     ours, *theirs = setting.rates
     names = "spaCy `en_core_web_sm` with Hearst patterns", "spaCy's tokeniser with 20 patterns"
     for name, rate in zip(names, theirs, strict=True):
@@ -166,6 +168,7 @@ def start(setting: Setting) -> Rows:
 
 
 def library(setting: Setting) -> Rows:
+    warm_kernels()
     scripts = (
         partial(run_command, sys.executable, "-c", script) for script in (FIRST_RESULT, "import numba, numpy, pyarrow")
     )
@@ -177,6 +180,8 @@ def library(setting: Setting) -> Rows:
 
 
 def demo(setting: Setting) -> Rows:
+    """The later ones have compiled kernels, as after any larger run."""
+    warm_kernels()
     ours, empty = _seconds_in_turn(
         setting.repeats, lambda: setting.harvest("demo"), partial(run_command, sys.executable, "-c", EMPTY_SPARK_JOB)
     )
@@ -185,7 +190,7 @@ def demo(setting: Setting) -> Rows:
     with tempfile.TemporaryDirectory() as new:
         first = run_command("env", f"NUMBA_CACHE_DIR={new}/kernels", *HARVEST, "demo", "--out", f"{new}/kb").seconds
     compared = spread(first / ours, "times as long")
-    yield "the first `harvest demo` on a machine", f"{first:.0f} s", "later ones", spread(ours, "s"), compared
+    yield "the first `harvest demo` on a machine", f"{first:.1f} s", "later ones", spread(ours, "s"), compared
 
 
 ROWS = {row.__name__: row for row in (text, patterns, spark, run, learning, question, start, library, demo)}

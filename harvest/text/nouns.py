@@ -58,7 +58,7 @@ def _is_persons_name(tokens: Array, entries: Array, start: int, end: int, is_exp
 def free_job_holder(tokens: Array, entries: Array, i: int, end: int) -> None:
     """In `Corvus Inc. Chief Executive Tom Reyes`, where `i` is at `Executive`, the name begins at `Tom`."""
     token, after = tokens[i], token_at(tokens, i + 1, end)
-    if after.tag != n.MORE_NAME or after.flags & n.JOB or token.flags & n.HONORIFIC:
+    if not in_name(after) or after.flags & n.JOB or token.flags & n.HONORIFIC:
         return
     is_inside, is_job = token.tag == n.MORE_NAME, token.flags & n.JOB != 0
     if not is_job and (not is_inside or token.capital > 1 or is_given_name(tokens[i - 1], entries)):
@@ -101,10 +101,11 @@ def _make_phrase(tokens: Array, start: int, head: int, end: int) -> None:
 
 
 @step
-def capitalised_predicate(tokens: Array, entries: Array, i: int, end: int) -> bool:
+def capitalised_predicate(tokens: Array, entries: Array, i: int, first: int, end: int) -> bool:
     """In `is a National Park in` and `is a Province of Spain`, the capitals make no name."""
     article = i - (tokens[i].shape != n.LOWER)
-    if tokens[i].tag != n.NAME or not tokens[article].flags & n.INDEFINITE or not tokens[article - 1].flags & n.COPULA:
+    is_predicate = article > first and tokens[article].flags & n.INDEFINITE and tokens[article - 1].flags & n.COPULA
+    if tokens[i].tag != n.NAME or not is_predicate:
         return False
     last, head = i, 0
     while token_at(tokens, last + 1, end).tag == n.MORE_NAME:

@@ -254,7 +254,7 @@ def mend_token(
     """The first rule that knows token `i` deals with it."""
     return (
         quoted_name(tokens, i, first, end)
-        or capitalised_predicate(tokens, entries, i, end)
+        or capitalised_predicate(tokens, entries, i, first, end)
         or courtesy(tokens, i, first, end)
         or life_event(tokens, i, end, born_and_died)
         or tenure(tokens, i, end)

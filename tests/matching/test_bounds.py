@@ -41,10 +41,16 @@ def test_matches_do_not_depend_on_batch_neighbours(matches):
 
 
 @pytest.mark.parametrize(
-    "before", ["He was the", "It was alleged", "Long live the King", "Maria Varga is a poet.", '"']
+    "before", ["He was the", "It is a", "It was alleged", "Long live the King", "Maria Varga is a poet.", '"']
 )
 def test_a_document_does_not_continue_the_one_before(matches, before):
-    for text in ("Mayor Tom Reed", "Varn river is in Ostland.", "Poet Tom Reed died.", "She was born in Oslo."):
+    for text in (
+        "Mayor Tom Reed",
+        "Royal Park in Ostland is a park.",
+        "Varn river is in Ostland.",
+        "Poet Tom Reed died.",
+        "She was born in Oslo.",
+    ):
         assert matches([(None, before), (None, text)]) == matches([(None, before)]) + matches([(None, text)])
 
 

@@ -32,7 +32,7 @@ def test_a_dateline_is_no_part_of_the_sentence(chunks, dateline):
     "job",
     [
         *("Halden Motors Corp. President", "Texas Sen.", "Nuvia Labs CEO", "Iowa Attorney General"),
-        *("Army Staff Sgt.", "Denver Broncos quarterback", "Supreme Court Justice"),
+        *("Army Staff Sgt.", "Denver Broncos quarterback", "Supreme Court Justice", "Leeds United Manager"),
     ],
 )
 def test_a_job_is_no_part_of_a_name(chunks, job):
