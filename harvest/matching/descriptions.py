@@ -6,10 +6,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from harvest.matching.pairs import prefetch_pair
 from harvest.phrases.extents import EXTENT, measure_description, measure_elaboration, measure_place, word_classes
 from harvest.relations.relation import Relation
 from harvest.text import notation as n
-from harvest.text.analysis import Analysis
+from harvest.text.analysis import Analysis, replace_rows
 from harvest.text.kernel import Array, kernel
 from harvest.text.model import Lexicon
 
@@ -36,6 +37,7 @@ def _measure(
     extents: Array,
 ) -> None:
     for p, pair in enumerate(pairs):
+        prefetch_pair(pairs, p, symbols, tokens)
         if ways[p] == DESCRIBED:
             measure_description(extents[p], pair, view[pair.answer_at].symbol, symbols, tokens, entries, classes)
         elif ways[p] == ELABORATED:
@@ -48,7 +50,8 @@ def _in_the_singular(analysis: Analysis, lexicon: Lexicon, extents: np.ndarray, 
     """`Bishops of Varn` -> `Bishop of Varn`. `nouns` are the tokens of the plurals."""
     tokens, noun = analysis.tokens, analysis.tokens.take(nouns)
     single = lexicon.bases.take(noun["entry"])
-    opens_sentence = np.isin(nouns, analysis.sentences["first"])
+    openings = analysis.sentences["first"]
+    opens_sentence = openings[np.searchsorted(openings, nouns, "right") - 1] == nouns
     single = pc.if_else((noun["shape"] >= n.CAPITAL) & ~opens_sentence, pc.utf8_capitalize(single), single)
     before = analysis.cut(tokens["start"][extents["first"]], noun["start"])
     return pc.binary_join_element_wise(before, single, analysis.cut(noun["end"], tokens["end"][extents["last"]]), "")
@@ -77,8 +80,8 @@ def with_descriptions(
 
     is_one_of = extents["is_one_of"] != 0
     singles = _in_the_singular(analysis, lexicon, extents[is_one_of], symbols["last"][pairs["answer"][is_one_of]])
-    objects, phrases = (pc.replace_with_mask(texts, is_one_of, singles) for texts in (objects, phrases))
+    objects, phrases = (replace_rows(texts, is_one_of, singles) for texts in (objects, phrases))
     for name, values in {"object": objects, "phrase": phrases, "object_start": offsets, "object_end": ends}.items():
-        column = pc.replace_with_mask(matches[name], chosen, pa.array(values, matches[name].type))
+        column = replace_rows(matches[name], chosen, pa.array(values, matches[name].type))
         matches = matches.set_column(matches.schema.get_field_index(name), matches.schema.field(name), column)
     return matches

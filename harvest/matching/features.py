@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from harvest.matching.pairs import ANSWER_CUE, BOTH, SUBJECT_CUE
+from harvest.matching.pairs import ANSWER_CUE, BOTH, SUBJECT_CUE, prefetch_pair
 from harvest.phrases.extents import (
     DEPENDENT,
     EXTENT,
@@ -29,6 +29,7 @@ from harvest.text.analysis import Analysis
 from harvest.text.kernel import Array, Record, kernel, scratch, step
 from harvest.text.model import Lexicon
 from harvest.text.symbols import is_name
+from harvest.text.tokens import token_at
 
 __all__ = ["ABSENT", "ALIKE", "COLUMNS", "COUNT", "MEASURES", "PATTERN", "STRENGTH_FLOOR", "WORD", "describe"]
 
@@ -61,7 +62,6 @@ MEASURES = (
 ALIKE = ("subject", "answer", "rival", "question", "context")
 LIKE_SUBJECT, LIKE_ANSWER, LIKE_RIVAL, LIKE_QUESTION, LIKE_CONTEXT = range(5)
 STRENGTH_FLOOR = -3.0  # log odds at which a pattern is as good as none
-PERSONAL = tuple(map(n.word_hash, ("i", "we", "you", "my", "our", "your")))
 DEMONSTRATIVES = tuple(map(n.word_hash, ("this", "these", "those", "their", "them", "him", "here", "there")))
 LOWER_CASE_BIT = 32
 _PARTS = record_of(SLOT), record_of(SLOT), record_of(_PAIR)
@@ -141,14 +141,13 @@ def _describe_between(
 @step
 def _describe_sentence(row: Record, sentence: Record, tokens: Array) -> None:
     """What sets prose apart from headlines, menus and chat."""
-    capitals = voice = 0
-    for token in tokens[sentence.first : sentence.end]:
-        capitals += token.shape >= n.CAPITAL
-        voice |= token.tag == n.PRON and token.word in PERSONAL
+    voice = 0
+    for token in tokens[sentence.first : sentence.end if sentence.flags & n.PERSONAL else 0]:
+        voice |= token.tag == n.PRON and token.flags & n.PERSONAL != 0
     length, last = sentence.end - sentence.first, tokens[sentence.end - 1]
     row.sentence, row.sentence_length = min(sentence.number, 3), min(length // 10, 7)
     row.sentence_end = last.word if last.shape == n.MARK else n.WORD
-    row.sentence_capitals, row.sentence_voice = 5 * capitals // length, voice
+    row.sentence_capitals, row.sentence_voice = 5 * sentence.capitals // length, voice
 
 
 @step
@@ -204,7 +203,7 @@ def _wording(noun: Record, tokens: Array, entries: Array, classes: Array) -> int
 
 @step
 def _describe_extent(
-    row: Record, extent: Record, answer: Record, tokens: Array, entries: Array, classes: Array
+    row: Record, extent: Record, answer: Record, end: int, tokens: Array, entries: Array, classes: Array
 ) -> None:
     need = (classes[entries[answer.entry].base] & (GENERAL | DEPENDENT)) // GENERAL
     row.extent, row.extent_noun = extent.state, 100 * need + 10 * extent.state + (extent.last > answer.last)
@@ -212,7 +211,7 @@ def _describe_extent(
     row.extent_length = 10 * extent.is_one_of + min((extent.last - extent.first + 1) // 2, 6)
     row.answer_word_if_alone = answer.word if extent.last == answer.last else ABSENT
     row.extent_last = _word_or_tag(tokens[extent.last], n.NP) if extent.last > answer.last else ABSENT
-    row.extent_closer = _word_or_tag(tokens[min(extent.last + 1, len(tokens) - 1)], n.PREP)
+    row.extent_closer = _word_or_tag(token_at(tokens, extent.last + 1, end), n.PREP)
 
 
 @step
@@ -252,6 +251,7 @@ def _describe(
     subjects, answers, rows, between, measures = out
     for p, pair in enumerate(pairs):
         row, measure, alike, answer = rows[p], measures[p], likeness[pair.relation], symbols[pair.answer]
+        prefetch_pair(pairs, p, symbols, tokens)
         describe_slot(subjects[p], pair.subject, pair.subject_at, pair.subject_member, view, symbols, tokens, entries)
         describe_slot(answers[p], pair.answer, pair.answer_at, pair.answer_member, view, symbols, tokens, entries)
         _describe_patterns(row, measure, pair, patterns)
@@ -266,7 +266,7 @@ def _describe(
         row.answer_wording = _wording(answer, tokens, entries, classes)
         if answer.kind == n.NP:
             measure_description(extents[0], pair, view[pair.answer_at].symbol, symbols, tokens, entries, classes)
-            _describe_extent(row, extents[0], answer, tokens, entries, classes)
+            _describe_extent(row, extents[0], answer, sentences[answer.sentence].end, tokens, entries, classes)
 
 
 def describe(
@@ -275,7 +275,7 @@ def describe(
     """The COLUMNS and MEASURES of each pair. `likeness` is indexed by relation, part of ALIKE and lexicon entry."""
     columns = scratch(len(pairs) * len(COLUMNS), np.dtype(np.int64)).reshape(-1, len(COLUMNS))
     measures = np.empty((len(pairs), len(MEASURES)), np.float32)
-    *parts, between = np.split(columns, np.cumsum([len(record) for record in _PARTS]), axis=1)
+    *parts, between = np.split(columns, np.cumsum([len(record.fields or ()) for record in _PARTS]), axis=1)
     records = (part.view(record)[:, 0] for part, record in zip(parts, _PARTS, strict=True))
     levels = analysis.view, analysis.symbols, analysis.tokens, lexicon.entries
     out = *records, between, measures.view(_MEASURED)[:, 0]

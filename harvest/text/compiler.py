@@ -84,7 +84,7 @@ class _Lower(Lower):
         if not is_plain or not isinstance(index_kind, types.Integer) or self.context.enable_boundscheck:
             return super().lower_getitem(resty, expr, value, index, signature)
         array, at, model = self._load(value, kind), self._load(index, types.int64), default_manager[kind]
-        if index_kind.signed:
+        if index_kind.signed:  # type: ignore[attr-defined]
             from_end = builder.add(at, builder.extract_value(array, model.get_field_position("nitems")))
             at = builder.select(builder.icmp_signed("<", at, at.type(0)), from_end, at)
         item = builder.gep(builder.extract_value(array, model.get_field_position("data")), [at], inbounds=True)
@@ -155,7 +155,7 @@ class StepCompiler(KernelCompiler):
 def _widened(kind: Any) -> Any:
     kind = types.unliteral(kind)
     if isinstance(kind, types.BaseAnonymousTuple):
-        return types.BaseTuple.from_types([_widened(part) for part in kind])
+        return types.BaseTuple.from_types([_widened(part) for part in kind.types])  # type: ignore[attr-defined]
     return types.int64 if isinstance(kind, types.Integer) and kind != types.uint64 else kind
 
 

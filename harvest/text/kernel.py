@@ -34,7 +34,7 @@ class _Kernel(CPUDispatcher):
         """Numba asks for this when it has no machine code loaded for a call."""
         if may_interpret() and not is_compiled(self):
             return self._interpret
-        return super()._compile_for_args(*arguments)
+        return super()._compile_for_args(*arguments)  # type: ignore[misc]
 
     def _interpret(self, *arguments: Any) -> Any:
         with suppress(Exception):  # too much work, or what only compiled code can do, such as dividing by zero
@@ -45,7 +45,7 @@ class _Kernel(CPUDispatcher):
 
 def kernel(function: Compiled) -> Compiled:
     """Compile a function that allocates nothing. Without reference counts, calls between kernels cost nothing."""
-    compiled = _Kernel(function, targetoptions=dict(_OPTIONS), pipeline_class=KernelCompiler)
+    compiled: Any = _Kernel(function, targetoptions=dict(_OPTIONS), pipeline_class=KernelCompiler)
     compiled._cache = KernelCache(function)
     return compiled
 
@@ -78,9 +78,9 @@ def row_of(feature: int, position: int, rows: int) -> Int:
 
 def instruction(definition: Compiled, plain: Compiled) -> Compiled:
     """Machine code for kernels to call, with a `plain` function that stands in for it when they are interpreted."""
-    compiled = intrinsic(definition)
+    compiled: Any = intrinsic(definition)
     compiled.py_func = plain
-    return compiled  # type: ignore[no-any-return]
+    return compiled
 
 
 def emit_prefetch(builder: Any, pointer: Any) -> None:

@@ -83,7 +83,7 @@ def _citation_end(text: Array, at: int, end: int) -> int:
 
 
 @step
-def _footnote_end(text: Array, at: int, end: int, characters: Array) -> int:
+def _footnote_end(text: Array, at: int, end: int, characters: Array) -> Int:
     """The end of the `4` or `3,12` that a sentence's last period has behind it at `at`, or 0."""
     digits = 0
     while True:
@@ -160,7 +160,7 @@ def _scan_letters(text: Array, at: int, end: int, word: int, ending: int) -> tup
 
 
 @step
-def _put_plain_words(text: Array, at: int, end: int, gap: int, tokens: Array, count: int) -> tuple[Int, Int, Int]:
+def _put_plain_words(text: Array, at: Int, end: int, gap: Int, tokens: Array, count: int) -> tuple[Int, Int, Int]:
     """Append the words from `at` on for as long as they are like `word` or `Word`, before a space or comma."""
     while at + 1 < end and LETTER_A <= text[at] | LOWER_CASE <= LETTER_Z:
         letter, is_small = np.int64(text[at]) | LOWER_CASE, text[at] >= LETTER_A
@@ -291,7 +291,7 @@ def _tokenise(
                 token.dotted = is_short and entries[find_entry(slots, entries, token.word)].flags & n.ABBREVIATION != 0
             at += token.dotted
             token.end, token.gap, token.tag, token.term, token.fixed = at, gap, n.WORD, 0, 0
-            at = max(at, resume)
+            at = max(at, resume)  # type: ignore[arg-type]
             gap = n.SPACE_GAP if at < end and text[at] == SPACE else n.NO_GAP
             count, at = count + 1, at + (gap != n.NO_GAP)
     firsts[len(offsets) - 1] = count

@@ -119,7 +119,8 @@ LEARNED = {"tag_weights": _tag_weights, "kind_weights": _kind_weights, "role_wei
 
 def train(parsed: Parsed, lexicon: Lexicon) -> Model:
     """Each classifier learns from what the stages before it really give, mistakes included."""
-    arrays = start(parsed.texts, None, Model(lexicon, *[np.empty(0)] * len(LEARNED)))
+    untrained = np.empty(0)
+    arrays = start(parsed.texts, None, Model(lexicon, untrained, untrained, untrained))
     for stage in STAGES:
         for name in LEARNED.keys() & stage.takes.split():
             arrays[name] = LEARNED[name](parsed, arrays)
