@@ -56,7 +56,6 @@ function patternTable({ name, patterns }, state) {
     },
     counted("Support", (p) => p.support, "Seeds that judged the pattern, without the one that it came from"),
     counted("Yield", (p) => p.yield, "Facts credited to the pattern"),
-    counted("Round", (p) => p.round, "The round of bootstrapping that found it"),
     { name: "Origin", key: (p) => p.origin },
   ];
   const holder = h("div");
@@ -125,7 +124,7 @@ export async function relation(state) {
         ["Facts", number(r.facts)],
         ["Patterns", number(r.patterns.length)],
         ["Seeds found", `${stated} of ${r.seeds.length}`],
-        ["Precision on seeds", last?.answered ? percent(last.precision) : "–"],
+        ...(last?.answered ? [["Precision on seeds", percent(last.precision)]] : []),
       ]),
       h(
         "div.grid",
@@ -144,7 +143,7 @@ function originOf(p) {
   const how = ORIGINS[p.origin] ?? p.origin;
   return p.origin === "written"
     ? "Written by a person."
-    : `Round ${p.round}, ${how}.${p.seeds ? ` Learned from ${p.seeds}.` : ""}`;
+    : `${how[0].toUpperCase()}${how.slice(1)}.${p.seeds ? ` Learned from ${p.seeds}.` : ""}`;
 }
 
 /** What was measured on the text that the pattern was learned from, which need not be this store's. */

@@ -55,9 +55,10 @@ def _print_relation(described: Record) -> None:
         ),
     )
     say("")
-    columns = ("round", "seeds", "stated", "patterns", "precision", "yield")
-    print_table(columns, ([figures.get(name) for name in columns] for figures in described["rounds"]))
-    say(*([f"Stopped at {described['stopped']}."] if described["stopped"] else []), "")
+    if described["rounds"]:  # of a relation that release 0.1 learned
+        columns = ("round", "seeds", "stated", "patterns", "precision", "yield")
+        print_table(columns, ([figures.get(name) for name in columns] for figures in described["rounds"]))
+        say(*([f"Stopped at {described['stopped']}."] if described["stopped"] else []), "")
     _print_patterns(described["patterns"])
 
 
@@ -72,7 +73,7 @@ def _print_pattern(inspected: Record) -> None:
 
 
 def show(args: Namespace) -> None:
-    """Show a relation's seeds, rounds and patterns, or one pattern's examples and facts."""
+    """Show a relation's seeds and patterns, or one pattern's examples and facts."""
     from harvest.python.patterns import open_source
     from harvest.workbench.inspection import describe_relation, inspect_pattern
 
