@@ -181,7 +181,7 @@ def main() -> None:
     arguments = [*args.corpus, "--task-kb", args.task_kb]
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        harvest("run", *args.corpus, "--out", kb := folder / "reference")
+        harvest("run", *arguments, "--out", kb := folder / "reference")  # in the same tasks, so only the fault differs
         expected, verdicts = digest_of(kb), list[bool]()
         print(f"reference: {expected[0]:,} facts", flush=True)
 
@@ -204,7 +204,7 @@ def main() -> None:
                 restart_server(kb, server, url, "faults")
                 report("server killed mid-load", served_digest(f"opensearch+{url}/faults"))
         if "reload" in args.only:
-            harvest("run", *args.corpus, "--out", kb)
+            harvest("run", *arguments, "--out", kb)
             [names] = open_store(kb).fetch([Entities(limit=1000)])
             statuses = reload_under_load(str(kb), [f"Who is {entity.name}?" for entity in names], 10)
             print(f"10 reloads under load: replies by status {dict(statuses)}")
