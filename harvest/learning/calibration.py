@@ -13,6 +13,7 @@ from scipy.special import expit, log_expit, logit
 from harvest.learning.fitting import Fit
 from harvest.learning.sample import Sample
 from harvest.learning.table import quantile
+from harvest.matching.matcher import SPAN_FLOOR
 from harvest.matching.rivals import contest, outdone
 from harvest.matching.spans import SCALE
 from harvest.relations.relation import THRESHOLD, Relation
@@ -22,8 +23,10 @@ from harvest.relations.relation import THRESHOLD, Relation
 EVEN, USUAL_SEEDS, BY_SEEDS, BY_MEDIAN, BY_ENRICHMENT = -0.2, 30, -0.6, 0.3, 0.7
 EVEN_SPREAD, SLOPE, SLOPE_SPREAD = 0.8, 0.75, 0.2
 WEAK_SEEDS, MARGIN, MOST_GROWTH = 0.15, 1.0, 2.5
+LARGE, CAUTION = 30, 1.1  # a corpus of so many samples raises the guess by so much
 LEAST_SCORE = -9.0
 LENIENCE = float(logit(THRESHOLD))  # a match is listed from an even chance on
+KEPT = LENIENCE - float(logit(SPAN_FLOOR))
 
 
 def _enrichment(is_random: np.ndarray, scores: np.ndarray) -> float:
@@ -43,6 +46,11 @@ def _guess(found: np.ndarray, is_random: np.ndarray, seeds: np.ndarray, worth: n
     return float(min(even, low) if is_apart and low > even - 4 * MARGIN else even)
 
 
+def _caution(sample: Sample, median: float) -> float:
+    """A large corpus is mostly about other things, so a match needs more, even if the seeds score low."""
+    return float(min(-np.log(sample.share) / np.log(LARGE), 1) * (CAUTION - BY_MEDIAN * min(median, 0)))
+
+
 def fit_curve(fit: Fit, sample: Sample) -> tuple[float, float]:
     """The slope of the log odds, and the score at which they are 0."""
     examples, words = fit.examples, sample.words
@@ -51,14 +59,17 @@ def fit_curve(fit: Fit, sample: Sample) -> tuple[float, float]:
     losses = outdone(np.concatenate([fit.known.pairs, pairs]), np.append(fit.held_out, fit.scores[rows]), words)
     scores, worth = fit.held_out - losses[: len(fit.known)], fit.worth * ~examples.is_verdict
     is_random = sample.is_random[sample.document_of(pairs["last"][:, 0])]
-    guess = _guess(found, is_random, scores, worth if worth.sum() >= 2 else fit.worth)
+    worth = worth if worth.sum() >= 2 else fit.worth
+    caution = _caution(sample, quantile(scores, worth, 0.5))
+    guess = _guess(found, is_random, scores, worth) + caution
+    slope = KEPT / (KEPT / SLOPE + caution)  # flatter, so that the same matches are kept to answer questions
     judged, signs = scores[examples.is_verdict], 2 * examples.right[examples.is_verdict] - 1
 
     def loss(curve: np.ndarray) -> float:
-        prior = ((curve[0] - np.log(SLOPE)) / SLOPE_SPREAD) ** 2 + ((curve[1] - guess) / EVEN_SPREAD) ** 2
+        prior = ((curve[0] - np.log(slope)) / SLOPE_SPREAD) ** 2 + ((curve[1] - guess) / EVEN_SPREAD) ** 2
         return float(prior / 2 - log_expit(signs * np.exp(curve[0]) * (judged - curve[1])).sum())
 
-    log_slope, even = optimize.minimize(loss, np.array([np.log(SLOPE), guess]), method="L-BFGS-B").x
+    log_slope, even = optimize.minimize(loss, np.array([np.log(slope), guess]), method="L-BFGS-B").x
     return float(np.exp(log_slope)), float(even)
 
 

@@ -18,6 +18,8 @@ from harvest.text.analysis import analyse
 from harvest.text.model import Model
 from harvest.text.words import fold
 
+ENOUGH_RANKS = 500
+
 
 class Sample:
     """A document that was gathered several times is read once, in its longest form."""
@@ -33,6 +35,9 @@ class Sample:
         self.words = spell_words(self.analysis, model)
         random = {name for name, group in zip(ids, passages["group"].to_pylist(), strict=True) if group == BACKGROUND}
         self.is_random = np.array([name in random for name in sorted(rows)], bool)
+        # The random documents are those of lowest hash, so the highest of them tells their share of the corpus.
+        ranks = passages["rank"].to_numpy()[passages["group"].to_numpy() == BACKGROUND]
+        self.share = float(ranks.max() / 2**32) if len(ranks) >= ENOUGH_RANKS else 1.0
 
     @cached_property
     def sentence_of(self) -> np.ndarray:
