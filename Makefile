@@ -9,7 +9,7 @@ demo: .venv/installed  ## learn a relation, harvest a small corpus and answer qu
 install: .venv/installed
 
 test: .venv/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -1,5 +1,5 @@
 # One image for the service, the jobs and the Spark processes. From the repository's root:
-#   docker build -f deploy/Dockerfile -t harvest:0.1.0 .
+#   docker build -f deploy/Dockerfile -t harvest:0.2.0 .
 FROM python:3.14-slim-bookworm AS build
 WORKDIR /source
 COPY pyproject.toml requirements.txt README.md ./

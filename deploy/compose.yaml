@@ -2,7 +2,7 @@
 name: harvest
 
 x-harvest: &harvest
-  image: harvest:0.1.0
+  image: harvest:0.2.0
   build: { context: .., dockerfile: deploy/Dockerfile }
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]

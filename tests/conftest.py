@@ -46,6 +46,14 @@ def pytest_runtest_setup(item: pytest.Item) -> None:
         _SPARK.stop()
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    """Tests that share something costly go to one worker: those of the search server, or else those of one folder."""
+    for item in items:
+        needs_server = "server" in getattr(item, "fixturenames", ()) or item.path.name == "test_store_contract.py"
+        item.add_marker(pytest.mark.xdist_group("server" if needs_server else item.path.parent.name))
+
+
 def pytest_sessionfinish() -> None:
     _SPARK.stop()
 

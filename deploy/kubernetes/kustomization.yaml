@@ -3,7 +3,7 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources: [api.yaml, spark.yaml, job.yaml]
 images:
-  - { name: harvest, newName: registry.example/harvest, newTag: 0.1.0 }
+  - { name: harvest, newName: registry.example/harvest, newTag: 0.2.0 }
 configMapGenerator:
   - name: harvest
     literals:

@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from harvest.errors import HarvestError
 from harvest.facts.columns import hashes, is_in, short_hashes
 from harvest.facts.directory import build_directory
 from harvest.facts.entities import flattened
@@ -40,7 +41,10 @@ def layout_to_extend(base: Version | None, matches: Mapping[str, int]) -> Layout
 
 def regrouped_between(old: Version, new: Version) -> np.ndarray | None:
     """The keys under which the settled rows of two versions differ. None unless one only adds to the other."""
-    if old.faults() or not (before := Layout.read(old)) or not (after := Layout.read(new)):
+    try:
+        if old.faults() or not (before := Layout.read(old)) or not (after := Layout.read(new)):
+            return None
+    except HarvestError:  # a version too damaged to be checked is no base for anything
         return None
     sources = ([name for name in layout.sources if name.startswith(MATCHES)] for layout in (before, after))
     has_same_sentences = all(a == b for a, b in zip(*sources, strict=False))

@@ -24,7 +24,7 @@ FORMAT = 2  # in format 1 a file had no options
 MATCHES, LEARNED = "matches", "learned.json"
 KEPT = "kept"  # the recipe of a deleted file's part, so that a file that comes back is read again
 REQUESTS_AT_ONCE = 16
-_DECIDING = ("corpus", "text", "relations", "matching", "learning", "facts", "taxonomy", "triples", "concepts")
+_DECIDING = "corpus text relations phrases matching learning facts taxonomy triples concepts".split()  # noqa: SIM905
 
 
 @cache

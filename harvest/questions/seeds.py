@@ -18,8 +18,8 @@ from harvest.store.queries import Entities, Facts
 
 LEAST_WHEN_ASKED, CLEAR_LEAD = 0.05, 1.25  # the confidence that such a fact needs; times that of any rival
 LEAST_OF_PAIRED = 0.01  # one-slot patterns offer so many more pairs that all are less sure
-# What it takes if its kind tells little: a person or a name of no known kind; a noun or a number.
-LEAST_NAME, LEAST_OTHER = 0.3, 0.1
+# What it takes if its kind tells little: a person, any name or noun; a number, or a noun that a seed's answer has.
+LEAST_UNTOLD, LEAST_TOLD = 0.3, 0.1
 MOST_COMPARED = 6
 RARE_SHAPE, RARE_KIND, MOSTLY = 0.1, 0.2, 0.7
 MOST_SEEDS, BEARERS_EACH = 100, 4
@@ -75,6 +75,7 @@ class Expectation:
         self.least = LEAST_OF_PAIRED if relation.is_paired else LEAST_WHEN_ASKED
         self._shapes, self._subject_shapes = _usual_shapes(answers), _usual_shapes(seed["subject"] for seed in seeds)
         self._seeds = [name_key(seed["subject"]) for seed in seeds], list(map(name_key, answers))
+        self._answer_words = {key.rpartition(" ")[2] for key in self._seeds[1]}
         self._births = births
         self._kinds: list[set[str]] = []  # of subjects and of answers, once they have been looked up
 
@@ -86,10 +87,11 @@ class Expectation:
 
     def _needed(self, fact: Fact, kinds: Mapping[str, set[str]], usual: set[str]) -> float | None:
         """The confidence that a fact needs for the kind of its answer. None for one that is unlike the seeds'."""
-        if "name" not in self._shapes & _shapes(fact.object):
-            return LEAST_OTHER
+        if "name" not in (shapes := self._shapes & _shapes(fact.object)):
+            is_told = "number" in shapes or not self._answer_words.isdisjoint(fact.object_key.split())
+            return LEAST_TOLD if is_told else LEAST_UNTOLD
         fits = _fits(next(filter(None, map(kinds.get, _keys(fact.object))), set()), usual)
-        return LEAST_NAME if fits is None else LEAST_NAME * (PERSON in usual) if fits else None
+        return LEAST_UNTOLD if fits is None else LEAST_UNTOLD * (PERSON in usual) if fits else None
 
     def doubtful(self, entity: Entity, facts: Sequence[Fact]) -> Plan[list[Fact]]:
         """Of an entity's facts, none of them sure, the one that may answer."""

@@ -10,7 +10,7 @@ import random
 import secrets
 import ssl
 import threading
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import product
 from pathlib import Path
@@ -40,25 +40,17 @@ def installed() -> Path:
     return Path(prefix)
 
 
-@pytest.fixture(scope="package", autouse=True)
-def _starting_server():
-    """OpenSearch is slow to start, so it does that while the first tests run."""
-    prefix = not os.environ.get("HARVEST_TEST_SEARCH_URL") and os.environ.get("HARVEST_TEST_SERVERS")
-    with ExitStack() as stack:
-        yield prefix and stack.enter_context(servers.opensearch(Path(prefix)))
-
-
-@pytest.fixture(scope="package")
-def server(_starting_server) -> str:
+@pytest.fixture(scope="session")
+def server(request):
     if given := os.environ.get("HARVEST_TEST_SEARCH_URL"):
-        return given.rstrip("/")
-    if not _starting_server:
-        pytest.skip("needs a search server: run `source .ci/servers.sh` first, or set HARVEST_TEST_SEARCH_URL")
-    servers.wait_for_search(*_starting_server)
-    return f"opensearch+{_starting_server[1]}"
+        yield given.rstrip("/")
+        return
+    with servers.opensearch(request.getfixturevalue("installed")) as (process, url):
+        servers.wait_for_search(process, url)
+        yield f"opensearch+{url}"
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def new_address(server):
     """Makes aliases that nobody uses, and removes their indexes at the end."""
     stem = f"harvest-test-{secrets.token_hex(4)}"

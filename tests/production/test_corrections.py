@@ -1,6 +1,7 @@
 """The tests of corrections and of memory with a search server as the store, and what only a server has."""
 
 import json
+import os
 
 import pytest
 
@@ -9,12 +10,14 @@ from tests.safety.sites import Site
 from tests.safety.test_corrections import *  # noqa: F403
 from tests.safety.test_corrections import ACME, ACME_FACT, CORVUS, IMBER, VARN, VARN_FACT
 from tests.safety.test_erasure import *  # noqa: F403
-from tests.safety.test_gate import test_no_route_command_or_function_shows_what_a_correction_hides  # noqa: F401
-from tests.safety.test_histories import test_no_fact_is_lost_and_none_returns  # noqa: F401
 from tests.safety.test_memory import *  # noqa: F403
 from tests.safety.test_released import *  # noqa: F403
 from tests.safety.test_versions import *  # noqa: F403
 from tests.safety.traces import files_with
+
+if "HARVEST_TEST_LONG" in os.environ:  # each of these makes dozens of loads
+    from tests.safety.test_gate import test_no_route_command_or_function_shows_what_a_correction_hides  # noqa: F401
+    from tests.safety.test_histories import test_no_fact_is_lost_and_none_returns  # noqa: F401
 
 
 @pytest.fixture

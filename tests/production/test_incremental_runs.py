@@ -15,11 +15,12 @@ from harvest.errors import HarvestError
 from harvest.gate.rolling_back import roll_back
 from harvest.kb.folder import KnowledgeBase
 from harvest.spark import grouping, pipeline
+from harvest.spark.workers import InProcess
 from harvest.store.opening import open_store
 
 
 def run(paths, out, **options):
-    return pipeline.run(pipeline.Job(list(map(str, paths)), out, master="local[1]", **options), index=False)
+    return pipeline.run(pipeline.Job(list(map(str, paths)), out, session=InProcess(), **options), index=False)
 
 
 def spoil(path):
@@ -106,7 +107,10 @@ def test_check_reports_each_seed(tmp_path, capsys):
 
 def test_kernels_find_a_cache_when_their_folder_and_home_are_not_writable(tmp_path):
     (tmp_path / "__pycache__").write_text("in the way, even for root")
-    (tmp_path / "one.py").write_text("from harvest.text.kernel import kernel\n@kernel\ndef one(): return 1\none()")
+    (tmp_path / "one.py").write_text(
+        "from harvest.text.kernel import kernel, stop_interpreting\n"
+        "@kernel\ndef one(): return 1\nstop_interpreting()\none()"
+    )
     nowhere = {"HOME": os.devnull, "XDG_CACHE_HOME": os.devnull, "NUMBA_CACHE_DIR": "", "TMPDIR": str(tmp_path)}
     subprocess.run([sys.executable, tmp_path / "one.py"], env=os.environ | nowhere, check=True)
     assert list(tmp_path.glob("harvest-kernels-*/**/*.nbi"))

@@ -72,7 +72,7 @@ def test_a_version_that_cannot_be_opened_leaves_the_old_one_serving(kb_copy, rec
         first = client.get("/health").json()
         with KnowledgeBase(kb_copy).new_version():
             pass
-        wait_until(lambda: "Cannot open the index" in caplog.text)
+        wait_until(lambda: "has no index" in caplog.text, 20)
         assert client.get("/health").json() == first
         publish(kb_copy, *records)
         wait_until(lambda: client.get("/health").json() != first)

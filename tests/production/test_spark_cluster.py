@@ -4,11 +4,11 @@ import pytest
 
 from benchmarks import servers
 from benchmarks.faults import digest_of, kill_worker, served_digest
-from harvest.corpus import ReadOptions, find_inputs
 from harvest.errors import HarvestError
 from harvest.kb.folder import KnowledgeBase
 from harvest.kb.places import place, write_text
-from harvest.kb.receipts import take_over
+from harvest.spark import pipeline
+from harvest.spark.workers import InProcess
 from harvest.store.opening import open_store
 
 
@@ -30,12 +30,9 @@ def test_a_submitted_run_survives_a_worker_and_equals_the_local_one(s3, corpus, 
     with pytest.raises(HarvestError, match="no SQLite index"):
         open_store("s3://bucket/kb")
 
-    kb = KnowledgeBase("s3://bucket/kb")
-    first = kb.current()
-    recipe = next(first.table("matches").glob("*.json")).name.partition("-")[0]
-    with kb.new_version() as second:
-        receipts = take_over([first], second, recipe, find_inputs(["s3://bucket/corpus"], ReadOptions()))
-    assert sum(receipt.matches for receipt in receipts) == first.manifest()["matches"]
+    again = pipeline.Job(["s3://bucket/corpus"], "s3://bucket/kb", session=InProcess(), task_bytes=9 << 10)
+    assert pipeline.run(again, index=False)["reused"] == len(list(corpus.iterdir()))
+    assert digest_of("s3://bucket/kb") == digest_of(reference)
 
 
 def test_of_two_runs_in_s3_only_the_later_publishes(s3):

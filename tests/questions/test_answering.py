@@ -258,6 +258,17 @@ def test_a_doubtful_fact_answers_only_if_it_is_like_the_seeds_and_has_no_rival(a
     assert [fact.object for fact in run(answerer.store, plan)] == given
 
 
+@pytest.mark.parametrize(
+    ("noun", "confidence", "given"), [("bass oboe", 0.15, 1), ("poet", 0.15, 0), ("harp", 0.35, 1)]
+)
+def test_a_doubtful_noun_needs_more_if_no_seed_has_it(answerer, noun, confidence, given):
+    seeds = [{"subject": "Peter Varga", "answers": ["oboe"]}, {"subject": "Lena Ostrow", "answers": ["viola"]}]
+    [fact], [entity] = answerer.store.fetch([Facts(relations=["spans"]), Entities(ids=["ida adam"])])
+    facts = [fact._replace(object=noun, object_key=noun, object_entity=None, confidence=confidence)]
+    plan = Expectation(Relation("plays", report={"seeds": seeds}), ["birth_date"]).doubtful(entity, facts)
+    assert len(run(answerer.store, plan)) == given
+
+
 def test_namesakes_are_listed(answerer):
     reply = answerer.ask("Who is Thomas Reed?")
     assert {entity["qualifier"] for entity in (reply["entity"], *reply["namesakes"])} == {"boxer", "painter"}
