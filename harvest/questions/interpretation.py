@@ -1,7 +1,8 @@
 """Which relation a question asks for, and about whom."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 from harvest.facts.forms import FUNCTION, PREPOSITIONS
@@ -42,7 +43,7 @@ class Reading(NamedTuple):
 
 
 class _Wording(NamedTuple):
-    expression: re.Pattern[str]
+    expression: Callable[[], re.Pattern[str]]  # compiled when first cued
     relation: str
     backward: bool
     source: int
@@ -112,7 +113,7 @@ class Interpreter:
             for wording in sorted(sources, key=wordings.weight, reverse=True):
                 for cue in wordings.cues(wording, is_taught):
                     self._cued.setdefault(cue, []).append(len(self._wordings))
-                expression = wordings.expression(wording, is_taught, relation.answer_kinds)
+                expression = cache(partial(wordings.expression, wording, is_taught, relation.answer_kinds))
                 self._wordings.append(_Wording(expression, relation.name, "<ANSWER>" in wording, sources[wording]))
         self._uncued = self._cued.pop("", [])
 
@@ -136,7 +137,7 @@ class Interpreter:
         readings: list[tuple[tuple[int, int], int, Reading]] = []
         for number in sorted(numbers):
             expression, relation, backward, source = self._wordings[number]
-            if relation != settled and (found := expression.fullmatch(text)) and found.lastindex:
+            if relation != settled and (found := expression().fullmatch(text)) and found.lastindex:
                 name = found[found.lastindex]
                 settled = (
                     None if " of " in name or name.endswith("'s") else relation

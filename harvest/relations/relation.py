@@ -123,10 +123,9 @@ class Relation:
             described = _shipped_declarations(described["name"]) | described
         types: dict[str, Any] = {f.name: f.type for f in fields(Pattern)}
         patterns = [Pattern(**{k: types[k](v) for k, v in row.items() if v}) for row in _rows(contents[PATTERNS])]
-        weights = {row["feature"]: float(row["weight"]) for row in _rows(contents[WEIGHTS])}
         described.pop("cues", None)  # they are among the weights
         described = {name: tuple(value) if isinstance(value, list) else value for name, value in described.items()}
-        return cls(**described, patterns=tuple(patterns), weights=weights)
+        return cls(**described, patterns=tuple(patterns), weights=_weights(contents[WEIGHTS]))
 
 
 def _shipped_declarations(name: str) -> dict[str, Any]:
@@ -145,6 +144,13 @@ def _table(header: Iterable[str], rows: Iterable[tuple[Any, ...]]) -> str:
 
 def _rows(text: str) -> Iterable[dict[str, str]]:
     return csv.DictReader(io.StringIO(text), delimiter="\t")
+
+
+def _weights(text: str) -> dict[str, float]:
+    """Every start reads tens of thousands, for which a dict for each row would take most of the time."""
+    header, *rows = [*filter(None, csv.reader(io.StringIO(text), delimiter="\t"))] or [["feature", "weight"]]
+    feature, weight = header.index("feature"), header.index("weight")
+    return {row[feature]: float(row[weight]) for row in rows}
 
 
 def write_files(contents: Mapping[str, str], folder: Path) -> None:
@@ -167,7 +173,7 @@ def read_relations(folder: Path) -> list[Relation]:
         try:
             contents = {name: path.with_name(name).read_text("utf-8-sig") for name in (DESCRIPTION, PATTERNS, WEIGHTS)}
             relations.append(Relation.from_files(contents))
-        except (OSError, ValueError, KeyError, TypeError) as error:
+        except (OSError, ValueError, LookupError, TypeError) as error:
             raise HarvestError(f"Cannot read the relation in {path.parent}: {error}") from error
     if not relations:
         raise HarvestError(f"{folder} holds no learned patterns. `harvest learn --out FOLDER` writes such a folder.")

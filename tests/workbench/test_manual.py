@@ -34,11 +34,11 @@ def gist(output: str) -> str:
     return " ".join(re.sub(r"\d[\d,.]*", "#", output).replace("|", "").split())
 
 
-def follow(name: str, command, folder: Path, monkeypatch) -> dict[str, list[str]]:
+def follow(name: str, command, folder: Path, monkeypatch, page: Path | None = None) -> dict[str, list[str]]:
     """Run a page's commands in a copy of its files, and give what each verb printed."""
     monkeypatch.chdir(shutil.copytree(DOCS / name, folder / name))
     outputs = defaultdict(list)
-    for (program, *arguments), shown in steps((DOCS / f"{name}.md").read_text("utf-8")):
+    for (program, *arguments), shown in steps((page or DOCS / f"{name}.md").read_text("utf-8")):
         printed = Path(*arguments).read_text() if program == "cat" else command(*arguments)
         assert re.fullmatch(".*".join(re.escape(gist(part)) for part in shown.split("...\n")), gist(printed)), printed
         outputs[arguments[0]].append(printed)
@@ -56,6 +56,20 @@ def test_the_page_on_teaching_finds_what_its_reports_state(command, tmp_path, mo
     assert len(facts) >= 36 and not any(re.search("received|did not", f["evidence"][0]["sentence"]) for f in facts)
     result = doctest.testfile(str(DOCS / "teaching.md"), module_relative=False)
     assert result.attempted and not result.failed
+
+
+def test_the_readme_teaches_a_relation(command, tmp_path, monkeypatch):
+    follow("teaching", command, tmp_path, monkeypatch, DOCS.parent / "README.md")
+    assert "borvadipine" in Path("facts.csv").read_text("utf-8-sig")
+
+
+@pytest.mark.parametrize("page", sorted([*DOCS.glob("*.md"), *DOCS.parent.glob("*.md")]), ids=lambda page: page.name)
+def test_every_link_leads_to_a_file_and_a_heading(page):
+    for name, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / (name or page.name)
+        assert target.exists(), name
+        headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8")) if anchor else []
+        assert not anchor or anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings], anchor
 
 
 @pytest.mark.parametrize(("words", "shown"), steps(PATTERNS))
