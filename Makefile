@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 
 .PHONY: demo install test lint requirements
@@ -24,7 +24,7 @@ requirements:  ## pin what pyproject.toml asks for, keeping the pins that still 
 		--output-file requirements-dev.txt --extra dev --constraint requirements.txt pyproject.toml
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 14) and "Harvest needs Python 3.14 or later: make PYTHON=python3.14")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 14) and "The pinned libraries need Python 3.14 or later")'
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml requirements.txt | $(BIN)/pip
