@@ -129,8 +129,8 @@ def _next_member(symbols: Array, i: int) -> int:
 @step
 def _following_item(symbols: Array, i: int) -> int:
     """The chunk of the same sort that a comma or `and` leads on to, whatever the roles say; or 0."""
-    at = i + 1 + (symbols[i].kind == n.NUMBER and symbols[i + 1].first <= symbols[i].last)  # past a unit
-    link = at
+    has_unit = symbols[i + 1].kind != n.BOUNDARY and symbols[i + 1].first <= symbols[i].last
+    link = at = i + 1 + (symbols[i].kind == n.NUMBER and has_unit)
     at += symbols[at].word == n.COMMA
     at += symbols[at].flags & n.CONJUNCTION != 0
     at += symbols[at].kind == n.PREP and symbols[at].word == symbols[i - 1].word  # "in Perth and in Brno"

@@ -15,6 +15,7 @@ from harvest.matching.matcher import Matcher
 from harvest.matching.matches import find_matches
 from harvest.relations.relation import Pattern, Relation, shipped_relations
 from harvest.text.analysis import read_tokens
+from harvest.text.interpreter import stop_interpreting
 from harvest.text.model import shipped_model
 from harvest.text.words import word_lists
 
@@ -98,13 +99,15 @@ def cases(rounds: int) -> Iterator[tuple[str, list[tuple[str | None, str]]]]:
 
 
 def main(rounds: int) -> None:
+    stop_interpreting()
     model, matcher = shipped_model(), greedy_matcher()
     phrases = Phrases(["Ines", "Ines Ines", "Ines Ines Ines", "Ines Varga", "poet", "(", ""], model.lexicon)
     for name, documents in cases(rounds):
         print(ascii(name), flush=True)
         batch = batch_of(documents)
         find_matches(batch, matcher, model, floor=0).validate(full=True)
-        phrases.find(read_tokens(batch["text"], model.lexicon, batch["title"])[1])
+        tokens = read_tokens(batch["text"], model.lexicon, batch["title"])[1]
+        phrases.find(tokens["word"], tokens["shape"])
 
 
 if __name__ == "__main__":

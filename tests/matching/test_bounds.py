@@ -26,7 +26,6 @@ def test_hostile_text_is_read(matches, name):
     assert all(row["object"] and row["sentence"] for row in matches([(None, HOSTILE["TEXTS"][name][:100_000])]))
 
 
-@pytest.mark.skipif("HARVEST_TEST_LONG" not in os.environ, reason="compiles every kernel again; set HARVEST_TEST_LONG")
 def test_hostile_text_is_read_within_bounds():
     environment = os.environ | {"NUMBA_BOUNDSCHECK": "1"}
     done = subprocess.run([sys.executable, SCRIPT], env=environment, capture_output=True, text=True, timeout=HANG)
