@@ -5,7 +5,9 @@ so leave the machine idle.
 """
 
 import argparse
+import os
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -214,6 +216,7 @@ def frames(given: Input) -> Rows:
 
     settings = {"spark.ui.enabled": "false", "spark.ui.showConsoleProgress": "false"}
     settings |= dict.fromkeys(("spark.driver.host", "spark.driver.bindAddress"), "127.0.0.1")
+    os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     session = SparkSession.builder.master("local[1]").config(map=settings).getOrCreate()
     frame, alone = session.read.parquet(str(given.files / CORPUS)), wall_seconds(harvest.extract, given.table)
     harvest.spark.extract(frame.limit(1)).count()
