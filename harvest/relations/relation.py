@@ -123,7 +123,6 @@ class Relation:
             described = _shipped_declarations(described["name"]) | described
         types: dict[str, Any] = {f.name: f.type for f in fields(Pattern)}
         patterns = [Pattern(**{k: types[k](v) for k, v in row.items() if v}) for row in _rows(contents[PATTERNS])]
-        described.pop("cues", None)  # they are among the weights
         described = {name: tuple(value) if isinstance(value, list) else value for name, value in described.items()}
         return cls(**described, patterns=tuple(patterns), weights=_weights(contents[WEIGHTS]))
 
